@@ -1,0 +1,1 @@
+"""Rank objects on several criteria with many methods side by side."""
