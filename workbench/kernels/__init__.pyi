@@ -1,0 +1,9 @@
+from .codes import Coded as Coded
+from .codes import encode as encode
+from .executor import run_pieces as run_pieces
+from .executor import running as running
+from .linear import scaled_sum as scaled_sum
+from .ranks import kendall_tau as kendall_tau
+from .ranks import midranks as midranks
+from .ranks import rank_scores as rank_scores
+from .ranks import weighted_midranks as weighted_midranks

@@ -1,0 +1,36 @@
+"""How kernels are compiled: once, cached on disk, and free of the interpreter's lock."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on its first use. Its sums may be reordered, so that loops become vector code."""
+    options = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # neither the package's folder nor the user's cache folder can be written
+        return cast(Function, numba.njit(**options)(function))
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """numba sends this event only for code that is not in its cache."""
+
+    announced = False
+
+    def on_start(self, happening: Any) -> None:
+        if not self.announced and happening.data["dispatcher"].py_func.__module__.startswith("workbench."):
+            self.announced = True
+            logging.getLogger("workbench").info("Compiling for this computer: a few seconds, only once.")
+
+    def on_end(self, happening: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
