@@ -1,5 +1,15 @@
 from .codes import Coded as Coded
 from .codes import encode as encode
+from .dom import dom_scores as dom_scores
+from .dominance import Violation as Violation
+from .dominance import dominance_counts as dominance_counts
+from .dominance import dominance_violation as dominance_violation
+from .dominance import dominated as dominated
+from .dominance import dominators as dominators
+from .dominance import pareto_layers as pareto_layers
+from .drape import Drape as Drape
+from .drape import drape_by_threshold as drape_by_threshold
+from .drape import drape_scores as drape_scores
 from .executor import run_pieces as run_pieces
 from .executor import running as running
 from .linear import scaled_sum as scaled_sum
@@ -7,3 +17,4 @@ from .ranks import kendall_tau as kendall_tau
 from .ranks import midranks as midranks
 from .ranks import rank_scores as rank_scores
 from .ranks import weighted_midranks as weighted_midranks
+from .tournament import copeland_scores as copeland_scores
