@@ -1,6 +1,7 @@
 """A table of objects and columns, and the ways to take a column out of it."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,44 +10,78 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.errors import TableError, unknown
+from workbench.core.wording import listing
+from workbench.tables.cells import GAPS, Cells, folded
+from workbench.tables.columns import Column, read_column, read_columns, repair_notes
+from workbench.tables.factors import FACTOR, Factors, find_factors, read_factors
+from workbench.tables.limits import MAX_COLUMNS, MAX_OBJECTS, check_limit
+from workbench.tables.names import joined, locate, made_unique
+from workbench.tables.numerals import Convention, mostly_numbers, read_numbers
+
+__all__ = ["Layout", "Table", "from_frame", "locate"]
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Where in the file the table was found."""
+    """Where in the file the table was found, and how it was written."""
 
     format: str = "DataFrame"
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
-    header_row: int | None = None
+    header_row: int | None = None  # the header's first row, from 1; 0 if there is none
     name_columns: tuple[str, ...] = ()
     transposed: bool = False
-    decimal: str | None = None
+    decimal: str | None = None  # as given, or as the cells show it
+    encoding: str | None = None
+    delimiter: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Objects in rows under unique labels, with all that was guessed or repaired on the way in."""
+
     frame: pd.DataFrame
     notes: tuple[str, ...] = ()
     source: str = "the table"
     directions: Mapping[str, int] = field(default_factory=dict)
     weights: Mapping[str, float] = field(default_factory=dict)
     layout: Layout = Layout()
-    names: pd.DataFrame = field(default_factory=pd.DataFrame)
+    names: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    typed: Mapping[str, Cells] = field(
+        default_factory=dict, repr=False
+    )  # where the frame does not say it all
+    unclear: frozenset[str] = field(default=frozenset(), repr=False)
+    convention: Convention = field(default=Convention(), repr=False)
 
     @cached_property
     def digest(self) -> str:
-        about = repr((list(self.frame), self.directions, self.weights)).encode()
-        return hashlib.sha256(about + pd.util.hash_pandas_object(self.frame).to_numpy().tobytes()).hexdigest()
+        """Changes with any cell, label, direction or weight."""
+        kinds = [list(kind.categories) if hasattr(kind, "categories") else kind for kind in self.frame.dtypes]
+        ordered = [getattr(kind, "ordered", None) for kind in self.frame.dtypes]
+        about = (
+            list(self.names),
+            list(self.frame),
+            kinds,
+            ordered,
+            self.directions,
+            self.weights,
+            self.convention,
+        )
+        digest = hashlib.sha256(repr(about).encode())
+        columns = [column for frame in (self.frame, self.names) for _, column in frame.items()]
+        typed = [pd.Series(cells.as_typed()) for cells in self.typed.values()]
+        for each in [self.frame.index, *columns, *typed]:
+            digest.update(pd.util.hash_pandas_object(each, index=False).to_numpy().tobytes())
+        return digest.hexdigest()
 
     @property
     def numeric_columns(self) -> list[str]:
-        return [name for name, kind in self.frame.dtypes.items() if pd.api.types.is_numeric_dtype(kind)]
+        return [name for name, kind in self.frame.dtypes.items() if _is_numeric(kind)]
 
     @property
     def unclear_columns(self) -> list[str]:
-        text = self.frame.drop(columns=self.numeric_columns).astype("str")
-        return [name for name in text if pd.to_numeric(text[name], errors="coerce").notna().mean() > 0.5]
+        """Columns of mostly numbers, with a cell that is no number or that reads in two ways."""
+        return [name for name in self.frame if name in self.unclear]
 
     def column(self, name: str) -> pd.Series:
         for frame in (self.frame, self.names):
@@ -54,59 +89,177 @@ class Table:
                 return frame[name]
         raise TableError(f"{self.source}: " + unknown("column", name, [*self.names, *self.frame]))
 
-    def numbers(self, name: str) -> np.ndarray:
-        column = self.column(name)
-        values = pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
-        self._refuse(name, column.notna().to_numpy() & ~np.isfinite(values), "is not a finite number")
-        return np.asarray(values)
+    def numbers(self, name: str, rows: np.ndarray | None = None) -> np.ndarray:
+        """A column as finite numbers, with NaN for gaps. With `rows` (positions), the others do not count."""
+        column, part = self.column(name), slice(None) if rows is None else rows
+        if _is_numeric(column.dtype):
+            values = np.asarray(column.astype(float))[part]
+        else:
+            cells = self._cells(name)
+            reading = read_numbers(cells, self.convention)
+            if rows is not None:
+                seen = reading.marks.pop() if len(reading.marks) == 1 else self.convention.seen
+                reading = read_numbers(cells.take(rows), replace(self.convention, seen=seen))
+            if reading.fault:
+                row, why = reading.fault
+                remedy = ""
+                if "rank differently" in why or "decimal" in why:
+                    remedy = "Say whether the decimal mark is a point or a comma (--decimal). "
+                elif not mostly_numbers(cells):
+                    remedy = "If the column holds levels, give their order from worst to best (--order). "
+                raise self._error(name, row, rows, why, remedy)
+            values = reading.values
+        if (infinite := np.isinf(values)).any():
+            raise self._error(name, int(infinite.argmax()), rows, "is infinite")
+        return values
 
-    def levels(self, name: str, levels: Sequence[str]) -> np.ndarray:
-        places = {level.casefold().strip(): place for place, level in enumerate(levels, 1)}
-        cells = pd.Series(self.categories(name)).astype("str").str.casefold().str.strip()
-        values = cells.map(places).to_numpy(float)
-        self._refuse(name, cells.notna().to_numpy() & np.isnan(values), "is none of the levels")
-        return np.asarray(values)
+    def levels(self, name: str, levels: Sequence[str], rows: np.ndarray | None = None) -> np.ndarray:
+        """Each cell's place in `levels`, from 1, with NaN for gaps. `rows` is as in `numbers`."""
+        codes, spellings, places = self._match(name, levels)
+        codes = codes if rows is None else codes[rows]
+        gaps = spellings.among(GAPS)
+        if not _is_numeric(self.column(name).dtype):
+            gaps &= ~spellings.like("(?i)^none$")  # among words, more likely a level that was forgotten
+        if (strange := np.r_[np.isnan(places) & ~gaps, False][codes]).any():
+            why = f"is none of the levels {listing(levels, most=12)}"
+            raise self._error(name, int(strange.argmax()), rows, why, "Add it to the levels if it is one. ")
+        return np.asarray(np.r_[places, np.nan][codes])
 
     def matches(self, name: str, values: Sequence[str]) -> np.ndarray:
-        cells = pd.Series(self.categories(name)).astype("str").str.casefold().str.strip()
-        return np.asarray(cells.isin([value.casefold().strip() for value in values]))
+        """Which cells equal one of `values`, whatever the case and spacing."""
+        codes, _, places = self._match(name, values)
+        return np.asarray(np.r_[~np.isnan(places), False][codes])
 
     def categories(self, name: str) -> pd.Categorical:
+        """The cells as text, each under the first of its spellings."""
         column = self.column(name)
-        if isinstance(column.dtype, pd.CategoricalDtype):
-            return column.array.rename_categories(str)
-        return pd.Categorical(column.astype("str").str.removesuffix(".0"))
+        ordered = getattr(column.dtype, "ordered", False)
+        if ordered:
+            codes, found = column.cat.codes.to_numpy(), column.cat.categories
+        else:
+            codes, found = _factorized(column, sort=_is_numeric(column.dtype))
+        spellings = pd.Series(Cells.of(pd.Series(found)).as_typed())
+        merged, _ = pd.factorize(spellings.map(folded, na_action="ignore"))
+        titles = spellings[(merged >= 0) & ~pd.Series(merged).duplicated()]
+        return pd.Categorical.from_codes(np.r_[merged, -1][codes], pd.Index(titles), ordered=ordered)
 
     def corrected(self, corrections: Iterable[tuple[str, str, str]]) -> "Table":
-        frame, notes = self.frame.copy(), list(self.notes)
-        for label, name, text in corrections:
-            cells = replace(self, frame=frame).column(name).astype("str")
-            row = locate(frame.index, [label])[0]
-            notes.append(f"Corrected '{name}' of '{label}' from '{cells.iloc[row]}' to '{text}'.")
-            cells.iloc[row] = text or None
-            numbers = pd.to_numeric(cells, errors="coerce")
-            frame[name] = numbers if numbers.count() == cells.count() else cells
-        return replace(self, frame=frame, notes=tuple(notes))
+        """The table with some cells retyped. Each correction is an object's label, a column and the new text."""
+        corrections = list(corrections)
+        if not corrections:
+            return self
+        rows = locate(self.frame.index, [label for label, _, _ in corrections])
+        old = {name: self._cells(name) for name in {name for _, name, _ in corrections}}
+        edits: dict[str, dict[int, str]] = defaultdict(dict)
+        notes = list(self.notes)
+        for row, (label, name, text) in zip(rows, corrections, strict=True):
+            if name not in self.frame:
+                raise TableError(
+                    f"{self.source}: '{name}' names the objects. Change a name in the file itself."
+                )
+            notes.append(f"Corrected '{name}' of '{label}' from '{old[name][row]}' to '{text}'.")
+            edits[name][int(row)] = text
+        return replace(self, notes=tuple(notes))._reread(
+            {name: old[name].edited(edits[name]) for name in edits}
+        )
 
-    def _refuse(self, name: str, bad: np.ndarray, why: str) -> None:
-        if bad.any():
-            row = int(bad.argmax())
-            cell = self.column(name).iloc[row]
-            raise TableError(
-                f"{self.source}: '{cell}' in column '{name}' of '{self.frame.index[row]}' {why}."
-            )
+    def _reread(self, cells: Mapping[str, Cells]) -> "Table":
+        columns = {name: read_column(each, self.convention) for name, each in cells.items()}
+        frame = self.frame.copy(deep=False)
+        for name, column in columns.items():
+            frame[name] = column.values
+            if getattr(self.frame[name].dtype, "ordered", False):
+                levels = self.categories(name).categories
+                places = replace(self, frame=frame, typed=cells).levels(name, list(levels))
+                frame[name] = pd.Categorical.from_codes(
+                    np.nan_to_num(places).astype(int) - 1, levels, ordered=True
+                )
+        unclear = self.unclear - set(cells) | {name for name, column in columns.items() if column.unclear}
+        mended = {name: column for name, column in columns.items() if name in self.unclear}
+        notes = tuple(dict.fromkeys([*self.notes, *repair_notes(mended)]))
+        return replace(self, frame=frame, notes=notes, typed={**self.typed, **cells}, unclear=unclear)
+
+    def _cells(self, name: str) -> Cells:
+        return self.typed[name] if name in self.typed else Cells.of(self.column(name))
+
+    def _match(self, name: str, wanted: Sequence[str]) -> tuple[np.ndarray, Cells, np.ndarray]:
+        """Each cell's code (-1 if blank), the spelling of each code, and its place in `wanted` or NaN."""
+        column = pd.Series(self.typed[name].as_typed()) if name in self.typed else self.column(name)
+        codes, found = _factorized(column, sort=False)
+        spellings, targets = Cells.of(pd.Series(found)), Cells.typed([str(each) for each in wanted])
+        by_text = {folded(targets[at]): at + 1 for at in reversed(range(len(targets)))}
+        places = np.array(
+            [by_text.get(folded(each or ""), np.nan) for each in spellings.text.to_pylist()], float
+        )
+        values = read_numbers(spellings, self.convention).values
+        if column.dtype.kind == "b":
+            values = np.asarray(found, float)
+        for place, number in enumerate(read_numbers(targets, Convention()).values, 1):
+            places[np.isnan(places) & (values == number)] = place
+        return codes, spellings, places
+
+    def _error(self, name: str, at: int, rows: np.ndarray | None, why: str, remedy: str = "") -> TableError:
+        row = at if rows is None else int(rows[at])
+        cell = self.typed[name][row] if name in self.typed else Cells.of(self.column(name).iloc[[row]])[0]
+        cell = cell if len(cell) <= 80 else cell[:77] + "..."
+        return TableError(
+            f"{self.source}: '{cell}' in column '{name}' of object '{self.frame.index[row]}' {why}. {remedy}"
+            f"{'Or correct' if remedy else 'Correct'} or empty the cell (--correct OBJECT COLUMN VALUE), "
+            "leave out the object (--exclude OBJECT), or leave out the column (--ignore COLUMN)."
+        )
+
+
+def assembled(index: pd.Index, columns: Mapping[str, Column], convention: Convention) -> Table:
+    return Table(
+        pd.DataFrame({name: column.values for name, column in columns.items()}, index=index, copy=False),
+        notes=tuple(repair_notes(columns)),
+        names=pd.DataFrame(index=index),
+        typed={name: column.typed for name, column in columns.items() if column.typed is not None},
+        unclear=frozenset(name for name, column in columns.items() if column.unclear),
+        convention=convention,
+    )
 
 
 def from_frame(frame: pd.DataFrame | pd.Series) -> Table:
-    frame = pd.DataFrame(frame).rename(columns=str)
-    if not frame.index.is_unique:
-        turn = frame.groupby(level=0).cumcount() + 1
-        frame.index = [f"{name} ({n})" if n > 1 else str(name) for name, n in turn.items()]
-    return Table(frame, names=frame[[]])
+    """A Table from a DataFrame whose index names the objects. Text is read by the same rules as a file's."""
+    if isinstance(frame, pd.Series):
+        frame = frame.to_frame("value" if frame.name is None else frame.name)
+    check_limit(len(frame), MAX_OBJECTS, "objects")
+    check_limit(len(frame.columns), MAX_COLUMNS, "columns")
+    headings, notes = made_unique(
+        pd.Index([str(each) for each in joined(frame.columns)], dtype="str"), "headings"
+    )
+    frame = frame.set_axis(headings, axis="columns").set_axis(joined(frame.index))
+
+    convention, factors = Convention(usual="."), Factors()
+    top: dict[str, Cells] = {}
+    if any(folded(str(label)) in FACTOR for label in frame.index[:2]):
+        top = {"\0": Cells.of(frame.index[:2].to_series())} | {
+            name: Cells.of(frame[name].iloc[:2]) for name in frame
+        }
+        factors = find_factors(top)
+        frame = frame.iloc[np.delete(np.arange(len(frame)), factors.rows)]
+    if frame.index.dtype.kind == "O" or not frame.index.is_unique:
+        labels, repeats = made_unique(frame.index, "names")
+        frame, notes = frame.set_axis(labels), notes + repeats
+
+    texts = [name for name, kind in frame.dtypes.items() if _may_be_text(kind)]
+    columns, convention = read_columns({name: Cells.of(frame[name]) for name in texts}, convention)
+    table = assembled(frame.index, columns, convention)
+    for name, column in columns.items():
+        frame[name] = column.values
+    directions, weights = read_factors(top, factors, convention)
+    return replace(table, frame=frame, notes=(*notes, *table.notes), directions=directions, weights=weights)
 
 
-def locate(labels: pd.Index, wanted: Sequence[object]) -> np.ndarray:
-    found = labels.astype("str").get_indexer([str(each) for each in wanted])
-    if (found < 0).any():
-        raise TableError(unknown("object", wanted[int(found.argmin())], labels))
-    return np.asarray(found)
+def _is_numeric(kind: np.dtype) -> bool:
+    return kind.kind in "biuf"
+
+
+def _may_be_text(kind: np.dtype) -> bool:
+    return kind.kind in "OU" and not isinstance(kind, pd.CategoricalDtype)
+
+
+def _factorized(column: pd.Series, sort: bool) -> tuple[np.ndarray, pd.Index]:
+    codes, found = pd.factorize(column, sort=sort)
+    return codes, found.astype(found.categories.dtype) if isinstance(found, pd.CategoricalIndex) else found

@@ -1,0 +1,116 @@
+"""A column's cells as they were typed, and what counts as a gap or as the same text."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
+from string import ascii_lowercase
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_SIGNS = ["-", "--", "---", "–", "—", "−", ".", "..", "...", "…", ":", "?", "#n/a", "#nv", "<na>", "(x)"]
+_SHORT = ["n/a", "n.a.", "n.a", "n/d", "n.d.", "k.a.", "nan", *(f"[{each}]" for each in ascii_lowercase)]
+_WORDS = ["na", "none", "null", "missing", "no data", "not available", "\\n"]
+
+
+def _spellings(marks: list[str]) -> pa.Array:
+    cases = (str.lower, str.upper, str.title, str.capitalize, lambda mark: mark.replace("nan", "NaN"))
+    return pa.array({case(mark) for mark in marks for case in cases}, pa.large_string())
+
+
+GAPS_AMONG_WORDS = _spellings(_SIGNS + _SHORT)  # there 'NA' may be Namibia, and 'none' a level
+GAPS = _spellings(_SIGNS + _SHORT + _WORDS)
+
+
+def flags(answers: pa.Array) -> np.ndarray:
+    """Arrow booleans as a NumPy mask, in which a blank cell is False."""
+    return np.array(answers.fill_null(False) if answers.null_count else answers, dtype=bool)
+
+
+def blanked(text: pa.Array, where: np.ndarray) -> pa.Array:
+    return pc.if_else(where, pa.scalar(None, text.type), text) if where.any() else text
+
+
+def trimmed(text: pa.Array) -> pa.Array:
+    text = pc.utf8_trim_whitespace(text)
+    return blanked(text, flags(pc.equal(pc.binary_length(text), 0)))
+
+
+def shown(value: object) -> str:
+    """A value as a person would type it: 2020.0 is '2020'."""
+    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
+
+
+def folded(text: str) -> str:
+    """What is left of a text when case and spacing do not count."""
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Trimmed text, null where blank. `stored` marks cells that held a true number, not text to interpret."""
+
+    text: pa.Array
+    stored: np.ndarray
+
+    @classmethod
+    def typed(cls, text: pa.Array | Iterable[str | None]) -> "Cells":
+        array: Any = (
+            text if isinstance(text, pa.Array | pa.ChunkedArray) else pa.array(text, pa.large_string())
+        )
+        return cls(trimmed(array.cast(pa.large_string())), np.zeros(len(array), bool))
+
+    @classmethod
+    def of(cls, column: pd.Series) -> "Cells":
+        if isinstance(column.dtype, pd.StringDtype):
+            return cls.typed(pa.array(column))
+        if column.dtype.kind in "iuf":
+            text = pa.array(column, from_pandas=True).cast(pa.large_string())
+            return cls(text, column.notna().to_numpy())
+        values = column.astype(object).where(column.notna(), None).tolist()
+        stored = [isinstance(each, Real | Decimal) and not isinstance(each, bool) for each in values]
+        text = cls.typed([None if each is None else shown(each) for each in values]).text
+        return cls(text, np.array(stored, bool))
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    def __getitem__(self, row: int) -> str:
+        return self.text[int(row)].as_py() or ""
+
+    @property
+    def filled(self) -> np.ndarray:
+        return flags(self.text.is_valid()) if self.text.null_count else np.ones(len(self), bool)
+
+    def take(self, rows: np.ndarray | slice) -> "Cells":
+        return Cells(self.text[rows] if isinstance(rows, slice) else self.text.take(rows), self.stored[rows])
+
+    def sample(self, most: int = 1000) -> "Cells":
+        """Filled cells from all over the column."""
+        if len(self) <= most:
+            return self
+        rows = np.flatnonzero(self.filled) if self.text.null_count else range(len(self))
+        return self.take(np.array(rows[:: len(rows) // most + 1], int))
+
+    def like(self, pattern: str) -> np.ndarray:
+        return flags(pc.match_substring_regex(self.text, pattern))
+
+    def among(self, marks: pa.Array) -> np.ndarray:
+        return flags(pc.is_in(self.text, marks))
+
+    def edited(self, edits: dict[int, str]) -> "Cells":
+        where = np.zeros(len(self), bool)
+        where[list(edits)] = True
+        new = Cells.typed([edits[row] for row in sorted(edits)]).text
+        return Cells(pc.replace_with_mask(self.text, pa.array(where), new), self.stored & ~where)
+
+    def as_typed(self) -> pd.api.extensions.ExtensionArray:
+        return pd.array(self.text, dtype="str")
+
+    def as_words(self) -> pd.api.extensions.ExtensionArray:
+        return pd.array(blanked(self.text, self.among(GAPS_AMONG_WORDS)), dtype="str")

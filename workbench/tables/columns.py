@@ -1,0 +1,90 @@
+"""Decide for each column whether it holds numbers or text, and say what was repaired."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from workbench.core.wording import listing
+from workbench.tables.cells import Cells
+from workbench.tables.numerals import Convention, Reading, mostly_numbers, read_numbers, read_plain
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Column:
+    values: Any  # what the frame shows: an array of numbers or of text
+    typed: Cells | None = None  # kept unless the values say it all
+    reading: Reading | None = None
+
+    @property
+    def unclear(self) -> bool:
+        return self.reading is not None and self.reading.fault is not None
+
+
+def threaded(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(work, items))
+
+
+def read_column(cells: Cells, convention: Convention) -> Column:
+    plain = read_plain(cells, convention)
+    if plain is None and not mostly_numbers(cells):
+        return Column(cells.as_words(), cells)
+    reading = plain or read_numbers(cells, convention)
+    if reading.fault:
+        return Column(cells.as_words(), cells, reading)
+    if are_codes(cells):
+        reading.repairs = ["Kept {} as text, because numbers with leading zeros look like codes."]
+        return Column(cells.as_words(), cells, reading)
+    return Column(_narrowed(reading.values, cells), None if plain else cells, reading)
+
+
+def read_columns(cells: Mapping[str, Cells], convention: Convention) -> tuple[dict[str, Column], Convention]:
+    """Read every column; those that prove a decimal mark settle it for those that do not."""
+    columns = dict(
+        zip(cells, threaded(lambda each: read_column(each, convention), cells.values()), strict=True)
+    )
+    readings = {name: column.reading for name, column in columns.items() if column.reading}
+    marks = {mark for reading in readings.values() if not reading.fault for mark in reading.marks}
+    if len(marks) > 1:
+        convention = replace(convention, usual=None)
+    elif marks:
+        convention = replace(convention, seen=marks.pop())
+    for name, reading in readings.items():
+        if reading.guessed:
+            columns[name] = read_column(cells[name], convention)
+    return columns, convention
+
+
+def repair_notes(columns: Mapping[str, Column]) -> list[str]:
+    repaired = defaultdict(list)
+    for name, column in columns.items():
+        if column.reading and not column.unclear:
+            for repair in column.reading.repairs:
+                repaired[repair].append(name)
+    return [repair.format(listing(names)) for repair, names in repaired.items()]
+
+
+def are_codes(cells: Cells) -> bool:
+    """Whole numbers, some with leading zeros: postcodes, part numbers."""
+    sample = cells.sample()
+    return bool(sample.like(r"^0\d\d").any() and not sample.like(r"\d\D|\D\d").any())
+
+
+def _narrowed(values: np.ndarray, cells: Cells) -> np.ndarray:
+    """Whole numbers without gaps as integers, so that years and identifiers are shown as typed."""
+    if not all((part == np.rint(part)).all() for part in (values[:100], values)):
+        return values
+    if np.abs(values).max(initial=0) < 2**53:
+        return values.astype(np.int64)
+    with suppress(pa.ArrowInvalid):
+        return np.asarray(cells.text.cast(pa.int64()))
+    return values

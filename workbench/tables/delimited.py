@@ -1,0 +1,146 @@
+"""CSV, TSV and pasted text as a Grid."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from workbench.core.errors import TableError
+from workbench.tables.cells import Cells
+from workbench.tables.columns import threaded
+from workbench.tables.grid import Grid
+from workbench.tables.limits import FREE_CELLS, MAX_OBJECTS, MAX_WIDTH, check_limit
+
+HEAD_BYTES = 30_000
+LARGE_BYTES = 200_000
+FORMATS = "Save the table as CSV, XLSX, XLS, ODS or Parquet."
+
+
+@dataclass(frozen=True)
+class Text:
+    grid: Grid
+    encoding: str
+    delimiter: str
+
+
+def read_text(data: bytes) -> Text:
+    import chardet
+    import clevercsv
+
+    found = chardet.detect(data, max_bytes=len(data))
+    encoding = found["encoding"]
+    if encoding is None or found["mime_type"] != "text/plain":
+        raise TableError(f"This is not a table, or it is packed or damaged ({found['mime_type']}). {FORMATS}")
+    if encoding not in ("ascii", "utf-8"):
+        data = data.decode(encoding, errors="replace").encode()
+    head = data[:HEAD_BYTES].decode(errors="ignore")
+    if len(data) > HEAD_BYTES:
+        head = head.rpartition("\n")[0] or head
+    dialect = clevercsv.Detector().detect(head, delimiters=["\t", ";", ",", "|"])
+    if dialect is None:
+        raise TableError(f"It is not clear what separates the columns. {FORMATS}")
+    options = {
+        "delimiter": dialect.delimiter or "\x1f",
+        "quotechar": "'" if dialect.quotechar == "'" else '"',
+        "escapechar": "\\" if dialect.escapechar == "\\" else None,
+    }
+    ends = data.count(b"\n") or data.count(b"\r")
+    lines = ends + (not data.endswith((b"\n", b"\r")))
+    check_limit(lines, 2 * MAX_OBJECTS, "lines")
+    try:
+        grid = _read_large(data, head, lines, options) or _read_any(data, options)
+    except (csv.Error, UnicodeDecodeError) as error:
+        raise TableError(f"The text is damaged ({error}). {FORMATS}") from error
+    return Text(grid, encoding, dialect.delimiter)
+
+
+def _rows(text: str, options: dict[str, Any]) -> Iterator[list[str]]:
+    lines = io.StringIO(text, newline="").readlines()
+    reader = csv.reader(lines, skipinitialspace=True, **options)
+    start = 0
+    try:
+        for row in reader:
+            if reader.line_num > start + 1:  # a stray quote would swallow the rows under it
+                list(
+                    csv.reader(lines[start : reader.line_num], skipinitialspace=True, strict=True, **options)
+                )
+            start = reader.line_num
+            yield row
+    except csv.Error as error:
+        raise TableError(
+            f"Line {start + 1} has a quotation mark that is never closed, or a cell of over "
+            f"{csv.field_size_limit():,} characters. Mend that line, or check that the file is complete."
+        ) from error
+
+
+def _read_any(data: bytes, options: dict[str, Any]) -> Grid:
+    rows = _rows(data.decode(), options)
+    batches = [pa.array(batch, pa.large_list(pa.large_string())) for batch in _batched(rows)]
+    return _spread(pa.concat_arrays(batches), len(data)) if batches else Grid([])
+
+
+def _batched(rows: Iterator[list[str]]) -> Iterator[list[list[str]]]:
+    while batch := list(islice(rows, 500)):
+        yield batch
+
+
+def _spread(rows: pa.Array, size: int) -> Grid:
+    """Rows of any length as columns."""
+    starts = np.asarray(rows.offsets)
+    lengths = np.diff(starts)
+    width = int(lengths.max())
+    check_limit(width, MAX_WIDTH, "cells in one line")
+    check_limit(
+        width * len(rows), FREE_CELLS + 10 * size, "cells, nearly all empty, up to the longest line's end"
+    )
+    places = (pa.array(starts[:-1] + column, mask=lengths <= column) for column in range(width))
+    return Grid([Cells.typed(rows.values.take(each)) for each in places], lengths)
+
+
+def _read_large(data: bytes, head: str, lines: int, options: dict[str, Any]) -> Grid | None:
+    """The same grid by Arrow's parser, for a file with one row a line and nearly all rows of one length."""
+    if len(data) < LARGE_BYTES or f"{options['delimiter']} {options['quotechar']}" in head:
+        return None
+    first_lengths = Counter(len(row) for row in csv.reader(io.StringIO(head, newline=""), **options) if row)
+    width = max(first_lengths, key=first_lengths.__getitem__, default=0)
+    if not 0 < width <= MAX_WIDTH or width * lines > 10 * len(data):
+        return None
+    odd: dict[int, str] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        odd[row.number - 1] = row.text
+        return "skip" if len(odd) < 1000 and row.actual_columns < width else "error"
+
+    names = [str(each) for each in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 22),
+            pyarrow.csv.ParseOptions(
+                delimiter=options["delimiter"],
+                quote_char=options["quotechar"],
+                escape_char=options["escapechar"] or False,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if len(table) + len(odd) != lines:
+        return None
+    lengths = np.full(lines, width)
+    if odd:
+        rows = [next(_rows(text, options), []) for text in odd.values()]
+        lengths[list(odd)] = [len(row) for row in rows]
+        padded = [dict(zip(names, row, strict=False)) for row in rows]
+        both = pa.concat_tables([table, pa.Table.from_pylist(padded, table.schema)])
+        table = both.take(np.argsort(np.r_[np.flatnonzero(lengths == width), list(odd)], kind="stable"))
+    return Grid(threaded(Cells.typed, table.columns), lengths)

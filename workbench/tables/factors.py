@@ -1,0 +1,99 @@
+"""The Factor row, which gives each criterion's direction, and the Weight row next to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from workbench.core.errors import TableError
+from workbench.tables.cells import GAPS, Cells, folded
+from workbench.tables.numerals import Convention, read_numbers
+
+FACTOR = ("factor", "factors")
+WEIGHT = ("weight", "weights")
+_UP = ("+", "max", "maximize", "maximise", "maximum", "benefit")
+_DOWN = ("min", "minimize", "minimise", "minimum", "cost")
+
+
+@dataclass(frozen=True)
+class Factors:
+    rows: list[int] = field(default_factory=list)  # the Factor row, then the Weight row if there is one
+    label_column: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def find_factors(columns: Mapping[str, Cells]) -> Factors:
+    """Look for the two rows at the top of the data, then at its foot."""
+    height = len(next(iter(columns.values())))
+    labels = {
+        row: _label(columns, row)
+        for row in (0, 1, 2, height - 3, height - 2, height - 1)
+        if 0 <= row < height
+    }
+    for row, (column, label) in labels.items():
+        if label not in FACTOR:
+            continue
+        beside = [each for each in (row + 1, row - 1) if labels.get(each, ("", ""))[1] in WEIGHT][:1]
+        cells = _across(columns, row, column)
+        if min([row, *beside]) == 0 or not np.isnan(_signs(cells)).any():
+            return Factors([row, *beside], column)
+    if height and labels[0][1] in WEIGHT:
+        return Factors(
+            notes=["The row 'Weight' was read as an object, because no 'Factor' row is next to it."]
+        )
+    return Factors()
+
+
+def read_factors(
+    columns: Mapping[str, Cells], found: Factors, convention: Convention
+) -> tuple[dict[str, int], dict[str, float]]:
+    """Directions and weights, by column."""
+    if not found.rows:
+        return {}, {}
+    names = [name for name in columns if name != found.label_column]
+    cells = _across(columns, found.rows[0], found.label_column)
+    signs = _signs(cells)
+    if np.isnan(signs).any():
+        at = int(np.isnan(signs).argmax())
+        raise TableError(
+            f"The Factor row has '{cells[at]}' in column '{names[at]}'. Write 1, max or benefit where more is "
+            "better, -1, min or cost where less is better, and nothing where the column is not a criterion."
+        )
+    directions = {name: int(sign) for name, sign in zip(names, signs, strict=True) if sign}
+    if len(found.rows) == 1:
+        return directions, {}
+    cells = _across(columns, found.rows[1], found.label_column)
+    reading = read_numbers(cells, convention)
+    wrong = (reading.values < 0) | np.isinf(reading.values)
+    if reading.fault or wrong.any():
+        at, why = reading.fault or (int(wrong.argmax()), "is negative or infinite")
+        raise TableError(
+            f"The Weight row has '{cells[at]}' in column '{names[at]}', which {why}. Write a plain number, 0 or more."
+        )
+    return directions, {
+        name: float(v) for name, v in zip(names, reading.values, strict=True) if not np.isnan(v)
+    }
+
+
+def _label(columns: Mapping[str, Cells], row: int) -> tuple[str, str]:
+    """The column and the word by which a row calls itself Factor or Weight."""
+    texts = ((name, folded(cells[row]).rstrip(":")) for name, cells in columns.items() if cells[row])
+    name, text = next(((name, text) for name, text in texts if text[:1].isalpha()), ("", ""))
+    return name, text
+
+
+def _across(columns: Mapping[str, Cells], row: int, skipped: str | None) -> Cells:
+    others = [cells for name, cells in columns.items() if name != skipped]
+    text = Cells.typed([cells[row] for cells in others]).text
+    return Cells(text, np.array([cells.stored[row] for cells in others], bool))
+
+
+def _signs(cells: Cells) -> np.ndarray:
+    """1, -1, 0 for no criterion, and NaN for a cell that is none of these."""
+    words = np.array([folded(cells[at]) for at in range(len(cells))], object)
+    values = read_numbers(cells, Convention()).values
+    dash = np.isin(words, ["-", "−", "–"])
+    minus = dash if "+" in words else np.zeros(len(cells), bool)  # a dash alone could be a minus or a gap
+    blank = ~cells.filled | (cells.among(GAPS) & ~dash)
+    cases = [np.isin(words, _UP), np.isin(words, _DOWN) | minus, blank, np.isin(values, [1, 0, -1])]
+    return np.select(cases, [1, -1, 0, values], np.nan)

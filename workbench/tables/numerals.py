@@ -1,0 +1,180 @@
+"""Text to numbers, decided for a whole column at a time."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from string import ascii_letters
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.tables.cells import GAPS, Cells, blanked, flags
+
+MARK_NAMES = {".": "point", ",": "comma"}
+_OTHER = {".": ",", ",": "."}
+_LOOKALIKES = {"-": "−–‑", " ": "\u00a0\u202f\u2009\u2007", "'": "’", "": "\u200b\u200e\u200f\ufeff"}
+_SYMBOLS = "$€£¥₹₽₩₺₪₫₴₦฿¢￥"
+_CODES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|RUB|kr|zł|Kč"
+_UNIT = rf"(?:[{_SYMBOLS}%‰]|(?:US|R|C|A|AU|CA|NZ|HK)\$|{_CODES})"
+_AROUND_DIGITS = _SYMBOLS + ascii_letters + "łč%‰()+- "
+
+
+def _form(mark: str) -> str:
+    """The pattern of a number that is written with this decimal mark."""
+    groups = "|".join(rf"(?:[{each}]\d{{3}})+" for each in (_OTHER[mark], " ", "'"))
+    lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if mark == "." else ""
+    digits = rf"(?:(?:\d+|[1-9]\d{{0,2}}(?:{groups}){lakhs})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
+    amount = rf"(?:{_UNIT} *{digits}|{digits}(?: *{_UNIT})?)"
+    brackets = rf"\( *{amount} *\)|{_UNIT} *\( *{digits} *\)|\({digits}\) *{_UNIT}"
+    return rf"^(?:(?:[+-] ?)?{amount}|{_UNIT} *[+-]{digits}|{brackets})$"
+
+
+_FORMS = {mark: _form(mark) for mark in MARK_NAMES}
+
+
+@dataclass(frozen=True)
+class Convention:
+    """What is known of the decimal mark from outside a column, strongest first."""
+
+    given: str | None = None  # by the user
+    seen: str | None = None  # in the file's other columns
+    usual: str | None = None  # in files with this separator
+
+
+@dataclass
+class Reading:
+    values: np.ndarray  # NaN for gaps and for cells that are no numbers
+    marks: set[str] = field(default_factory=set)  # the decimal marks that the cells prove
+    repairs: list[str] = field(default_factory=list)  # each with {} for the columns' names
+    guessed: bool = False  # some cell reads in two ways, and the column itself does not tell which
+    fault: tuple[int, str] | None = None  # a row, and what is wrong with its cell
+
+
+def looks_numeric(cells: Cells) -> np.ndarray:
+    """Which cells are numbers under either decimal mark."""
+    pattern = "|".join(_FORMS.values())
+    return flags(pc.match_substring_regex(_plain_signs(cells.text), pattern)) | cells.stored
+
+
+def mostly_numbers(cells: Cells) -> bool:
+    sample = cells.sample()
+    return bool(2 * looks_numeric(sample).sum() >= (sample.filled & ~sample.among(GAPS)).sum())
+
+
+def read_plain(cells: Cells, convention: Convention) -> Reading | None:
+    """The quick way, for a column that is written as programs write numbers and can mean nothing else."""
+    first = cells.take(slice(200))
+    with suppress(pa.ArrowInvalid):
+        first.text.cast(pa.float64())  # a cast that fails is slow, so try a few cells first
+        values = np.asarray(cells.text.cast(pa.float64()))
+        if np.isnan(values).sum() > cells.text.null_count:
+            return None
+        if cells.stored.any():
+            return Reading(values) if (cells.stored == cells.filled).all() else None
+        if convention.given != "," and first.like(r"\.(\d?\d?|\d{4,})$|^-?(0|\d{4,})\.").any():
+            return Reading(values, {"."})
+        if not pc.any(pc.match_substring(cells.text, ".")).as_py():
+            return Reading(values)
+    return None
+
+
+def read_numbers(cells: Cells, convention: Convention) -> Reading:
+    gaps = cells.among(GAPS)
+    cells = Cells(blanked(cells.text, gaps), cells.stored & ~gaps)
+    reading = read_plain(cells, convention) or _read_written(cells, convention)
+    if gaps.any():
+        reading.repairs.append("Read marks for a missing value as gaps in {}.")
+    return reading
+
+
+def _read_written(cells: Cells, convention: Convention) -> Reading:
+    text = _plain_signs(blanked(cells.text, cells.stored))
+    point, comma = (_values(text, mark) for mark in MARK_NAMES)
+    ways = {".": point, ",": comma}
+    proofs = {mark: ~np.isnan(ways[mark]) & np.isnan(ways[_OTHER[mark]]) for mark in ways}
+    twofold = np.abs(point - comma, where=np.isfinite(point), out=np.zeros(len(point))) > 0
+    marks = {mark for mark in ways if proofs[mark].any()}
+    own = next(iter(marks)) if len(marks) == 1 else None
+    mark = convention.given or own or convention.seen or convention.usual or "."
+
+    values = (
+        ways[mark] if convention.given else np.where(np.isnan(ways[mark]), ways[_OTHER[mark]], ways[mark])
+    )
+    if cells.stored.any():
+        values = np.where(
+            cells.stored, np.asarray(blanked(cells.text, ~cells.stored).cast("float64")), values
+        )
+    reading = Reading(values, marks, guessed=bool(twofold.any()) and not (convention.given or own))
+    written = Cells(blanked(text, np.isnan(values)), cells.stored)
+    reading.repairs = _repairs(written, mark, mixed=len(marks) > 1)
+
+    if (bad := cells.filled & np.isnan(values)).any():
+        row = int(bad.argmax())
+        as_asked = f" with a decimal {MARK_NAMES[mark]}" if proofs[_OTHER[mark]][row] else ""
+        reading.fault = (row, f"is not a number{as_asked}")
+    elif reading.guessed and (marks or not _settled(written, values, twofold, convention)):
+        row = int(twofold.argmax())
+        reading.fault = (row, f"could be {point[row]:.10g} or {comma[row]:.10g}, which rank differently")
+    else:
+        reading.fault = _mixed_units(written, values)
+    if reading.guessed and not convention.seen and (mark, convention.usual) != (".", "."):
+        reading.repairs.append(
+            f"Took the {MARK_NAMES[mark]} as the decimal mark in {{}}, where the file does not show it. "
+            "If that is wrong, set the decimal mark (--decimal)."
+        )
+    return reading
+
+
+def _plain_signs(text: pa.Array) -> pa.Array:
+    if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
+        for plain, others in _LOOKALIKES.items():
+            text = pc.replace_substring_regex(text, f"[{others}]", plain)
+    return text
+
+
+def _values(text: pa.Array, mark: str) -> np.ndarray:
+    text = blanked(text, ~flags(pc.match_substring_regex(text, _FORMS[mark])))
+    digits = pc.utf8_trim(text, _AROUND_DIGITS)
+    for old, new in ((_OTHER[mark], ""), (" ", ""), ("'", ""), (",", ".")):
+        digits = pc.replace_substring(digits, old, new)
+    sizes = np.asarray(digits.cast(pa.float64()))
+    return np.where(flags(pc.match_substring_regex(text, r"^\D*[-(]")), -sizes, sizes)
+
+
+def _settled(cells: Cells, values: np.ndarray, twofold: np.ndarray, convention: Convention) -> bool:
+    """Whether cells such as 1.200 may be read without asking, when their own column proves no mark."""
+    others = np.abs(values[~twofold & ~np.isnan(values)])
+    if convention.seen or not others.any():  # with no others, the readings differ only by a factor
+        return True
+    if cells.like(",")[twofold].all():
+        return convention.usual == "." or (convention.usual is None and bool(cells.like("[$£]").any()))
+    like_thousands = others.max() >= 100 and others.max() > np.abs(values[twofold]).max()  # 950 and 1.200
+    return convention.usual == "." and not like_thousands
+
+
+def _mixed_units(cells: Cells, values: np.ndarray) -> tuple[int, str] | None:
+    marked = cells.like(_UNIT)
+    if not marked.any():
+        return None
+    units = pc.utf8_trim(blanked(cells.text, ~marked), "0123456789.,'()+- ")
+    unit = units[int(marked.argmax())].as_py()
+    if (other := flags(pc.not_equal(units, unit))).any():
+        return int(other.argmax()), f"is not in {unit}, as cells above it are"
+    bare = ~marked & (np.abs(values) > 0)
+    if unit == "%" and bare.any() and np.abs(values[bare]).max() <= 1:
+        row = int(bare.argmax())
+        return row, f"stands among percentages, and could mean {values[row]:g}% or {values[row] * 100:g}%"
+    return None
+
+
+def _repairs(cells: Cells, mark: str, mixed: bool) -> list[str]:
+    grouping = "" if mixed else _OTHER[mark]
+    found = {
+        "Read both points and commas as decimal marks in {}.": mixed and r"\d",
+        "Read the comma as the decimal mark in {}.": mark == "," and not mixed and ",",
+        "Removed thousands separators in {}.": rf"\d[ '{grouping}]\d{{3}}",
+        "Read percentages without their sign (12% is 12) in {}.": "[%‰]",
+        "Removed currency signs in {}.": f"[{_SYMBOLS}]|{_CODES}",
+        "Read numbers in brackets as negative in {}.": r"\(",
+    }
+    return [repair for repair, pattern in found.items() if pattern and cells.like(pattern).any()]
