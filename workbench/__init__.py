@@ -1,1 +1,8 @@
-"""Rank objects on several criteria with many methods side by side."""
+"""Rank objects on several criteria with many methods side by side.
+
+The public names are listed in `__init__.pyi` and imported on first use.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

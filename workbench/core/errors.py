@@ -18,6 +18,18 @@ class StudyError(WorkbenchError):
     """A setting is unknown, out of range or does not fit the table."""
 
 
+class NoCriteria(StudyError):
+    """No column has a direction or an order yet. `columns` are the numeric ones to choose from."""
+
+    def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = list(columns)
+
+
+class NothingToRank(StudyError):
+    """Fewer than two objects, or no criterion that tells them apart."""
+
+
 class PluginError(WorkbenchError):
     """A plugin cannot be loaded, or breaks the laws that every method is held to."""
 

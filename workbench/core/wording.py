@@ -15,3 +15,10 @@ def listing(items: Collection[object], most: int = 6, quote: bool = True) -> str
 def count(number: int, singular: str, plural: str | None = None) -> str:
     """'1 object', '1,200 objects'."""
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def nth(rank: float) -> str:
+    """'1st', '12th', '1,023rd'."""
+    number = int(rank)
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{ending}"

@@ -1,0 +1,55 @@
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+import workbench as wb
+
+
+@dataclass(frozen=True, eq=False)
+class PcaDetails(wb.Details):
+    explained: float = wb.detail("figure", "Share of the sum of squares explained")
+    weights: pd.Series = wb.detail("by_criterion", "Weight of each criterion in the index")
+    projection: pd.DataFrame = wb.detail("by_object", "Projection on the index and on the next axis")
+
+
+@wb.method(
+    "pca",
+    title="PCA index",
+    uses_row_weights=True,
+    suits="Measured criteria that tend to move together, when nobody wants to set weights.",
+    references=["V. Strijov, index calculator: integral indicators by singular value decomposition."],
+)
+def pca(problem: wb.Problem) -> wb.Scored:
+    """Project the objects on the direction in which the scaled table is longest.
+
+        score = F v
+
+    F holds the min-max scaled values and is not centred. v is its first right singular vector, of unit
+    length and non-negative: the data's own weighting, so yours is ignored. Choice: if the top singular
+    value is repeated, v is the projection of the all-ones vector on its space.
+    """
+    scaled = problem.scaled
+    weighted = scaled * problem.row_weights[:, None] if problem.has_row_weights else scaled
+    squares, axes = np.linalg.eigh(weighted.T @ scaled)
+    top = axes[:, squares >= squares[-1] * (1 - 1e-9) ** 2]
+    weights = np.maximum(top @ top.sum(axis=0), 0)
+    weights /= np.linalg.norm(weights)
+    scores = wb.kernels.scaled_sum(problem.values, problem.worst, problem.span, weights)
+
+    projection = {"index": scores}
+    if problem.p > 1 and top.shape[1] == 1:
+        projection["next axis"] = scaled @ (axes[:, -2] * np.sign(max(axes[:, -2], key=abs)))
+    details = PcaDetails(
+        explained=float(squares[-1] / squares.sum()) if squares[-1] > 0 else np.nan,
+        weights=pd.Series(weights, index=problem.criteria, name="weight"),
+        projection=pd.DataFrame(projection, index=problem.objects),
+    )
+    return wb.Scored(scores, details)
+
+
+@pca.contributions
+def terms(problem: wb.Problem) -> np.ndarray:
+    details = pca.score(problem, {})[1].details
+    assert isinstance(details, PcaDetails)
+    return np.asarray(problem.scaled * details.weights.to_numpy())

@@ -1,0 +1,76 @@
+"""The dashboard's entry: navigation, the sidebar, progress, and what to do when a page cannot be shown."""
+
+from pathlib import Path
+
+import streamlit as st
+
+import workbench as wb
+from workbench.app import criteria_form, launch, show, sidebar
+from workbench.app.widgets import workspace
+from workbench.core.errors import NoCriteria, WorkbenchError
+
+HERE = Path(__file__).parent
+PAGES = {
+    "": {"ranking": "Ranking", "data": "Data", "criteria": "Criteria", "report": "Report"},
+    "Why": {
+        "explain": "Explain an object",
+        "agreement": "Agreement",
+        "relevance": "Relevance",
+        "pareto": "Pareto",
+        "methods": "Methods",
+    },
+    "How sure": {"robustness": "Robustness", "fragility": "Fragility", "outcomes": "Outcomes"},
+    "Advanced": {
+        "weights": "Weights and groups",
+        "consensus": "Consensus",
+        "rows": "Row weights and filters",
+        "experts": "Experts and outside rankings",
+        "scorecard": "Classes and scorecard",
+        "model": "Fixed model",
+    },
+}
+
+st.set_page_config(page_title="Ranking Workbench", layout="wide")
+st.html(HERE / "style.css")
+page = st.navigation(
+    {
+        section: [
+            st.Page(f"screens/{name}.py", title=title)
+            for name, title in titles.items()
+            if (HERE / f"screens/{name}.py").exists()
+        ]
+        for section, titles in PAGES.items()
+    },
+    position="top",
+)
+space = workspace()
+with st.sidebar:
+    sidebar.draw()
+with st.container():
+    show.text(space.message, "warning")
+    space.message = ""
+    bar = st.empty()
+
+
+def report(label: str, done: int, total: int) -> None:
+    """Drawing also lets Streamlit stop the work when the user changes something."""
+    if done >= total > 8:
+        bar.empty()
+    elif total > 8 and done % max(1, total // 100) == 0:
+        bar.progress(done / total, label)
+
+
+try:
+    with wb.running(launch.start and launch.start.threads, launch.start and launch.start.scheduler, report):
+        page.run()
+except NoCriteria:
+    criteria_form.draw()
+except WorkbenchError as error:
+    show.text(str(error), "error")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Undo the last change", on_click=space.undo, disabled=not space.history, icon=":material/undo:"
+        )
+        st.page_link("screens/data.py", label="Check or correct the data")
+        st.page_link("screens/criteria.py", label="Change the criteria")
+bar.empty()

@@ -1,0 +1,110 @@
+"""Views on a page. Users' text goes through escaped HTML, never through Markdown."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from workbench.app.widgets import workspace
+from workbench.export.pictures import png_bytes, svg_bytes
+from workbench.views.blocks import Block, Chart, Grid, Text, View, decimals
+
+MOST_ROWS = 100_000
+MARK = "◆"
+
+
+def text(words: str, kind: str = "plain") -> None:
+    """`kind` is a class of style.css: plain, finding, heading, aside, warning or error."""
+    if words:
+        st.html(f'<p class="wb wb-{kind}">{escape(words)}</p>')
+
+
+def view(shown: View) -> None:
+    text(shown.finding, "finding")
+    blocks(shown.blocks, shown.title)
+
+
+def blocks(shown: Iterable[Block], scope: str = "") -> None:
+    """A table that repeats the chart of the same title is folded away under it."""
+    charted = set()
+    for place, block in enumerate(shown):
+        if isinstance(block, Text):
+            st.code(block.text, language=None) if block.kind == "formula" else text(block.text, block.kind)
+        elif isinstance(block, Chart):
+            charted.add(block.title)
+            text(block.title, "heading")
+            chart(block, f"{scope} {place}")
+        elif block.title in charted:
+            with st.expander("The numbers"):
+                grid(block)
+        else:
+            text(block.title, "heading")
+            grid(block)
+
+
+def chart(shown: Chart, key: str = "") -> None:
+    spec = shown.build().to_dict(validate=False)
+    spec |= {
+        "autosize": {"type": "fit-x", "contains": "padding"},
+        "padding": {"top": 12, "bottom": 8, "left": 6, "right": 14},
+    }
+    spec.pop("config", None)
+    st.vega_lite_chart(spec=spec, width="stretch")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(f'<p class="wb wb-aside">{escape(shown.caption)}</p>')
+        for kind, draw in (("png", png_bytes), ("svg", svg_bytes)):
+            download(
+                kind.upper(),
+                lambda draw=draw: draw(shown),
+                f"chart.{kind}",
+                f"{key} {shown.title} {kind}",
+                type="tertiary",
+            )  # type: ignore[misc]
+
+
+def download(
+    label: str, make: Callable[[], bytes], file_name: str, key: str | None = None, **more: Any
+) -> None:
+    """`make` runs only on a click, and in another thread: it must not call Streamlit or `workspace()`."""
+    st.download_button(label, make, file_name, key=key, on_click="ignore", icon=":material/download:", **more)
+
+
+def grid(shown: Grid, **more: Any) -> None:
+    frame, config = shown.flat.head(MOST_ROWS), {}
+    for name, cells in frame.items():
+        number = (
+            "percent"
+            if name in shown.percent
+            else f"%.{decimals(cells)}f"
+            if cells.dtype.kind == "f"
+            else None
+        )
+        if name in shown.bars and not cells.hasnans:
+            low, high = shown.bars[name]
+            colour = "gray" if name.endswith("↓") else "blue"
+            config[name] = st.column_config.ProgressColumn(
+                format=number or "%d", min_value=low, max_value=high, color=colour, width=115
+            )
+        elif number:
+            config[name] = st.column_config.NumberColumn(format=number)
+        elif cells.dtype == object:
+            frame = frame.assign(**{name: cells.astype("str")})
+    if shown.frame.index.name == "Object":
+        config["Object"] = st.column_config.TextColumn(pinned=True)
+        if (focus := workspace().focus) is not None:
+            frame = frame.assign(
+                Object=frame["Object"].mask(frame["Object"] == str(focus), f"{MARK} {focus}")
+            )
+    height = min(len(frame), 12) * 30 + 38
+    st.dataframe(
+        frame,
+        hide_index=True,
+        column_config=config,
+        placeholder=shown.missing,
+        row_height=30,
+        height=height,
+        **more,
+    )
+    cut = f"The first {MOST_ROWS:,} of {len(shown.frame):,} rows. " if len(shown.frame) > MOST_ROWS else ""
+    text(cut + shown.caption, "aside")

@@ -1,0 +1,91 @@
+"""The commands that describe a file, the methods and the examples."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import workbench as wb
+from workbench.cli import terminal
+from workbench.cli.options import option
+from workbench.cli.request import READING, Request, with_request, writing
+from workbench.core.errors import PluginError, WorkbenchError
+from workbench.core.files import write_whole
+
+commands = typer.Typer()
+PANEL = "Look around"
+
+
+@commands.command(rich_help_panel=PANEL)
+@with_request(*READING, writing)
+def inspect(request: Request) -> None:
+    """Show how a file is read: its layout, its columns, every repair, and what deserves a look."""
+    from workbench.pipeline.sources import working_table
+    from workbench.views.inspection import inspection_view
+
+    table = working_table(request.table, request.study.input)
+    request.show(
+        [inspection_view(table, [each.name for each in request.study.criteria] or list(table.directions))]
+    )
+
+
+@commands.command(rich_help_panel=PANEL)
+@with_request(writing)
+def methods(
+    request: Request,
+    key: Annotated[str | None, typer.Argument(help="A method whose formula and parameters to show.")] = None,
+    plugin: Annotated[
+        list[Path] | None, option("Methods", "PATH", "Load methods from a Python file.")
+    ] = None,
+    check: Annotated[
+        bool, option("Methods", None, "Hold the method to the laws that all must keep.", "--check")
+    ] = False,
+) -> None:
+    """List the ranking methods, or describe one."""
+    from workbench.core.registry import find_method, plugin_failures
+    from workbench.views.methods import method_list_view, method_view
+
+    request.plugins = plugin or ()
+    loaded = request.load_plugins()
+    request.tell(list(plugin_failures().values()))
+    request.failed |= bool(plugin_failures())
+    if not check:
+        return request.show([method_view(find_method(key)) if key else method_list_view()])
+    for each in [key] if key else loaded or wb.list_methods():
+        try:
+            wb.check_method(each)
+            terminal.tell(f"{each} keeps every law.", "Passed", "green")
+        except PluginError as error:
+            terminal.tell(str(error), "Failed", "red")
+            request.failed = True
+    return None
+
+
+@commands.command(rich_help_panel=PANEL)
+@with_request(writing)
+def datasets(request: Request) -> None:
+    """List the bundled examples. Their names work in place of a file."""
+    import pandas as pd
+
+    from workbench.views.blocks import Grid, View
+
+    rows = [(name, study.title, study.description) for name, study in wb.list_examples().items()]
+    grid = Grid("Examples", pd.DataFrame(rows, columns=["Name", "Title", "Description"]))
+    request.show([View("Examples", "Use a name in place of a file, as in: workbench rank cars", [grid])])
+
+
+@commands.command(rich_help_panel=PANEL)
+def template(
+    output: Annotated[
+        Path | None, option("Output", "FILE", "Save as .csv or .xlsx.", "--output", "-o")
+    ] = None,
+) -> None:
+    """Write an empty table with Factor and Weight rows, to fill in."""
+    from workbench.export.template import template_bytes
+
+    if output is None:
+        return typer.echo(template_bytes("csv"), nl=False)
+    if output.exists():
+        raise WorkbenchError(f"{output} exists already, and may be filled in. Choose another name.")
+    write_whole(output, template_bytes(output.suffix.lower().lstrip(".")))
+    return terminal.tell(str(output), "Saved", "green")

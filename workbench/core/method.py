@@ -1,0 +1,101 @@
+"""A registered ranking method: its function, what is true of it, and its optional hooks."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from workbench.core.details import Scored
+from workbench.core.errors import PluginError, StudyError, unknown
+from workbench.core.parameters import Parameter, describe, parameter_model
+from workbench.core.problem import Floats, Problem
+from workbench.core.sections.base import Section
+
+Hook = TypeVar("Hook", bound=Callable[..., Any])
+Quadratic = bool | float | Callable[[Problem, Mapping[str, Any]], float]
+ASSUMED_SECONDS_PER_BILLION_PAIRS = 10.0
+
+
+@dataclass(eq=False)
+class Method:
+    key: str
+    title: str
+    function: Callable[..., ArrayLike | Scored]
+    ordinal_safe: bool
+    uses_weights: bool
+    uses_row_weights: bool
+    quadratic: Quadratic
+    suits: str
+    references: tuple[str, ...]
+    batch_hook: Callable[..., ArrayLike] | None = None
+    contributions_hook: Callable[..., ArrayLike] | None = None
+
+    def __call__(self, problem: Problem, **params: Any) -> ArrayLike | Scored:
+        return self.function(problem, **params)
+
+    def batch(self, hook: Hook) -> Hook:
+        """Decorate `hook(problem, weights, **params)`: k weight vectors (rows summing to 1) to k x n scores."""
+        self.batch_hook = hook
+        return hook
+
+    def contributions(self, hook: Hook) -> Hook:
+        """Decorate `hook(problem, **params)`: n x p terms whose rows sum to the scores, up to a constant."""
+        self.contributions_hook = hook
+        return hook
+
+    @property
+    def doc(self) -> str:
+        return inspect.getdoc(self.function) or self.title
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.doc.split("\n\n")[0].split())
+
+    @cached_property
+    def _model(self) -> type[Section]:
+        try:
+            return parameter_model(self.function)
+        except (NameError, TypeError) as error:
+            raise PluginError(f"The parameters of '{self.key}' cannot be read: {error}") from error
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return describe(self._model)
+
+    def settle(self, params: Mapping[str, Any]) -> dict[str, Any]:
+        """Every parameter's value: those given, validated, and the defaults of the others."""
+        for name in params:
+            if name not in self._model.model_fields:
+                raise StudyError(unknown(f"'{self.key}' parameter", name, self._model.model_fields))
+        return dict(self._model.parse(dict(params), f"Method '{self.key}'"))
+
+    def seconds_per_billion_pairs(self, problem: Problem, params: Mapping[str, Any]) -> float:
+        """An estimate of the pairwise work, 0 if there is none."""
+        cost = self.quadratic(problem, params) if callable(self.quadratic) else self.quadratic
+        return ASSUMED_SECONDS_PER_BILLION_PAIRS if cost is True else float(cost)
+
+    def score(self, problem: Problem, params: Mapping[str, Any]) -> tuple[Floats, Scored]:
+        """Run with settled parameters, and check that every object got a finite score."""
+        answer = self.function(problem, **params)
+        scored = answer if isinstance(answer, Scored) else Scored(answer)
+        return self._checked(scored.scores, (problem.n,)), scored
+
+    def score_batch(self, problem: Problem, weights: Floats, params: Mapping[str, Any]) -> Floats:
+        """Scores under each row of positive `weights`, through the hook where there is one."""
+        if not self.uses_weights:
+            return np.broadcast_to(self.score(problem, params)[0], (len(weights), problem.n))
+        if self.batch_hook is None:
+            return np.array([self.score(problem.with_weights(row), params)[0] for row in weights])
+        return self._checked(self.batch_hook(problem, weights, **params), (len(weights), problem.n))
+
+    def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Floats:
+        scores = np.asarray(answer, dtype=float)
+        if scores.shape != shape:
+            raise PluginError(f"'{self.key}' returned scores of shape {scores.shape}, not {shape}.")
+        if not np.isfinite(scores).all():
+            raise PluginError(f"'{self.key}' returned a score that is missing or infinite.")
+        return scores

@@ -1,0 +1,112 @@
+"""The methods on offer: built in, from installed packages, and from files that the user names."""
+
+import importlib.util
+import re
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from workbench.core.errors import PluginError, StudyError, unknown
+from workbench.core.files import bundled_folder
+from workbench.core.method import Method, Quadratic
+
+CORE_METHODS = ("pca", "drape", "uti", "sar", "dom", "pareto")
+RESERVED_KEYS = {"consensus", "all", "default", "expert", "scorecard"}
+
+_methods: dict[str, Method] = {}
+_failures: dict[str, str] = {}
+_discovery = threading.RLock()
+_discovery_started = threading.Event()
+
+
+def method(
+    key: str,
+    *,
+    title: str = "",
+    ordinal_safe: bool = False,
+    uses_weights: bool = False,
+    uses_row_weights: bool = False,
+    quadratic: Quadratic = False,
+    suits: str = "",
+    references: Sequence[str] = (),
+) -> Callable[[Callable[..., Any]], Method]:
+    """Register `function(problem, *, parameters...)`, which returns one score an object, higher is better.
+
+    `quadratic` says that it compares every pair: True, or the seconds that a billion pairs take, or a
+    function of the problem and the parameters that gives those seconds. `suits` says when to choose it.
+    """
+    if not isinstance(key, str) or not re.fullmatch(r"[a-z][a-z0-9_-]*", key) or key in RESERVED_KEYS:
+        raise PluginError(f"{key!r} cannot be a method's key. Use an unreserved word in lower case.")
+
+    def register(function: Callable[..., Any]) -> Method:
+        _discover()
+        if key in _methods and _methods[key].function.__module__ != function.__module__:
+            raise PluginError(f"The key '{key}' is taken by '{_methods[key].title}'. Choose another.")
+        flags = (ordinal_safe, uses_weights, uses_row_weights)
+        _methods[key] = Method(key, title or key, function, *flags, quadratic, suits, tuple(references))
+        return _methods[key]
+
+    return register
+
+
+def list_methods() -> dict[str, Method]:
+    """Every registered method by key, the core ones first."""
+    _discover()
+    return {key: _methods[key] for key in (*CORE_METHODS, *_methods) if key in _methods}
+
+
+def find_method(key: str) -> Method:
+    methods = list_methods()
+    if key not in methods:
+        raise StudyError(unknown("method", key, methods))
+    return methods[key]
+
+
+def plugin_failures() -> dict[str, str]:
+    """Built-in or installed plugins that could not be loaded, and why."""
+    _discover()
+    return dict(_failures)
+
+
+def load_plugin(path: str | Path) -> list[str]:
+    """Run a Python file, or each one in a folder, and return the keys of the methods that it registers."""
+    path = Path(path)
+    if not path.exists():
+        raise StudyError(f"There is no plugin file {path}.")
+    before = list_methods()
+    for file in sorted(path.glob("[!_]*.py")) if path.is_dir() else [path]:
+        _run_file(file, f"plugin:{file.resolve().with_suffix('').as_posix().replace('.', '_')}")
+    if keys := [key for key, each in _methods.items() if each is not before.get(key)]:
+        return keys
+    raise PluginError(f"The plugin {path} registers no method. Decorate a function with @wb.method.")
+
+
+def _run_file(file: Path, module_name: str) -> None:
+    spec = importlib.util.spec_from_file_location(module_name, file)
+    if spec is None or spec.loader is None:
+        raise PluginError(f"The plugin {file} is not a Python file.")
+    module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        raise PluginError(f"The plugin {file} failed to load: {type(error).__name__}: {error}") from error
+
+
+def _discover() -> None:
+    with _discovery:
+        if _discovery_started.is_set():  # the plugins being loaded call back here
+            return
+        _discovery_started.set()
+        for file in sorted(bundled_folder("methods").glob("[!_]*.py")):
+            try:
+                _run_file(file, f"workbench.methods.{file.stem}")
+            except PluginError as error:
+                _failures[file.stem] = str(error)
+        for entry in entry_points(group="workbench.methods"):
+            try:
+                importlib.import_module(entry.module)
+            except (Exception, SystemExit) as error:
+                _failures[entry.name] = f"The plugin '{entry.name}' failed to load: {error!r}"

@@ -1,0 +1,1 @@
+"""The sections of a Study, one topic a file."""

@@ -1,0 +1,1 @@
+"""Results as files: CSV, JSON, a workbook, an HTML report, and charts as pictures."""

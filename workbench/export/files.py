@@ -1,0 +1,94 @@
+"""A result in the format that a file's ending asks for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from workbench.core.comparison import Comparison
+from workbench.core.errors import WorkbenchError, unknown
+from workbench.core.files import write_whole
+from workbench.export.pictures import png_bytes, svg_bytes
+from workbench.export.ranks import ranks_json, ranks_table
+from workbench.export.report import report_bytes
+from workbench.export.text import csv_bytes, json_bytes, views_json
+from workbench.export.workbook import workbook_bytes
+from workbench.views.blocks import Grid, Text, View
+from workbench.views.report import report_views
+
+FORMATS = ("csv", "json", "xlsx", "html", "png", "svg")
+
+
+def format_of(path: str | Path) -> str:
+    if (ending := Path(path).suffix.lower().lstrip(".")) not in FORMATS:
+        raise WorkbenchError(f"The ending of {path} must say what to write: .{', .'.join(FORMATS)}.")
+    return ending
+
+
+def save(result: Comparison, path: str | Path, *, chart: str | None = None) -> None:
+    """Save a comparison as .csv, .json, .xlsx or an .html report, or one `chart` of it as .png or .svg."""
+    kind = format_of(path)
+    write_whole(
+        path, for_a_file(comparison_bytes(result, kind, chart), kind), inputs=[result.study.input.path]
+    )
+
+
+def for_a_file(content: bytes, kind: str) -> bytes:
+    """Excel reads a CSV file's accents rightly only after a byte order mark."""
+    return b"\xef\xbb\xbf" + content if kind == "csv" and not content.isascii() else content
+
+
+def comparison_bytes(result: Comparison, kind: str, chart: str | None = None, focus: object = None) -> bytes:
+    if kind == "csv":
+        return csv_bytes(ranks_table(result))
+    if kind == "json":
+        return json_bytes(ranks_json(result))
+    views = report_views(result, focus)
+    if kind == "xlsx":
+        return workbook_bytes([*_rank_sheets(result), *views[1:]])
+    if kind == "html":
+        title = result.study.title or f"Ranking of {result.table.source}"
+        return report_bytes(title, views, result.study.description, focus)
+    return views_bytes(views, kind, chart=chart)
+
+
+def _rank_sheets(result: Comparison) -> list[View]:
+    table = ranks_table(result).sort_values("consensus_rank", kind="stable")
+    first_score = 5 + len(result.keys)
+    scores = table.columns[first_score : first_score + len(result.keys)]
+    sheets = {
+        "Ranks": table.drop(columns=scores),
+        "Scores": table.filter(["object", "consensus_score", *scores, "filled"]),
+    }
+    return [View(title, "", [Grid(title, frame)]) for title, frame in sheets.items()]
+
+
+def views_bytes(
+    views: Sequence[View], kind: str, notes: Sequence[str] = (), chart: str | None = None
+) -> bytes:
+    """CSV holds the first table, and a picture the first chart or the one whose title contains `chart`."""
+    if kind == "json":
+        return json_bytes(views_json(views, notes))
+    if kind == "csv":
+        return csv_bytes(_first_table(views))
+    if kind in ("html", "xlsx"):
+        noted = [*views, *([View("Notes", "", [Text(note) for note in notes])] if notes else [])]
+        return report_bytes(views[0].title, noted) if kind == "html" else workbook_bytes(noted)
+    charts = [each for view in views for each in view.charts]
+    for each in charts:
+        if (chart or "").casefold() in each.title.casefold():
+            return png_bytes(each) if kind == "png" else svg_bytes(each)
+    raise WorkbenchError(
+        unknown("chart", chart, [each.title for each in charts]) if charts else "There is no chart to draw."
+    )
+
+
+def _first_table(views: Sequence[View]) -> pd.DataFrame:
+    """The first table, with those of the same title below it: one for each group, if there are groups."""
+    grids = [(view.title, grid) for view in views for grid in view.grids]
+    if not grids:
+        raise WorkbenchError(f"There is no table to write. {views[0].finding}")
+    alike = {title: grid.flat for title, grid in grids if grid.title == grids[0][1].title}
+    if len(alike) == 1:
+        return grids[0][1].flat
+    return Grid("", pd.concat(alike).droplevel(1).rename_axis("View")).flat

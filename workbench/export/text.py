@@ -1,0 +1,60 @@
+"""CSV and JSON."""
+
+import io
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import pydantic_core
+
+from workbench.views.blocks import Text, View
+
+# A spreadsheet runs a cell that starts like this, unless it is a plain number.
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?[\d.,]*%?")
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    import pyarrow as pa
+    import pyarrow.csv
+
+    columns = [cells if pd.api.types.is_numeric_dtype(cells) else _inert(cells) for _, cells in frame.items()]
+    table = pa.table([pa.array(cells) for cells in columns], names=list(_inert(pd.Series(frame.columns))))
+    buffer = io.BytesIO()
+    pyarrow.csv.write_csv(table, buffer)
+    return buffer.getvalue()
+
+
+def _inert(cells: pd.Series) -> pd.Series:
+    text = cells.astype("str")
+    risky = text.str.match(f"(?:{_FORMULA.pattern})") & ~text.str.fullmatch(_NUMBER.pattern)
+    return text.mask(risky, "'" + text) if risky.any() else text
+
+
+def json_bytes(content: Any) -> bytes:
+    """Anything missing or undefined is null."""
+    return pydantic_core.to_json(content, inf_nan_mode="null", fallback=_plain) + b"\n"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, pd.DataFrame):
+        return {str(name): cells for name, cells in value.items()}
+    if isinstance(value, pd.Series | pd.Index):
+        return value.to_numpy(object, na_value=None).tolist() if value.hasnans else value.tolist()
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def views_json(views: Sequence[View], notes: Sequence[str]) -> dict[str, Any]:
+    """Each view's finding and its tables, column by column."""
+    described = [
+        {
+            "title": view.title,
+            "finding": view.finding,
+            "text": [block.text for block in view.blocks if isinstance(block, Text)],
+            "tables": {grid.title: grid.flat for grid in view.grids},
+        }
+        for view in views
+    ]
+    return {"views": described, "notes": notes}

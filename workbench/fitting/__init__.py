@@ -1,0 +1,1 @@
+"""What is fitted to arrays: weights, consensus orders, classes and scorecards."""

@@ -1,0 +1,1 @@
+"""Table + Study -> Problem -> rankings -> consensus."""

@@ -1,0 +1,180 @@
+"""Which columns are criteria. Column by column, options override the study, which overrides the file."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from workbench.core.errors import NoCriteria, StudyError, unknown
+from workbench.core.sections.base import as_tuple
+from workbench.core.sections.criteria import Criterion
+from workbench.core.study import Study
+from workbench.core.wording import listing
+from workbench.tables.table import Table
+
+Layer = dict[str, dict[str, Any]]  # settings by column
+_VALUE_OPTIONS = {
+    "weights": "weight",
+    "targets": "target",
+    "winsorize": "winsorize",
+    "goalposts": "goalposts",
+}
+_DEFINING = ("direction", "levels", "target")
+
+
+def settle_criteria(table: Table, study: Study, options: Mapping[str, Any]) -> tuple[Study, list[str]]:
+    """The study with every criterion named outright, and a note for each override."""
+    from_study = {
+        each.name: each.model_dump(exclude_unset=True, exclude_none=True) for each in study.criteria
+    }
+    from_options, groups = _option_layer(study, options, {*table.frame, *table.names})
+    dropped = [str(name) for name in as_tuple(options.get("ignore", ()))]
+    chosen = {name for name, settings in from_options.items() if _is_defined(settings)}
+    if both := chosen.intersection(dropped):
+        raise StudyError(f"{listing(both)} cannot be both a criterion and ignored.")
+    ignore = [name for name in dict.fromkeys([*study.ignore, *dropped]) if name not in chosen]
+
+    merged: Layer = {
+        name: {"direction": "max" if sign > 0 else "min"} for name, sign in table.directions.items()
+    }
+    for name, weight in table.weights.items():
+        merged.setdefault(name, {})["weight"] = weight
+    notes = _lay_over(merged, from_study, "The study overrides the file")
+    notes += _lay_over(merged, from_options, "An option overrides the " + ("study" if from_study else "file"))
+    if overridden := [name for name in dropped if _is_defined(merged.get(name, {}))]:
+        notes.append(f"{listing(overridden)} would be among the criteria, but an option says to ignore it.")
+    for name in (
+        *dropped,
+        *(name for name in (*from_study, *from_options) if name not in ignore and name != "*"),
+    ):
+        table.column(name)
+    if everything := merged.pop("*", None):
+        notes += _give_to_all(merged, everything, table, {*ignore, *columns_with_a_role(study, table)})
+
+    criteria = []
+    for name, settings in merged.items():
+        if name not in ignore and _is_defined(settings):
+            criteria.append(_criterion(name, settings, table.column(name)))
+        elif name not in ignore and (name in from_study or name in from_options):
+            raise StudyError(
+                f"'{name}' has no direction. Say whether to maximize or minimize it, or order its levels."
+            )
+    if not criteria:
+        raise _no_criteria(table, {*ignore, *columns_with_a_role(study, table)})
+    if study.outcome and any(each.name == study.outcome.column for each in criteria):
+        raise StudyError(
+            f"The outcome '{study.outcome.column}' cannot also be a criterion. Ignore it as a criterion."
+        )
+    return study.changed(criteria=criteria, groups=groups, ignore=ignore), notes
+
+
+def columns_with_a_role(study: Study, table: Table) -> set[str]:
+    """Columns that the study uses for something other than ranking."""
+    objects = study.objects
+    roles = {objects.by, objects.gap_group, *objects.keep, *study.references}
+    roles |= {section.column for section in (study.outcome, study.experts) if section}
+    if objects.row_weights:
+        from workbench.expressions import columns_in
+
+        roles |= set(columns_in(objects.row_weights, table))
+    return {name for name in roles if name is not None}
+
+
+def _option_layer(study: Study, options: Mapping[str, Any], columns: set[str]) -> tuple[Layer, list[Any]]:
+    layer: Layer = {}
+    groups = {group.name: group.model_dump() for group in study.groups}
+    for name in options.get("groups", {}):
+        groups.setdefault(name, {"name": name})
+
+    def settings_of(name: object) -> dict[str, Any]:
+        return layer.setdefault(str(name), {})
+
+    for option, direction in (("maximize", "max"), ("minimize", "min")):
+        for name in as_tuple(options.get(option, ())):
+            if settings_of(name).setdefault("direction", direction) != direction:
+                raise StudyError(f"'{name}' cannot be both maximized and minimized.")
+    for name, levels in options.get("order", {}).items():
+        settings_of(name).setdefault("direction", "max")
+        settings_of(name)["levels"] = as_tuple(levels)
+    for flag in ("ordinal", "log"):
+        for name in as_tuple(options.get(flag, ())):
+            settings_of(name)[flag] = True
+    for option, setting in _VALUE_OPTIONS.items():
+        for name, value in options.get(option, {}).items():
+            of_group = option == "weights" and name in groups and name not in columns
+            (groups[name] if of_group else settings_of(name))[setting] = value
+    for group, members in options.get("groups", {}).items():
+        for member in as_tuple(members):
+            if member in groups and member not in columns:
+                groups[member]["parent"] = group
+            elif settings_of(member).setdefault("group", group) != group:
+                raise StudyError(f"'{member}' cannot be in two groups.")
+    for name in as_tuple(options.get("geometric", ())):
+        if name not in groups:
+            raise StudyError(unknown("group", name, groups))
+        groups[name]["aggregation"] = "geometric"
+    return layer, list(groups.values())
+
+
+def _is_defined(settings: Mapping[str, Any]) -> bool:
+    return any(settings.get(key) not in (None, ()) for key in _DEFINING)
+
+
+def _lay_over(merged: Layer, layer: Layer, sentence: str) -> list[str]:
+    notes = []
+    for name, settings in layer.items():
+        below = merged.setdefault(name, {})
+        if settings.get("levels") and "direction" not in settings:
+            settings = {"direction": "max", **settings}
+        if "direction" in settings and "target" not in settings and "target" in below:
+            notes.append(f"{sentence}: '{name}' has a direction, not the target {below.pop('target'):g}.")
+        notes += [
+            f"{sentence}: the {key} of '{name}' is {_shown(value)}, not {_shown(below[key])}."
+            for key, value in settings.items()
+            if below.get(key, ()) not in ((), value) and key != "name"
+        ]
+        below.update(settings)
+    return notes
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, tuple | list):
+        return " < ".join(map(_shown, value))
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _give_to_all(merged: Layer, everything: dict[str, Any], table: Table, taken: set[str]) -> list[str]:
+    """Apply the settings of '*' to every numeric column without another role."""
+    numeric = {*table.numeric_columns, *table.unclear_columns}
+    free = [name for name in table.frame if name not in taken and not _is_defined(merged.get(name, {}))]
+    empty = [name for name in free if name in numeric and not table.frame[name].count()]
+    for name in free:
+        if name in numeric and name not in empty:
+            merged[name] = everything | merged.get(name, {})
+    text = [name for name in free if name not in numeric]
+    return [
+        f"'*' leaves out {listing(names)}: {why}."
+        for names, why in ((text, "text needs an order of its levels"), (empty, "there are no values"))
+        if names
+    ]
+
+
+def _criterion(name: str, settings: dict[str, Any], cells: pd.Series) -> Criterion:
+    if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered and not settings.get("levels"):
+        levels = [str(level) for level in cells.dtype.categories]
+        settings |= {
+            "levels": levels[::-1] if settings.get("direction") == "min" else levels,
+            "direction": "max",
+        }
+    if settings.get("target") is not None:
+        settings["direction"] = None
+    return Criterion.parse({"weight": 1.0, **settings, "name": name}, f"Criterion '{name}'")
+
+
+def _no_criteria(table: Table, taken: set[str]) -> NoCriteria:
+    numeric = [name for name in table.numeric_columns if name not in taken and table.frame[name].count()]
+    other = [name for name in table.frame if name not in taken and name not in table.numeric_columns]
+    message = f"{table.source} has no criteria yet: say which columns to maximize, to minimize or to order."
+    for kind, names in (("Numeric", numeric), ("Text", other)):
+        message += f" {kind} columns: {listing(names, most=60)}." if names else ""
+    return NoCriteria(message, numeric)

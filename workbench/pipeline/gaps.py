@@ -1,0 +1,70 @@
+"""Gaps in the criteria: left as they are, refused, or filled as the user chose."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.errors import StudyError
+from workbench.core.problem import Floats, Integers
+from workbench.core.sections.criteria import Criterion
+from workbench.core.sections.data import Objects
+from workbench.core.wording import count, listing
+from workbench.pipeline.treatments import cell_text, sign_of, treat
+from workbench.tables.table import Table
+
+
+def no_fills() -> pd.DataFrame:
+    return pd.DataFrame({"object": [], "criterion": [], "value": []}, dtype=object)
+
+
+def fill_gaps(
+    raw: Floats, criteria: Sequence[Criterion], table: Table, rows: Integers, settings: Objects
+) -> tuple[pd.DataFrame, list[str]]:
+    """Fill `raw` in place, and list the filled cells. What cannot be filled stays a gap."""
+    labels, gaps = table.frame.index[rows], np.isnan(raw)
+    if settings.gaps == "refuse":
+        row, column = np.argwhere(gaps)[0]
+        raise StudyError(
+            f"'{criteria[column].name}' has no value for '{labels[row]}' ({count(int(gaps.sum()), 'gap')} in all), "
+            "and gaps are refused. Complete the table, or choose another rule for gaps."
+        )
+    if settings.gaps == "unranked":
+        return no_fills(), []
+    groups = table.categories(settings.gap_group).codes[rows] if settings.gap_group else np.zeros(len(rows))
+    fills = [no_fills()]
+    for column, missing, criterion in zip(raw.T, gaps.T, criteria, strict=True):
+        if not missing.any():
+            continue
+        if settings.gaps == "worst":
+            known = column[~missing]
+            column[missing] = known[(treat(known, criterion, labels[~missing]) * sign_of(criterion)).argmin()]
+        else:
+            column[missing] = _medians(column, groups, criterion)[missing]
+        done = missing & ~np.isnan(column)
+        shown = [cell_text(value, criterion) for value in column[done]]
+        fills.append(
+            pd.DataFrame({"object": labels[done], "criterion": criterion.name, "value": shown}, dtype=object)
+        )
+    filled = pd.concat(fills, ignore_index=True)
+    how = {"worst": "the worst value", "median": "the median"}.get(
+        settings.gaps, f"the median of the same '{settings.gap_group}'"
+    )
+    note = f"Filled {count(len(filled), 'gap')} with {how}, for {listing(filled['object'].unique())}."
+    return filled, [note] if len(filled) else []
+
+
+def _medians(column: Floats, groups: np.ndarray, criterion: Criterion) -> Floats:
+    """Each row's group median. Between two levels it is the worse one, as there is nothing in between."""
+    worse = "higher" if criterion.direction == "min" else "lower"
+    known = pd.Series(column).groupby(np.where(groups < 0, np.nan, groups))
+    medians = known.quantile(0.5, interpolation=worse if criterion.is_ordinal else "linear")
+    return np.asarray(medians.reindex(groups), dtype=float)
+
+
+def gap_reasons(gaps: np.ndarray, criteria: Sequence[Criterion]) -> np.ndarray:
+    """For each row of the boolean table `gaps`, a phrase that names the criteria it lacks."""
+    patterns, which = np.unique(np.packbits(gaps, axis=1), axis=0, return_inverse=True)
+    names = np.array([criterion.name for criterion in criteria], dtype=object)
+    lacking = np.unpackbits(patterns, axis=1, count=len(names)).astype(bool)
+    return np.array([f"no value for {listing(names[pattern])}" for pattern in lacking], dtype=object)[which]

@@ -1,0 +1,138 @@
+"""Choosing the methods, and running them so that one's failure does not stop the others."""
+
+from collections.abc import Hashable, Mapping, MutableMapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from workbench.core.comparison import Ranking
+from workbench.core.errors import NotApplicable, PluginError, StudyError, WorkbenchError, unknown
+from workbench.core.method import Method
+from workbench.core.problem import Problem
+from workbench.core.registry import CORE_METHODS, find_method, list_methods
+from workbench.core.study import Study
+from workbench.core.wording import listing
+from workbench.pipeline.prepare import weighted_criteria
+
+MOST_DISTINCT_OBJECTS = 250_000
+Result = tuple[Ranking, Sequence[str]]
+Cache = MutableMapping[Hashable, Result] | None
+
+
+@dataclass
+class Outcomes:
+    rankings: dict[str, Ranking] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    failed: dict[str, str] = field(default_factory=dict)
+
+
+def settle_methods(study: Study) -> tuple[Study, dict[str, str], list[str]]:
+    """The study with its methods and all their parameters named outright; those passed over; and notes."""
+    asked = study.methods.run or ("default",)
+    named = [key for key in asked if key not in ("all", "default")]
+    offered = list_methods() if "all" in asked else CORE_METHODS if "default" in asked else ()
+    methods = {key: find_method(key) for key in (*offered, *named)}
+    ordinal = [each.name for each in weighted_criteria(study)[0] if each.is_ordinal]
+    unsafe = [key for key, method in methods.items() if ordinal and not method.ordinal_safe]
+    reason = f"It needs measured values, and {listing(ordinal)} has ordinal levels."
+    skipped = {key: reason for key in unsafe if key not in named}
+    notes = []
+    if skipped:
+        notes.append(
+            f"Only ordinal-safe methods run, because the levels of {listing(ordinal)} have an order but no "
+            f"distances. Not run: {listing(skipped, most=20, quote=False)}. Name one to run it all the same."
+        )
+    if forced := [key for key in unsafe if key in named]:
+        notes.append(
+            f"In {listing(forced, quote=False)}, the levels of {listing(ordinal)} count as equally spaced."
+        )
+    run = [key for key in methods if key not in skipped]
+    params = {
+        key: find_method(key).settle(study.methods.params.get(key, {}))
+        for key in (*run, *study.methods.params)
+    }
+    if unused := [key for key in params if key not in run and params[key] != find_method(key).settle({})]:
+        notes.append(
+            f"Parameters are set for {listing(unused, quote=False)}, which is not among the methods."
+        )
+    for key in run:
+        _check_criterion_names(methods[key], params[key], study)
+    params = {key: values for key, values in params.items() if values and key in run}
+    return study.changed(methods={"run": run, "params": params}), skipped, notes
+
+
+def _check_criterion_names(method: Method, params: Mapping[str, Any], study: Study) -> None:
+    criteria = [each.name for each in study.criteria]
+    for parameter, value in params.items():
+        if isinstance(value, Mapping) and any(
+            each.name == parameter and each.per_criterion for each in method.parameters
+        ):
+            for name in value.keys() - {*criteria, *study.ignore}:
+                raise StudyError(
+                    f"Parameter {method.key}.{parameter}: " + unknown("criterion", name, criteria)
+                )
+
+
+def refuse_long_work(problem: Problem, study: Study) -> None:
+    if problem.n <= MOST_DISTINCT_OBJECTS or study.methods.allow_large:
+        return
+    costs = {
+        key: find_method(key).seconds_per_billion_pairs(problem, study.methods.params.get(key, {}))
+        for key in study.methods.run
+    }
+    slow = [key for key, cost in costs.items() if cost]
+    if slow and (size := problem.coded.size) > MOST_DISTINCT_OBJECTS:
+        minutes = sum(costs.values()) * size * (size - 1) / 2e9 / 60
+        time = f"{minutes / 60:,.0f} hours" if minutes > 120 else f"{max(minutes, 2):.0f} minutes"
+        raise StudyError(
+            f"Comparing every pair of {size:,} distinct objects, as {listing(slow, quote=False)} would, takes about "
+            f"{time} on two cores. The limit is {MOST_DISTINCT_OBJECTS:,}. Choose other methods, such as uti or sar, "
+            "or allow it with --allow-large (allow_large=True)."
+        )
+
+
+def _rank_by(method: Method, problem: Problem, params: Mapping[str, Any], cache: Cache) -> Result:
+    if cache is not None:
+        weights = problem.weights.tobytes() if method.uses_weights else None
+        key = (method, repr(params), problem.digest, weights)
+        if key not in cache:
+            cache[key] = _rank_by(method, problem, params, None)
+        return cache[key]
+    scores, scored = method.score(problem, params)
+    return Ranking.of(method.key, "method", method.title, scores, scored.details), scored.notes
+
+
+def run_methods(problem: Problem, study: Study, cache: Cache = None) -> Outcomes:
+    refuse_long_work(problem, study)
+    done = Outcomes()
+    for key in study.methods.run:
+        method = find_method(key)
+        try:
+            ranking, notes = _rank_by(method, problem, study.methods.params.get(key, {}), cache)
+        except NotApplicable as reason:
+            done.skipped[key] = str(reason)
+            done.notes.append(f"{key} does not apply: {reason}")
+        except (Exception, SystemExit) as error:
+            if isinstance(error, WorkbenchError) and not isinstance(error, PluginError):
+                raise
+            done.skipped[key] = done.failed[key] = f"{type(error).__name__}: {error}"
+            done.notes.append(f"The method '{key}' failed and is left out. {done.failed[key]}")
+        else:
+            done.rankings[key] = ranking
+            done.notes += notes
+            if ranking.ties_all:
+                done.notes.append(
+                    f"{method.title} ({key}) cannot separate the objects: all {problem.n:,} tie. "
+                    "Its correlations and coefficients are undefined."
+                )
+    if not done.rankings:
+        reasons = " ".join(f"{key}: {reason}" for key, reason in done.skipped.items())
+        raise (PluginError if done.failed else NotApplicable)(f"No method could rank the table. {reasons}")
+    if problem.has_row_weights:
+        using = [key for key in done.rankings if find_method(key).uses_row_weights]
+        others = listing([key for key in done.rankings if key not in using], most=20, quote=False)
+        entered = listing([*using, "the correlations", "the retro-regression"], most=20, quote=False)
+        done.notes.append(
+            f"Row weights enter {entered}." + (f" They are ignored by {others}." if others else "")
+        )
+    return done

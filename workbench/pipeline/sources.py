@@ -1,0 +1,88 @@
+"""Finding the table: a file, a bundled example, a Table or a DataFrame."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from workbench.core.errors import StudyError, TableError, unknown
+from workbench.core.files import bundled_folder
+from workbench.core.sections.data import Input
+from workbench.core.study import Study
+from workbench.core.study_file import load_study
+from workbench.tables.read import read
+from workbench.tables.table import Table, from_frame
+
+Data = str | Path | Table | pd.DataFrame | None
+OPENING_EXAMPLE = "cars"
+
+
+def example_names() -> list[str]:
+    names = sorted(path.stem for path in bundled_folder("datasets").glob("*.toml"))
+    return sorted(names, key=lambda name: name != OPENING_EXAMPLE)
+
+
+def example_study(name: str) -> Study:
+    if name not in example_names():
+        raise StudyError(unknown("example", name, example_names()))
+    return load_study(bundled_folder("datasets") / f"{name}.toml")
+
+
+def list_examples() -> dict[str, Study]:
+    """The bundled examples' studies, by the name that `compare` takes in place of a path."""
+    return {name: example_study(name) for name in example_names()}
+
+
+def name_source(data: Data, study: Study | None) -> Study:
+    """The study with `data` as its source. An example brings its own study unless one is given."""
+    if data is None:
+        return study or Study()
+    source: dict[str, str | None] = {"path": None, "example": None}
+    if isinstance(data, str) and data in example_names() and not Path(data).is_file():
+        study, source["example"] = study or example_study(data), data
+    elif isinstance(data, str | Path) and str(data) != "-":
+        source["path"] = str(Path(data).absolute())
+    return (study or Study()).changed(input=source)
+
+
+def load_table(data: Data, settings: Input) -> Table:
+    """Read the table that `settings` name, unless `data` is one already."""
+    if isinstance(data, Table):
+        return data
+    if isinstance(data, pd.DataFrame):
+        return from_frame(data)
+    if data is not None and not isinstance(data, str | Path):
+        raise TableError(f"A table is a path, a Table or a pandas DataFrame, not a {type(data).__name__}.")
+    return read(source_path(data, settings), **read_options(settings))
+
+
+def source_path(data: str | Path | None, settings: Input) -> str | Path:
+    if settings.example is not None:
+        example_study(settings.example)
+        return bundled_folder("datasets") / f"{settings.example}.csv"
+    if data is not None and str(data).isascii() and Path(data).stem == data and not Path(data).exists():
+        if data != "-":
+            raise TableError(unknown("file or example", data, example_names()))
+    if (path := data or settings.path) is None:
+        raise StudyError("There is no table to rank. Name a file or an example, or a study that names one.")
+    return path
+
+
+def read_options(settings: Input) -> dict[str, Any]:
+    return settings.model_dump(include={"sheet", "header_row", "name", "transposed", "decimal"})
+
+
+def working_table(table: Table, settings: Input) -> Table:
+    """The table with the study's corrections and derived columns."""
+    if settings.corrections:
+        table = table.corrected((each.object, each.column, each.value) for each in settings.corrections)
+    for name, expression in settings.derive.items():
+        from workbench.expressions import evaluate
+
+        if name in table.frame or name in table.names:
+            raise StudyError(f"The table already has a column '{name}'. Give the derived one another name.")
+        frame = table.frame.copy(deep=False)
+        frame[name] = evaluate(expression, table)
+        table = replace(table, frame=frame)
+    return table

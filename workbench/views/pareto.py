@@ -1,0 +1,60 @@
+"""Pareto layers, and who dominates whom."""
+
+import pandas as pd
+
+from workbench import charts
+from workbench.analysis.dominance import hasse_diagram, layers, relatives
+from workbench.core.comparison import Comparison
+from workbench.core.wording import count
+from workbench.views.blocks import Block, Chart, Grid, Text, View
+from workbench.views.ranking import object_names
+
+MEANING = (
+    "One object dominates another when it is at least as good on every criterion and better on one. Layer 1 holds "
+    "the objects that nothing dominates, layer 2 those that only layer 1 does, and so on. Weights play no part."
+)
+
+
+def pareto_view(result: Comparison, focus: object = None) -> View:
+    layer, n = layers(result), result.problem.n
+    front = layer.index[layer == 1]
+    if len(front) == n:
+        finding = f"Pareto slicing cannot separate the objects: none of the {n:,} dominates another."
+        return View("Pareto", finding, [Text(MEANING, "aside")])
+    finding = (
+        f"Nothing dominates {len(front):,} of the {n:,} objects: {object_names(result, front)}. "
+        f"The others fall into {count(int(layer.max()) - 1, 'further layer')}."
+    )
+    table = _described(result, layer, layer.index)
+    chosen = focus if focus is not None and focus in layer.index else table.index[0]
+    diagram = hasse_diagram(result, chosen)
+    name = object_names(result, pd.Index([chosen]))
+    scope = "" if diagram.whole else f" Only the nearest neighbours of {name} are drawn."
+    above, below = relatives(result, chosen)
+    blocks: list[Block] = [
+        Text(MEANING, "aside"),
+        Grid("Pareto layers", table),
+        Chart("Objects in each layer", lambda: charts.dominance.layer_sizes(layer)),
+        Chart(
+            "Hasse diagram",
+            lambda: charts.dominance.hasse(diagram.graph, chosen),
+            "A line runs from an object to one that it dominates, on its right." + scope,
+        ),
+        Text(f"Of the others, {len(above):,} dominate {name}, and it dominates {len(below):,}."),
+    ]
+    for title, labels in (
+        (f"Objects that dominate {name}", above),
+        (f"Objects that {name} dominates", below),
+    ):
+        if len(labels):
+            blocks.append(Grid(title, _described(result, layer, labels)))
+    return View("Pareto", finding, blocks)
+
+
+def _described(result: Comparison, layer: pd.Series, labels: pd.Index) -> pd.DataFrame:
+    places = pd.DataFrame(
+        {"Layer": layer.loc[labels], "Consensus rank": result.consensus["rank"].loc[labels]}
+    )
+    places = places.sort_values(list(places), kind="stable")
+    cells = [result.table.column(name).loc[places.index] for name in result.problem.criteria[:30]]
+    return pd.concat([places, *cells], axis=1).rename_axis("Object")
