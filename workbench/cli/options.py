@@ -1,6 +1,5 @@
 """The options that commands share. Each function's parameters are options; it returns what they mean."""
 
-import json
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
@@ -179,16 +178,12 @@ def methods(
 
 def _parameters(settings: Texts) -> dict[str, dict[str, Any]]:
     params: dict[str, dict[str, Any]] = {}
-    for path, text in pairs(settings, "--set").items():
+    for path, value in pairs(settings, "--set").items():
         key, *names = path.split(".", 2)
         if not names:
             raise StudyError(
-                f"--set takes METHOD.PARAMETER=VALUE, such as drape.alpha=0, but got '{path}={text}'."
+                f"--set takes METHOD.PARAMETER=VALUE, such as drape.alpha=0, but got '{path}={value}'."
             )
-        try:
-            value = json.loads(text) if text.startswith(("[", "{")) else text
-        except ValueError:
-            raise StudyError(f"--set {path}: '{text}' is not a list such as [0.5, 0.7].") from None
         earlier = params.setdefault(key, {}).get(names[0], {})
         if not isinstance(earlier, dict) or (earlier and len(names) == 1):
             raise StudyError(

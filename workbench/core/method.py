@@ -71,7 +71,11 @@ class Method:
         for name in params:
             if name not in self._model.model_fields:
                 raise StudyError(unknown(f"'{self.key}' parameter", name, self._model.model_fields))
-        return dict(self._model.parse(dict(params), f"Method '{self.key}'"))
+        given = dict(params)
+        for each in self.parameters if given else ():
+            if each.kind == "array" and isinstance(typed := given.get(each.name), str | float | int):
+                given[each.name] = str(typed).strip("[]").replace(",", " ").split()
+        return dict(self._model.parse(given, f"Method '{self.key}'"))
 
     def seconds_per_billion_pairs(self, problem: Problem, params: Mapping[str, Any]) -> float:
         """An estimate of the pairwise work, 0 if there is none."""

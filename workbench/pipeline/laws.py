@@ -1,0 +1,185 @@
+"""The laws that every method keeps, checked on seeded tables."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.errors import NotApplicable, PluginError
+from workbench.core.method import Method
+from workbench.core.problem import Floats, Problem
+from workbench.core.registry import find_method
+from workbench.core.sections.criteria import Criterion
+from workbench.core.study import Study
+from workbench.kernels.ranks import rank_scores
+from workbench.pipeline.prepare import build_problem
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A method with its parameters, and a table to try it on."""
+
+    method: Method
+    params: Mapping[str, Any]
+    values: Floats
+    criteria: tuple[Criterion, ...]
+    row_weights: Floats
+
+    @property
+    def problem(self) -> Problem:
+        values, labels = self.values.copy(order="F"), pd.RangeIndex(len(self.values))
+        return build_problem(
+            values, labels, self.criteria, Study(), self.row_weights / self.row_weights.mean()
+        )[0]
+
+    def scores(self, **changes: Any) -> Floats:
+        return self.method.score(replace(self, **changes).problem, self.params)[0]
+
+
+def check_method(key: str, params: Mapping[str, Any] | None = None, *, seed: int = 0) -> None:
+    """Hold a registered method to the laws and to what it declares. A PluginError lists what it breaks."""
+    method, random = find_method(key), np.random.default_rng(seed)
+    settled, broken, applied = method.settle(params or {}), {}, False
+    for name, values in _tables(random):
+        directions = random.choice(["max", "min"], values.shape[1]) if "chain" not in name else ["max"] * 99
+        weights = random.choice([1.0, 2.0, 0.37], values.shape[1]) if random.random() < 0.7 else np.ones(99)
+        criteria = tuple(
+            Criterion(name=f"c{j}", direction=directions[j], weight=weights[j])
+            for j in range(values.shape[1])
+        )
+        row_weights = random.uniform(0.2, 3, len(values)) if random.random() < 0.5 else np.ones(len(values))
+        trial = Trial(method, settled, values.astype(float), criteria, row_weights)
+        try:
+            scores, applied = trial.scores(), True
+            for law in LAWS:
+                if not law(trial, scores, random):
+                    broken.setdefault(f"{law.__doc__}", name)
+        except NotApplicable:
+            continue
+        except Exception as error:
+            broken.setdefault(f"It must run without {type(error).__name__}: {error}", name)
+    if broken:
+        raise PluginError(
+            f"'{key}' breaks a law. " + " ".join(f"{law} (Broken on {on}.)" for law, on in broken.items())
+        )
+    if not applied:
+        raise PluginError(f"'{key}' applies to none of the trial tables, so it could not be checked.")
+
+
+def _tables(random: np.random.Generator) -> Iterator[tuple[str, Floats]]:
+    def varied(table: np.ndarray) -> Floats:
+        table[:2] = [table.min(axis=0), table.max(axis=0) + 1]
+        return table
+
+    for _ in range(2):
+        yield "a random table", random.uniform(1, 9, (12, 4))
+        yield "a table with ties", varied(random.integers(1, 4, (25, 3)))
+        yield "a table with repeated objects", random.uniform(1, 9, (5, 3))[[0, 1, 2, 3, 4, 0, 2, 2]]
+        yield "a table with negative values", random.normal(size=(9, 3)) * [1e-3, 1, 1e4]
+        yield "correlated criteria", 5 + random.random((15, 1)) + 0.1 * random.random((15, 3))
+    yield "a chain", np.arange(1.0, 8)[:, None] * [1, 2, 3]
+    yield "a cycle", np.array([[1.0, 2, 3], [2, 3, 1], [3, 1, 2]])
+    yield "one criterion", varied(random.integers(1, 5, (6, 1)))
+    yield "two objects", random.uniform(1, 9, (2, 3))
+    yield "more criteria than objects", random.uniform(1, 9, (3, 8))
+    yield "a column of zeros", np.column_stack([random.uniform(1, 9, (6, 2)), np.zeros(6)])
+
+
+def _alike(first: Floats, second: Floats) -> bool:
+    same_ranks = np.array_equal(rank_scores(first)[0], rank_scores(second)[0])
+    return same_ranks and np.allclose(first, second, rtol=1e-6, atol=1e-7)
+
+
+def _rows(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
+    """The order of the rows must not matter."""
+    order = random.permutation(len(scores))
+    return _alike(
+        trial.scores(values=trial.values[order], row_weights=trial.row_weights[order]), scores[order]
+    )
+
+
+def _columns(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
+    """The order of the columns must not matter."""
+    order = np.roll(np.arange(len(trial.criteria)), 1)
+    return _alike(
+        trial.scores(values=trial.values[:, order], criteria=tuple(trial.criteria[j] for j in order)), scores
+    )
+
+
+def _twins(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
+    """Identical objects must tie."""
+    ranks = rank_scores(scores)[0]
+    return bool((ranks[:, None] == ranks)[(trial.values[:, None] == trial.values).all(axis=2)].all())
+
+
+def _dominance(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
+    """An object must never rank below one that it dominates."""
+    ranks, oriented = rank_scores(scores)[0], trial.problem.oriented
+    return bool((ranks[:, None] <= ranks)[(oriented[:, None] >= oriented).all(axis=2)].all())
+
+
+def _inputs(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
+    """The inputs must not be modified."""
+    used, fresh = trial.problem, trial.problem
+    trial.method.score(used, trial.params)
+    views = ("values", "oriented", "scaled", "ranks", "directions", "weights", "row_weights")
+    return all(np.array_equal(getattr(used, view), getattr(fresh, view)) for view in views)
+
+
+def _ordinal(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
+    """An ordinal-safe method must give the same scores after an increasing transform of a criterion."""
+    if not trial.method.ordinal_safe:
+        return True
+    steps = [np.unique(column, return_inverse=True)[1] for column in trial.values.T]
+    bent = [np.cumsum(random.exponential(size=len(step)) ** 3 + 0.01)[step] for step in steps]
+    return _alike(trial.scores(values=np.column_stack(bent)), scores)
+
+
+def _weights(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
+    """A method whose scores change with the criterion weights must declare uses_weights."""
+    criteria = tuple(each.changed(weight=random.uniform(0.1, 5)) for each in trial.criteria)
+    return trial.method.uses_weights or _alike(trial.scores(criteria=criteria), scores)
+
+
+def _row_weights(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
+    """A method whose scores change with the row weights must declare uses_row_weights."""
+    return trial.method.uses_row_weights or _alike(
+        trial.scores(row_weights=random.uniform(0.1, 5, len(scores))), scores
+    )
+
+
+def _batch(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
+    """The batch hook must give the method's own scores."""
+    method, problem = trial.method, trial.problem
+    weights = np.vstack([problem.weights, random.dirichlet(np.ones(problem.p), 2)])
+    one_by_one = [method.score(problem.with_weights(row), trial.params)[0] for row in weights]
+    return not method.batch_hook or all(
+        map(_alike, method.score_batch(problem, weights, trial.params), one_by_one)
+    )
+
+
+def _contributions(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
+    """The contributions must add up to the scores, up to a constant."""
+    if trial.method.contributions_hook is None:
+        return True
+    try:
+        terms = np.asarray(trial.method.contributions_hook(trial.problem, **trial.params))
+    except NotApplicable:
+        return True
+    return bool(np.ptp(terms.sum(axis=1) - scores) <= 1e-9 * max(1, np.abs(scores).max()))
+
+
+LAWS: tuple[Callable[[Trial, Floats, np.random.Generator], bool], ...] = (
+    _rows,
+    _columns,
+    _twins,
+    _dominance,
+    _inputs,
+    _ordinal,
+    _weights,
+    _row_weights,
+    _batch,
+    _contributions,
+)
