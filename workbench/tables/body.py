@@ -98,7 +98,7 @@ def _remarks(grid: Grid, header: Header, rows: np.ndarray) -> np.ndarray:
     """Which of `rows` are no objects. A named row without values is one, unless the layout shows otherwise."""
     remarks = np.zeros(len(rows), bool)
     counts = grid.counts[rows]
-    width = max(int(np.median(counts)) if len(rows) else 0, sum(map(bool, header.names)))
+    width = max(int(np.median(counts[:1000])) if len(rows) else 0, sum(map(bool, header.names)))
     uneven = np.zeros(len(rows), bool)
     if grid.lengths is not None and len(rows):
         uneven = grid.lengths[rows] != np.median(grid.lengths[np.r_[header.rows, rows].astype(int)])
@@ -113,6 +113,8 @@ def _remarks(grid: Grid, header: Header, rows: np.ndarray) -> np.ndarray:
     numbers = sum((looks_numeric(each) for each in part.columns), np.zeros(len(suspects), int))
     few, odd = counts[suspects], uneven[suspects]
     lone = (few == 1) & ((numbers == 0) | odd)
+    if (few == width).all() and numbers.all() and not odd.any():
+        return remarks
     spaced = np.diff(rows, prepend=header.rows[-1] if header.rows else -1) > 1
     if spaced.mean() > 0.5 and spaced.sum() > 2:  # a blank line after every row sets nothing apart
         spaced[:] = False

@@ -78,7 +78,7 @@ def _named_columns(data: Grid, headings: Sequence[str]) -> tuple[dict[str, Cells
     """The columns by unique names, less spacers and footnote marks; those that had no heading; and notes."""
     names, kept, unheaded, marks = [], [], [], []
     for at, (heading, cells) in enumerate(zip(headings, data.columns, strict=True)):
-        blank = cells.text.null_count
+        blank = cells.blanks
         if blank == len(cells) and not heading:
             continue
         may_be_marks = (

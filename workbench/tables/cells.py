@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from numbers import Real
 from string import ascii_lowercase
 from typing import Any
@@ -46,17 +46,21 @@ def shown(value: object) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
 
 
+def one_spelling(text: str) -> str:
+    """The text as a keyboard would type it: accents joined to their letters, and one plain space between words."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
 def folded(text: str) -> str:
     """What is left of a text when case and spacing do not count."""
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-@dataclass(frozen=True)
 class Cells:
     """Trimmed text, null where blank. `stored` marks cells that held a true number, not text to interpret."""
 
-    text: pa.Array
-    stored: np.ndarray
+    def __init__(self, text: pa.Array, stored: np.ndarray) -> None:
+        self.text, self.stored = text, stored
 
     @classmethod
     def typed(cls, text: pa.Array | Iterable[str | None]) -> "Cells":
@@ -70,8 +74,7 @@ class Cells:
         if isinstance(column.dtype, pd.StringDtype):
             return cls.typed(pa.array(column))
         if column.dtype.kind in "iuf":
-            text = pa.array(column, from_pandas=True).cast(pa.large_string())
-            return cls(text, column.notna().to_numpy())
+            return Numbers(pa.array(column, from_pandas=True))
         values = column.astype(object).where(column.notna(), None).tolist()
         stored = [isinstance(each, Real | Decimal) and not isinstance(each, bool) for each in values]
         text = cls.typed([None if each is None else shown(each) for each in values]).text
@@ -80,12 +83,16 @@ class Cells:
     def __len__(self) -> int:
         return len(self.text)
 
+    @property
+    def blanks(self) -> int:
+        return int(self.text.null_count)
+
     def __getitem__(self, row: int) -> str:
         return self.text[int(row)].as_py() or ""
 
     @property
     def filled(self) -> np.ndarray:
-        return flags(self.text.is_valid()) if self.text.null_count else np.ones(len(self), bool)
+        return flags(self.text.is_valid()) if self.blanks else np.ones(len(self), bool)
 
     def take(self, rows: np.ndarray | slice) -> "Cells":
         return Cells(self.text[rows] if isinstance(rows, slice) else self.text.take(rows), self.stored[rows])
@@ -94,7 +101,7 @@ class Cells:
         """Filled cells from all over the column."""
         if len(self) <= most:
             return self
-        rows = np.flatnonzero(self.filled) if self.text.null_count else range(len(self))
+        rows = np.flatnonzero(self.filled) if self.blanks else range(len(self))
         return self.take(np.array(rows[:: len(rows) // most + 1], int))
 
     def like(self, pattern: str) -> np.ndarray:
@@ -114,3 +121,35 @@ class Cells:
 
     def as_words(self) -> pd.api.extensions.ExtensionArray:
         return pd.array(blanked(self.text, self.among(GAPS_AMONG_WORDS)), dtype="str")
+
+
+class Numbers(Cells):
+    """Cells that are numbers already. Their text is made only if it is asked for."""
+
+    def __init__(self, values: pa.Array, marks: frozenset[str] = frozenset()) -> None:
+        self.values, self.marks = values, marks  # the decimal marks that they were written with
+
+    @cached_property
+    def text(self) -> pa.Array:
+        return self.values.cast(pa.large_string())
+
+    @cached_property
+    def stored(self) -> np.ndarray:  # type: ignore[override]
+        return self.filled
+
+    @property
+    def filled(self) -> np.ndarray:
+        return flags(self.values.is_valid()) if self.blanks else np.ones(len(self), bool)
+
+    @property
+    def blanks(self) -> int:
+        return int(self.values.null_count)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, row: int) -> str:
+        return self.take(slice(row, row + 1)).text[0].as_py() or ""
+
+    def take(self, rows: np.ndarray | slice) -> Cells:
+        return Numbers(self.values[rows] if isinstance(rows, slice) else self.values.take(rows), self.marks)

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from workbench.core.wording import listing
-from workbench.tables.cells import Cells
+from workbench.tables.cells import Cells, Numbers
 from workbench.tables.numerals import Convention, Reading, mostly_numbers, read_numbers, read_plain
 
 Item = TypeVar("Item")
@@ -35,6 +35,9 @@ def threaded(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Resu
 
 
 def read_column(cells: Cells, convention: Convention) -> Column:
+    if isinstance(cells, Numbers):
+        values = np.asarray(cells.values)
+        return Column(values, reading=Reading(values, set(cells.marks)))
     plain = read_plain(cells, convention)
     if plain is None and not mostly_numbers(cells):
         return Column(cells.as_words(), cells)

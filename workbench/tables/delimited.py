@@ -19,22 +19,38 @@ from workbench.tables.grid import Grid
 from workbench.tables.limits import FREE_CELLS, MAX_OBJECTS, MAX_WIDTH, check_limit
 
 HEAD_BYTES = 30_000
+HEAD_LINES = 100
 LARGE_BYTES = 200_000
 FORMATS = "Save the table as CSV, XLSX, XLS, ODS or Parquet."
 
 
 @dataclass(frozen=True)
 class Text:
-    grid: Grid
+    data: bytes  # in UTF-8
+    head: str  # its first lines
     encoding: str
     delimiter: str
+    options: dict[str, Any]  # for the csv module
+
+    @property
+    def quotes_follow_spaces(self) -> bool:
+        return f"{self.delimiter} {self.options['quotechar']}" in self.head
+
+    def parse_options(self, **more: Any) -> pyarrow.csv.ParseOptions:
+        return pyarrow.csv.ParseOptions(
+            delimiter=self.options["delimiter"],
+            quote_char=self.options["quotechar"],
+            escape_char=self.options["escapechar"] or False,
+            ignore_empty_lines=False,
+            **more,
+        )
 
 
-def read_text(data: bytes) -> Text:
+def decode(data: bytes) -> Text:
     import chardet
     import clevercsv
 
-    found = chardet.detect(data, max_bytes=len(data))
+    found = chardet.detect(data, max_bytes=HEAD_BYTES if data.isascii() else len(data))
     encoding = found["encoding"]
     if encoding is None or found["mime_type"] != "text/plain":
         raise TableError(f"This is not a table, or it is packed or damaged ({found['mime_type']}). {FORMATS}")
@@ -43,7 +59,8 @@ def read_text(data: bytes) -> Text:
     head = data[:HEAD_BYTES].decode(errors="ignore")
     if len(data) > HEAD_BYTES:
         head = head.rpartition("\n")[0] or head
-    dialect = clevercsv.Detector().detect(head, delimiters=["\t", ";", ",", "|"])
+    sample = "".join(head.splitlines(keepends=True)[:HEAD_LINES]).replace("\0", "")
+    dialect = clevercsv.Detector().detect(sample, delimiters=["\t", ";", ",", "|"])
     if dialect is None:
         raise TableError(f"It is not clear what separates the columns. {FORMATS}")
     options = {
@@ -51,14 +68,18 @@ def read_text(data: bytes) -> Text:
         "quotechar": "'" if dialect.quotechar == "'" else '"',
         "escapechar": "\\" if dialect.escapechar == "\\" else None,
     }
+    return Text(data, head, encoding, dialect.delimiter, options)
+
+
+def read_grid(text: Text) -> Grid:
+    data = text.data
     ends = data.count(b"\n") or data.count(b"\r")
     lines = ends + (not data.endswith((b"\n", b"\r")))
     check_limit(lines, 2 * MAX_OBJECTS, "lines")
     try:
-        grid = _read_large(data, head, lines, options) or _read_any(data, options)
+        return _read_large(text, lines) or _read_any(data, text.options)
     except (csv.Error, UnicodeDecodeError) as error:
         raise TableError(f"The text is damaged ({error}). {FORMATS}") from error
-    return Text(grid, encoding, dialect.delimiter)
 
 
 def _rows(text: str, options: dict[str, Any]) -> Iterator[list[str]]:
@@ -104,9 +125,10 @@ def _spread(rows: pa.Array, size: int) -> Grid:
     return Grid([Cells.typed(rows.values.take(each)) for each in places], lengths)
 
 
-def _read_large(data: bytes, head: str, lines: int, options: dict[str, Any]) -> Grid | None:
+def _read_large(text: Text, lines: int) -> Grid | None:
     """The same grid by Arrow's parser, for a file with one row a line and nearly all rows of one length."""
-    if len(data) < LARGE_BYTES or f"{options['delimiter']} {options['quotechar']}" in head:
+    data, head, options = text.data, text.head, text.options
+    if len(data) < LARGE_BYTES or text.quotes_follow_spaces:
         return None
     first_lengths = Counter(len(row) for row in csv.reader(io.StringIO(head, newline=""), **options) if row)
     width = max(first_lengths, key=first_lengths.__getitem__, default=0)
@@ -123,13 +145,7 @@ def _read_large(data: bytes, head: str, lines: int, options: dict[str, Any]) -> 
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 22),
-            pyarrow.csv.ParseOptions(
-                delimiter=options["delimiter"],
-                quote_char=options["quotechar"],
-                escape_char=options["escapechar"] or False,
-                ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
-            ),
+            text.parse_options(invalid_row_handler=set_aside),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         )
     except pa.ArrowInvalid:
@@ -138,7 +154,7 @@ def _read_large(data: bytes, head: str, lines: int, options: dict[str, Any]) -> 
         return None
     lengths = np.full(lines, width)
     if odd:
-        rows = [next(_rows(text, options), []) for text in odd.values()]
+        rows = [next(_rows(line, options), []) for line in odd.values()]
         lengths[list(odd)] = [len(row) for row in rows]
         padded = [dict(zip(names, row, strict=False)) for row in rows]
         both = pa.concat_tables([table, pa.Table.from_pylist(padded, table.schema)])

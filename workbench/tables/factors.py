@@ -9,8 +9,8 @@ from workbench.core.errors import TableError
 from workbench.tables.cells import GAPS, Cells, folded
 from workbench.tables.numerals import Convention, read_numbers
 
-FACTOR = ("factor", "factors")
-WEIGHT = ("weight", "weights")
+FACTOR = ("factor", "factors", "faktor", "facteur", "direction", "directions", "polarity", "impact")
+WEIGHT = ("weight", "weights", "gewicht", "poids")
 _UP = ("+", "max", "maximize", "maximise", "maximum", "benefit")
 _DOWN = ("min", "minimize", "minimise", "minimum", "cost")
 
@@ -35,11 +35,16 @@ def find_factors(columns: Mapping[str, Cells]) -> Factors:
             continue
         beside = [each for each in (row + 1, row - 1) if labels.get(each, ("", ""))[1] in WEIGHT][:1]
         cells = _across(columns, row, column)
-        if min([row, *beside]) == 0 or not np.isnan(_signs(cells)).any():
+        signs = _signs(cells)
+        if (label == FACTOR[0] and min([row, *beside]) == 0) or (signs.any() and not np.isnan(signs).any()):
             return Factors([row, *beside], column)
     if height and labels[0][1] in WEIGHT:
         return Factors(
             notes=["The row 'Weight' was read as an object, because no 'Factor' row is next to it."]
+        )
+    if height and set(np.nan_to_num(_signs(_across(columns, 0, labels[0][0])), nan=2)) == {1, -1}:
+        return Factors(
+            notes=["The first row was read as an object. If it gives directions, call it 'Factor'."]
         )
     return Factors()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.errors import TableError
-from workbench.tables.cells import GAPS
+from workbench.tables.cells import GAPS, one_spelling
 from workbench.tables.factors import FACTOR, WEIGHT
 from workbench.tables.grid import Grid
 from workbench.tables.numerals import looks_numeric
@@ -68,7 +68,7 @@ class _Head:
             return False
         headings = self.word[row] | (self.year[row] & years)
         among = self.numeric if self.numeric.any() else self.main
-        return bool(headings[among].any() and (headings | ~self.filled[row])[among].all())
+        return bool(headings[among].any() and (headings | ~self.number[row])[among].all())
 
     def first(self, row: int) -> str:
         return str(self.text[row, self.filled[row].argmax()])
@@ -143,6 +143,7 @@ class _Head:
                 lines[at, left : right + 1] = lines[at, left : left + 1]
             for column in range(self.corner + 2, lines.shape[1]) if not merges else ():
                 covered = self.filled[row + 1, column] and self.filled[row + 1, column - 1]
+                covered &= self.numeric[column] or len(self.text[row + 1, column]) > 1  # not a footnote mark
                 starts_group = self.filled[top:row, column].any()
                 if (
                     covered
@@ -151,7 +152,7 @@ class _Head:
                     and (self.main | self.numeric)[column]
                 ):
                     lines[at, column] = lines[at, column - 1]
-        return [" ".join(" ".join(dict.fromkeys(parts)).split()) for parts in lines.T]
+        return [one_spelling(" ".join(dict.fromkeys(parts))) for parts in lines.T]
 
 
 def find_header(grid: Grid, header_row: int | None) -> Header:

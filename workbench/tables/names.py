@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from workbench.core.errors import TableError, unknown
 from workbench.core.wording import count, listing
-from workbench.tables.cells import Cells, shown
+from workbench.tables.cells import Cells, one_spelling, shown
 from workbench.tables.columns import are_codes
 from workbench.tables.header import YEAR
 from workbench.tables.numerals import mostly_numbers
@@ -53,8 +53,10 @@ def guess_names(columns: Mapping[str, Cells], unheaded: Sequence[str], labelled:
         best = max(variety[name] for name in fit)
         fit = [name for name in fit if variety[name] > 0.8 * best or _NAME.search(name)]
         called = [name for name in fit if _NAME.search(name)]
-        plain_first = fit[0] == first and not _IDENTIFIER.search(first) and not heads[first].like(_DATE).any()
-        return [first] if plain_first else (called or [name for name in fit if name != first] or fit)[:1]
+        technical = _IDENTIFIER.search(first) or heads[first].like(_DATE).any()
+        if fit[0] == first and not technical and (variety[first] == best or not called):
+            return [first]
+        return (called or [name for name in fit if name != first] or fit)[:1]
 
     called_so = (
         first in unheaded or _IDENTIFIER.search(first) or _NAME.search(first) or are_codes(heads[first])
@@ -93,6 +95,8 @@ def label_objects(names: Sequence[Cells], rows: np.ndarray) -> tuple[pd.Index, l
     space = pa.scalar(" ", pa.large_string())
     for more in names[1:]:
         text = pc.coalesce(pc.binary_join_element_wise(text, more.text, space), text, more.text)
+    if not pc.all(pc.ascii_is_printable(text), min_count=0).as_py():
+        text = pa.array([each and one_spelling(each) for each in text.to_pylist()], text.type)
     if text.null_count:
         notes.append(f"Named {count(text.null_count, 'object')} without a name by the row in the file.")
         numbers = pa.array(rows + 1).cast(pa.large_string())
@@ -104,7 +108,7 @@ def label_objects(names: Sequence[Cells], rows: np.ndarray) -> tuple[pd.Index, l
 def made_unique(labels: pd.Index, what: str) -> tuple[pd.Index, list[str]]:
     """Number the repeats, as in 'Acme', 'Acme (2)', with numbers that no other label has. Also gives a note."""
     text = pa.array(labels.astype("str").fillna(""), pa.large_string())
-    if len(pc.unique(text)) == len(text):
+    if _ends_differ(text) or len(pc.unique(text)) == len(text):
         return labels, []
     names = pd.Series(pd.array(text, dtype="str"))
     turns = names.groupby(names, sort=False).cumcount()
@@ -121,6 +125,22 @@ def made_unique(labels: pd.Index, what: str) -> tuple[pd.Index, list[str]]:
         numbered = pd.Series(free, repeats.index, dtype="str")
     note = f"Kept repeated {what} apart by numbering them, as in '{numbered.iloc[0]}': {listing(repeats.unique())}."
     return pd.Index(names.mask(turns > 0, numbered), name=labels.name), [note]
+
+
+def _ends_differ(text: pa.Array) -> bool:
+    """A quick proof that texts are all different, from their first and last eight bytes."""
+    text = text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
+    _, offsets, letters = text.buffers()
+    bounds = np.frombuffer(offsets, np.int64)[text.offset : text.offset + len(text) + 1]
+    padded = np.r_[np.frombuffer(letters or b"", np.uint8), np.zeros(8, np.uint8)]
+    words = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
+    lengths = np.diff(bounds)
+    keys = words[bounds[:-1]] << (64 - 8 * np.minimum(lengths, 8)).astype(np.uint64)
+    keys ^= np.where(
+        lengths > 8, words[(bounds[1:] - 8).clip(0)] * np.uint64(0x9E3779B97F4A7C15), np.uint64(0)
+    )
+    keys.sort()
+    return bool((keys[1:] != keys[:-1]).all())
 
 
 def joined(labels: pd.Index) -> pd.Index:

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -15,15 +15,28 @@ from workbench.core.wording import listing
 from workbench.tables import parquet, workbook
 from workbench.tables.body import check_lengths, find_body
 from workbench.tables.build import build_table
-from workbench.tables.cells import Cells
-from workbench.tables.delimited import read_text
+from workbench.tables.cells import Cells, one_spelling
+from workbench.tables.delimited import decode, read_grid
 from workbench.tables.grid import Grid
 from workbench.tables.header import find_header
 from workbench.tables.limits import MAX_BYTES, MAX_COLUMNS, check_limit
 from workbench.tables.numerals import Convention
 from workbench.tables.table import Layout, Table
+from workbench.tables.tidy import read_tidy
 
 _USUAL_DECIMAL = {",": ".", "": ".", ";": ","}
+
+
+@dataclass(frozen=True)
+class _Found:
+    """The table's place in a file: its rows of data, without titles and footnotes."""
+
+    body: Grid
+    headings: list[str]
+    rows: np.ndarray  # in the file, from 0
+    layout: Layout
+    notes: list[str]
+    ordered: dict[str, pd.CategoricalDtype] = field(default_factory=dict)
 
 
 def read(
@@ -54,7 +67,8 @@ def read(
     try:
         if decimal not in (None, ".", ","):
             raise TableError(f"The decimal mark is '.' or ',', not '{decimal}'.")
-        table = _read(_bytes_of(source), sheet, header_row, names, transposed, decimal)
+        found = _find_rows(_bytes_of(source), sheet, header_row, decimal)
+        table = _table_of(_turned(found) if transposed else found, names, decimal)
     except TableError as error:
         raise TableError(f"{source_name}: {error}") from error.__cause__
     except MemoryError as error:
@@ -65,7 +79,7 @@ def read(
 
 
 def _name_of(source: str | Path | bytes | BinaryIO) -> str:
-    if source == "-" if isinstance(source, str) else False:
+    if isinstance(source, str) and source == "-":
         return "standard input"
     path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     return Path(path).name or str(path) if isinstance(path, str | os.PathLike) else "the file"
@@ -99,54 +113,7 @@ def _read_all(file: BinaryIO) -> bytes:
     return b"".join(parts)
 
 
-def _read(
-    data: bytes,
-    sheet: str | int | None,
-    header_row: int | None,
-    name: Sequence[str] | None,
-    transposed: bool,
-    decimal: str | None,
-) -> Table:
-    ordered: dict[str, pd.CategoricalDtype] = {}
-    if data.startswith(parquet.SIGNATURE) and b"\0" in data[:1000]:
-        (grid, ordered), layout, notes = parquet.read_parquet(data), Layout("Parquet"), []
-    else:
-        grid, layout, notes = _open(data, sheet)
-    if sheet not in (None, 1, "1") and not layout.sheets:
-        raise TableError(f"A {layout.format} file has no sheets, so sheet '{sheet}' cannot be chosen.")
-    if not grid.counts.any():
-        raise TableError(f"Sheet '{layout.sheet}' is empty." if layout.sheet else "The file is empty.")
-
-    if layout.format == "Parquet":
-        headings, rows = grid.row(0), np.arange(1, grid.height)
-    else:
-        header = find_header(grid, header_row)
-        rows, row_notes = find_body(grid, header)
-        headings, length_notes = check_lengths(grid, header, rows)
-        notes += row_notes + length_notes
-        layout = replace(layout, header_row=min(header.rows, default=-1) + 1)
-    if not len(rows):
-        raise TableError(
-            "There are no rows under the header. A table has a header, then a row for each object."
-        )
-    if (unmerged := grid.unmerged(rows)) is not grid:
-        notes.append("Repeated each cell that is merged over several rows in all of them.")
-    body = unmerged.take(rows)
-    if transposed:
-        body, headings, rows = _turned(body, headings)
-
-    usual = "." if layout.format == "Parquet" else _USUAL_DECIMAL.get(str(layout.delimiter))
-    table = build_table(body, headings, rows, name, Convention(given=decimal, usual=usual))
-    for column in ordered.keys() & set(table.frame):
-        levels = Cells.of(pd.Series(ordered[column].categories)).text.to_pylist()
-        codes = np.nan_to_num(table.levels(column, levels)).astype(int) - 1
-        table.frame[column] = pd.Categorical.from_codes(codes, dtype=ordered[column])
-    mark = decimal or table.convention.seen
-    layout = replace(layout, name_columns=tuple(table.names), transposed=transposed, decimal=mark)
-    return replace(table, layout=layout, notes=(*notes, *table.notes))
-
-
-def _open(data: bytes, sheet: str | int | None) -> tuple[Grid, Layout, list[str]]:
+def _find_rows(data: bytes, sheet: str | int | None, header_row: int | None, decimal: str | None) -> _Found:
     if not data:
         raise TableError("The file is empty.")
     notes = []
@@ -154,19 +121,60 @@ def _open(data: bytes, sheet: str | int | None) -> tuple[Grid, Layout, list[str]
         found = workbook.read_sheet(data, sheet)
         if sheet is None and (others := [each for each in found.all_names if each != found.name]):
             notes.append(f"Read sheet '{found.name}'. You can choose another (--sheet): {listing(others)}.")
-        return found.grid, Layout(found.format, found.name, found.all_names), notes
-    text = read_text(data)
+        return _in_grid(found.grid, header_row, Layout(found.format, found.name, found.all_names), notes)
+    if sheet not in (None, 1, "1"):
+        raise TableError(f"This is not a workbook, so sheet '{sheet}' cannot be chosen. Leave the sheet out.")
+    if data.startswith(parquet.SIGNATURE) and b"\0" in data[:1000]:
+        grid, headings, ordered = parquet.read_parquet(data)
+        return _Found(grid, headings, np.arange(grid.height), Layout("Parquet"), notes, ordered)
+
+    text = decode(data)
     if not text.encoding.lower().startswith(("ascii", "utf")):
         notes.append(f"Read the text as {text.encoding}. If letters look wrong, save the file as UTF-8.")
-    kind = "TSV" if text.delimiter == "\t" else "CSV"
-    return text.grid, Layout(kind, encoding=text.encoding, delimiter=text.delimiter), notes
+    layout = Layout(
+        "TSV" if text.delimiter == "\t" else "CSV", encoding=text.encoding, delimiter=text.delimiter
+    )
+    if tidy := read_tidy(text, header_row, decimal):
+        return _Found(*tidy, np.arange(1, tidy[0].height + 1), replace(layout, header_row=1), notes)
+    return _in_grid(read_grid(text), header_row, layout, notes)
 
 
-def _turned(body: Grid, headings: Sequence[str]) -> tuple[Grid, list[str], np.ndarray]:
+def _in_grid(grid: Grid, header_row: int | None, layout: Layout, notes: list[str]) -> _Found:
+    if not grid.counts.any():
+        raise TableError(f"Sheet '{layout.sheet}' is empty." if layout.sheet else "The file is empty.")
+    header = find_header(grid, header_row)
+    rows, row_notes = find_body(grid, header)
+    headings, length_notes = check_lengths(grid, header, rows)
+    notes = notes + row_notes + length_notes
+    if (unmerged := grid.unmerged(rows)) is not grid:
+        notes.append("Repeated each cell that is merged over several rows in all of them.")
+    layout = replace(layout, header_row=min(header.rows, default=-1) + 1)
+    return _Found(unmerged.take(rows), headings, rows, layout, notes)
+
+
+def _turned(found: _Found) -> _Found:
     """Swap rows and columns, so that the first column is the header and the header the first column."""
-    check_limit(body.height, MAX_COLUMNS, "rows to turn into columns")
-    turned = Grid([Cells.typed(headings), *body.transposed().columns])
-    first, *rows = np.flatnonzero(turned.counts)
-    if not rows:
-        raise TableError("There is only one column, so the table cannot be transposed.")
-    return turned.take(np.array(rows)), [" ".join(each.split()) for each in turned.row(first)], np.array(rows)
+    if not found.body.height:
+        return found
+    check_limit(found.body.height, MAX_COLUMNS, "rows to turn into columns")
+    turned = Grid([Cells.typed(found.headings), *found.body.transposed().columns])
+    filled = np.flatnonzero(turned.counts)
+    headings = [one_spelling(each) for each in turned.row(filled[0])]
+    return _Found(
+        turned.take(filled[1:]), headings, filled[1:], replace(found.layout, transposed=True), found.notes
+    )
+
+
+def _table_of(found: _Found, name: Sequence[str] | None, decimal: str | None) -> Table:
+    if not len(found.rows):
+        raise TableError(
+            "There are no rows under the header. A table has a header, then a row for each object."
+        )
+    usual = "." if found.layout.format == "Parquet" else _USUAL_DECIMAL.get(str(found.layout.delimiter))
+    table = build_table(found.body, found.headings, found.rows, name, Convention(given=decimal, usual=usual))
+    for column in found.ordered.keys() & set(table.frame):
+        levels = Cells.of(pd.Series(found.ordered[column].categories)).text.to_pylist()
+        codes = np.nan_to_num(table.levels(column, levels)).astype(int) - 1
+        table.frame[column] = pd.Categorical.from_codes(codes, dtype=found.ordered[column])
+    layout = replace(found.layout, name_columns=tuple(table.names), decimal=decimal or table.convention.seen)
+    return replace(table, layout=layout, notes=(*found.notes, *table.notes))

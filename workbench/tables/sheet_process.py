@@ -24,14 +24,16 @@ def text_of(value: object) -> str:
     return str(value)
 
 
-def load(sheet: calamine.CalamineSheet, most_cells: int) -> dict[str, Any]:
+def load(book: calamine.CalamineWorkbook, name: str, most_cells: int) -> dict[str, Any]:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merges = sheet.merged_cell_ranges
+    except calamine.MergedCellsNotSupported:
+        sheet, merges = book.get_sheet_by_name(name, load_merged_cells=False), []
     last_row, last_column = sheet.end or (0, 0)
     if (last_row + 1) * (last_column + 1) > most_cells:
         return {"reaches": (last_row, last_column)}
     columns = list(zip(*sheet.to_python(skip_empty_area=False, preserve_errors=True), strict=True))
-    merges = []
-    with suppress(calamine.MergedCellsNotSupported):
-        merges = sheet.merged_cell_ranges
     return {
         "text": [[text_of(value) for value in column] for column in columns],
         "stored": [bytes(type(value) in (float, int) for value in column) for column in columns],
@@ -47,7 +49,7 @@ def main() -> None:
         with suppress(ValueError, OSError):  # a lower cap is in force already
             resource.setrlimit(resource.RLIMIT_DATA, (most_memory, most_memory))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    book = calamine.load_workbook(io.BytesIO(data), load_merged_cells=True)
+    book = calamine.load_workbook(io.BytesIO(data))
     about = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
     names = [each.name for each in about]
     if wanted is None:
@@ -57,7 +59,7 @@ def main() -> None:
             name for name in names if isinstance(wanted, str) and name.casefold() == wanted.casefold()
         ]
         chosen = by_name or [name for number, name in enumerate(names, 1) if str(number) == str(wanted)]
-    sheets = {name: load(book.get_sheet_by_name(name), most_cells) for name in chosen}
+    sheets = {name: load(book, name, most_cells) for name in chosen}
     pickle.dump((names, sheets), sys.stdout.buffer)
 
 
