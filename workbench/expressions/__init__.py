@@ -1,0 +1,6 @@
+"""The formula language of row weights, requirements and derived columns."""
+
+from workbench.expressions.evaluation import columns_in, depends_on_other_rows, doubts, evaluate
+from workbench.expressions.syntax import ExpressionError, quoted
+
+__all__ = ["ExpressionError", "columns_in", "depends_on_other_rows", "doubts", "evaluate", "quoted"]
