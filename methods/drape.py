@@ -30,7 +30,7 @@ class DrapeDetails(wb.Details):
     ordinal_safe=True,
     uses_weights=True,
     quadratic=lambda problem, params: (0.6 + 0.02 * problem.p) * (6 if problem.has_equal_weights else 20),
-    suits="Mixed or ordinal criteria, when beating strong opponents should count for more than beating weak ones.",
+    suits="Mixed or ordinal criteria, when a win over a strong opponent should count for more.",
     references=[
         "Todeschini, Grisoni and Ballabio (2019), Chemometrics and Intelligent Laboratory Systems.",
         "Ramanujacharyulu (1964), Analysis of preferential experiments, Psychometrika.",

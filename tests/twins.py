@@ -168,8 +168,8 @@ def lpom(x):
     up = [{i, *np.flatnonzero(over[:, i])} for i in range(n)]
     apart = [set(range(n)) - down[i] - up[i] for i in range(n)]
     plain = [len(down[i]) * (n + 1) / (n + 1 - len(apart[i])) for i in range(n)]
-    extended = [
-        len(down[i]) + sum(len(down[i] & apart[y]) / len((down[i] | up[i]) & apart[y]) for y in apart[i])
-        for i in range(n)
-    ]
+    extended = []
+    for i in range(n):
+        counts = [(len(down[i] & apart[y]), len(up[i] & apart[y])) for y in apart[i]]
+        extended.append(len(down[i]) + sum(a / (a + b) for a, b in counts))
     return np.array(plain), np.array(extended)

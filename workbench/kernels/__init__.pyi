@@ -10,9 +10,13 @@ from .dominance import pareto_layers as pareto_layers
 from .drape import Drape as Drape
 from .drape import drape_by_threshold as drape_by_threshold
 from .drape import drape_scores as drape_scores
+from .electre import electre_flows as electre_flows
 from .executor import run_pieces as run_pieces
 from .executor import running as running
 from .linear import scaled_sum as scaled_sum
+from .poset import average_heights as average_heights
+from .promethee import Preference as Preference
+from .promethee import promethee_flows as promethee_flows
 from .ranks import kendall_tau as kendall_tau
 from .ranks import midranks as midranks
 from .ranks import rank_scores as rank_scores

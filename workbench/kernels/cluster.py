@@ -25,7 +25,7 @@ class Cluster:
         return max(1, sum(self._client.nthreads().values()))
 
     def share(self, data: object) -> Any:
-        """A future of `data`. As a task's result, unlike scattered data, it survives the loss of any worker."""
+        """A future of `data`. Unlike scattered data, a task's result survives the loss of any worker."""
         import dask.config
 
         shared = self._shared

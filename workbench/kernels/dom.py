@@ -13,7 +13,7 @@ WIDTH = 1024
 
 
 def dom_scores(coded: Coded, weights: Floats) -> Floats:
-    """The mean over the other objects of ((1 + won) / (1 + lost) - 0.5) / 1.5, for one weighting or several."""
+    """The mean over the other objects of ((1 + won) / (1 + lost) - 0.5) / 1.5, for each weighting."""
 
     def score(some: Floats) -> Floats:
         steps, unit, dtype = as_votes(coded, some)

@@ -4,14 +4,16 @@ All three gather a value over each row's dominators, which in a Coded table come
 finished from the top, a block at a time, and finished rows are then set against all the later ones.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.kernels.bit_sets import BLOCK, Int32s, by_bit_sets
 from workbench.kernels.codes import Coded, Floats, Integers
-from workbench.kernels.executor import run_pieces
-from workbench.kernels.gathering import BLOCK, Int32s, by_bit_sets, by_sweep, layers_of_two, within_block
+from workbench.kernels.executor import report, run_pieces
+from workbench.kernels.gathering import by_sweep, layers_of_two, within_block
 
 FAN_OUT = 8
 STEPS_PER_PIECE = 2**24  # criteria times later rows
@@ -65,10 +67,12 @@ def dominance_violation(coded: Coded, ranks: Floats) -> list[Violation | None]:
 
     `ranks` is rankings by objects: ranks or mid-ranks with 1 for the best, and NaN for an object left out.
     """
+    if not len(ranks):
+        return []
     places = np.nan_to_num(2 * np.asarray(ranks, dtype=np.float64)).astype(np.int32)  # 0 where left out
     worst = np.zeros((len(places), coded.size), np.int32)
     # An object that is left out has nothing to find, which saves searching for it.
-    found = np.full(worst.shape, places.max(initial=0), np.int32)
+    found = np.full(worst.shape, places.max(), np.int32)
     for place, row_worst, row_found in zip(places, worst, found, strict=True):
         np.maximum.at(row_worst, coded.inverse, place)
         np.minimum.at(row_found, coded.inverse[place > 0], place[place > 0])
@@ -101,11 +105,11 @@ def _gather(codes: Integers, values: Int32s, found: Int32s, add: bool, label: st
     Both are lanes by rows. For Pareto layers they are the same array.
     """
     # The first criterion never rises down the rows, so their order stands in for it.
-    rest = np.ascontiguousarray(codes[1:] if len(codes) > 2 else codes[[-1, -1]], dtype=np.int32)
+    rest = np.array(codes[1:] if len(codes) > 2 else codes[[-1, -1]], dtype=np.int32, order="C")
     size, swept = rest.shape[1], len(codes) <= SWEPT_CRITERIA
     reach = max(BLOCK, STEPS_PER_PIECE // (len(rest) + len(values)))
 
-    def push(start: int, middle: int, stop: int, label: str) -> None:
+    def push(start: int, middle: int, stop: int) -> None:
         height, width = (middle - start, stop - middle) if swept else (BLOCK, reach)
         so_far = np.zeros_like(found[:, middle:stop]) if add else found[:, middle:stop].copy()
         pushes = [
@@ -113,7 +117,11 @@ def _gather(codes: Integers, values: Int32s, found: Int32s, add: bool, label: st
             for rows in _spans(start, middle, height)
             for later in _spans(middle, stop, width)
         ]
-        for each, result in zip(pushes, run_pieces(_push, rest, pushes, label), strict=True):
+        # Within a stripe the pieces are too short to hand out.
+        results = (
+            run_pieces(_push, rest, pushes) if middle - start > BLOCK else map(partial(_push, rest), pushes)
+        )
+        for each, result in zip(pushes, results, strict=True):
             (np.add if add else np.maximum)(found[:, each.later], result, out=found[:, each.later])
 
     def finish(start: int, stop: int) -> None:
@@ -121,12 +129,14 @@ def _gather(codes: Integers, values: Int32s, found: Int32s, add: bool, label: st
             within_block(rest, start, stop, values, found, add)
             return
         step = BLOCK
-        while step * FAN_OUT < stop - start:
+        while step * FAN_OUT < stop - start and (swept or step == BLOCK):
             step *= FAN_OUT
         for part in _spans(start, stop, step):
             finish(part.start, part.stop)
             if part.stop < stop:
-                push(part.start, part.stop, stop, label if step > BLOCK else "")
+                push(part.start, part.stop, stop)
+            if step > BLOCK and stop - start == size:
+                report(label, part.stop, size)
 
     finish(0, size)
 
@@ -138,5 +148,5 @@ def _spans(start: int, stop: int, step: int) -> list[slice]:
 def _push(rest: Int32s, push: _Push) -> Int32s:
     found = push.found.copy()
     search = by_sweep if len(rest) < SWEPT_CRITERIA else by_bit_sets
-    search(rest[:, push.finished], push.values, rest[:, push.later], found, push.add)
+    search(rest, push.finished, push.values, push.later.start, found, push.add)
     return found

@@ -74,9 +74,7 @@ def run_pieces(
             yield function(shared, piece)
         return
     settings = _settings.get()
-    report = settings.progress if label else None
-    if report:
-        report(label, 0, len(pieces))
+    report(label, 0, len(pieces))
     results: Generator[Result, None, None]
     if len(pieces) <= 1:
         results = (function(shared, piece) for piece in pieces)
@@ -86,11 +84,16 @@ def run_pieces(
         results = _on_threads(function, shared, pieces, settings.threads)
     try:
         for done, result in enumerate(results, start=1):
-            if report:
-                report(label, done, len(pieces))
+            report(label, done, len(pieces))
             yield result
     finally:
         results.close()
+
+
+def report(label: str, done: int, total: int) -> None:
+    """Tell the progress of work that has a label, unless it is part of a piece."""
+    if label and _abandoned.get() is None and (progress := _settings.get().progress) is not None:
+        progress(label, done, total)
 
 
 def _on_threads(

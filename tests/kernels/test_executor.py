@@ -1,0 +1,84 @@
+import threading
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from queue import Queue
+
+import pytest
+
+from workbench.core.errors import WorkbenchError
+from workbench.kernels import run_pieces, running
+from workbench.kernels.executor import PIECES_IN_FLIGHT
+
+
+def thread_of(shared, piece):
+    return threading.get_ident()
+
+
+def test_results_come_in_order_even_when_the_first_piece_ends_last():
+    def work(third_done, piece):
+        if piece == 0:
+            assert third_done.wait(30)
+        if piece == 3:
+            third_done.set()
+        return piece
+
+    with running(threads=2):
+        assert list(run_pieces(work, threading.Event(), range(20))) == list(range(20))
+
+
+def test_only_a_few_pieces_are_in_flight():
+    started = []
+    with running(threads=2):
+        for done, _ in enumerate(run_pieces(list.append, started, range(500)), start=1):
+            assert len(started) <= done + 2 * PIECES_IN_FLIGHT
+    assert len(started) == 500
+
+
+def test_one_piece_and_nested_calls_run_inline():
+    assert list(run_pieces(thread_of, None, [0])) == [threading.get_ident()]
+    nested = run_pieces(lambda *_: {threading.get_ident(), *run_pieces(thread_of, None, range(9))}, 0, [1, 2])
+    assert [len(threads) for threads in nested] == [1, 1]
+
+
+def test_progress_is_inherited_and_comes_from_the_calling_thread_alone():
+    calls = []
+    with running(progress=lambda *call: calls.append((*call, threading.get_ident()))), running(threads=3):
+        list(run_pieces(lambda *_: list(run_pieces(pow, 2, range(3), "inner")), None, range(2), "outer"))
+        list(run_pieces(pow, 2, range(3)))
+        with ThreadPoolExecutor(1) as visitor:
+            visitor.submit(list, run_pieces(pow, 2, range(3), "another visitor")).result()
+    list(run_pieces(pow, 2, range(3), "afterwards"))
+    assert calls == [("outer", done, 2, threading.get_ident()) for done in range(3)]
+
+
+def test_an_interrupt_cancels_the_rest_and_stops_nested_work():
+    nested_started, outcome, started = threading.Event(), Queue(), []
+
+    def work(_, piece):
+        started.append(piece)
+        if piece == 0:
+            assert nested_started.wait(30)
+        elif piece == 1:
+            try:
+                for _ in run_pieces(lambda *_: nested_started.set(), None, range(10**12)):
+                    pass
+            except CancelledError:
+                outcome.put("stopped")
+
+    def interrupt(label, done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    with running(threads=2, progress=interrupt), pytest.raises(KeyboardInterrupt):
+        list(run_pieces(work, None, range(1000), "work"))
+    assert outcome.get(timeout=30) == "stopped"
+    assert len(started) <= 1 + 2 * PIECES_IN_FLIGHT
+
+
+def test_an_error_in_a_piece_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        list(run_pieces(divmod, 1, [2, 1, 0, 3]))
+
+
+def test_threads_must_be_positive():
+    with pytest.raises(WorkbenchError, match="threads is 0"), running(threads=0):
+        pass

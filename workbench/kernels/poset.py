@@ -1,0 +1,71 @@
+"""Average heights over the linear extensions of the dominance order, exact or estimated."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.kernels.codes import Coded, Floats
+from workbench.kernels.dominance import dominance_counts
+
+Estimator = Literal["exact", "LPOMext", "LPOM0"]
+
+LARGEST_TABLE = 2_000  # distinct rows; LPOMext is cubic and needs the whole order at hand
+EXACT_STEPS = 2**23  # down-sets times rows, while a set fits one machine word; a quarter of it beyond
+
+
+def average_heights(coded: Coded) -> tuple[Floats, Estimator]:
+    """Each object's height, from 1 at the bottom, with identical objects as one; and how it was found."""
+    if coded.size > LARGEST_TABLE:
+        return lpom0(coded)[coded.inverse], "LPOM0"
+    reaches = at_or_above(coded)
+    if (heights := exact_heights(reaches)) is not None:
+        return heights[coded.inverse], "exact"
+    return lpom_extended(reaches)[coded.inverse], "LPOMext"
+
+
+def at_or_above(coded: Coded) -> NDArray[np.bool_]:
+    """Whether the row's distinct object is the column's, or dominates it."""
+    reaches = np.ones((coded.size, coded.size), bool)
+    for codes in coded.codes:
+        reaches &= codes[:, None] >= codes
+    return reaches
+
+
+def lpom0(coded: Coded) -> Floats:
+    above, below = dominance_counts(Coded(coded.codes, np.ones(coded.size, np.intp), np.arange(coded.size)))
+    return (below + 1.0) * (coded.size + 1) / (above + below + 2)
+
+
+def lpom_extended(reaches: NDArray[np.bool_]) -> Floats:
+    apart = ~(reaches | reaches.T)
+    down, loose = reaches.astype(np.float32), apart.astype(np.float32)  # exact for whole numbers this small
+    under, over = down @ loose, down.T @ loose
+    shares = np.divide(under, under + over, out=np.zeros(apart.shape), where=apart, dtype=np.float64)
+    return np.asarray(reaches.sum(axis=1) + shares.sum(axis=1))
+
+
+def exact_heights(reaches: NDArray[np.bool_]) -> Floats | None:
+    """A linear extension is a path through the down-sets: count the paths. None if the sets are too many."""
+    size = len(reaches)
+    dtype, budget = (np.uint64, EXACT_STEPS // size) if size <= 64 else (object, EXACT_STEPS // 4 // size)
+    if 2 ** int(np.bincount(reaches.sum(axis=1)).max()) > budget:  # rows of equal reach are incomparable
+        return None
+    own = np.array([1 << row for row in range(size)], dtype)
+    down = np.array([int.from_bytes(np.packbits(row, bitorder="little"), "little") for row in reaches], dtype)
+    sets, paths, steps = np.zeros(1, dtype), np.ones(1), []
+    for _ in range(size):
+        if (budget := budget - len(sets)) < 0:
+            return None
+        source, row = np.nonzero(~sets[:, None] & down == own)  # all that is missing below it is itself
+        sets, target = np.unique(sets[source] | own[row], return_inverse=True)
+        steps.append((source, row, target, paths[source]))
+        paths = np.bincount(target, paths[source])
+        paths /= paths.max()
+    heights, onward = np.zeros(size), np.ones(1)
+    for height, (source, row, target, arriving) in reversed(list(enumerate(steps, start=1))):
+        through = arriving * onward[target]
+        heights += height * np.bincount(row, through, size) / through.sum()
+        onward = np.bincount(source, onward[target])
+        onward /= onward.max()
+    return heights
