@@ -1,0 +1,51 @@
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+
+import workbench as wb
+
+Floor = Annotated[
+    float, wb.Param("The part of its share that each criterion keeps. 0 leaves the weights free", ge=0, le=1)
+]
+
+
+@dataclass(frozen=True, eq=False)
+class BodDetails(wb.Details):
+    efficient: int = wb.detail("figure", "Objects that come first under some allowed weights")
+    shares: pd.DataFrame = wb.detail(
+        "by_object", "Weights that suit each object best (others may do as well)"
+    )
+
+
+@wb.method(
+    "bod",
+    title="Benefit of the doubt",
+    uses_weights=True,
+    quadratic=lambda problem, params: 0.02 * problem.p**2,  # each object against those on the frontier
+    suits="Objects that would dispute any common weights: each is judged by the weights that suit it best.",
+    references=[
+        "Cherchye, Moesen, Rogge and Van Puyenbroeck (2007), An introduction to 'benefit of the doubt' "
+        "composite indicators, Social Indicators Research."
+    ],
+)
+def bod(problem: wb.Problem, *, floor: Floor = 0.5) -> wb.Scored:
+    """Let each object choose the weights that show it at its best, within limits.
+
+        score(i) = the largest sum over j of u(j) f(i, j), such that
+                   no object's sum exceeds 1, and u(j) >= floor w(j) (sum of u)
+
+    Every object that comes first under some allowed weights scores 1, so several usually share rank 1.
+    Choice: the floor, which stops an object from resting on one criterion alone.
+    """
+    # The allowed weights are u = (1 - floor) t + floor w (sum of t), for any t >= 0.
+    common = wb.kernels.scaled_sum(problem.values, problem.worst, problem.span, floor * problem.weights)
+    scores, free = wb.kernels.best_weighted_sums((1 - floor) * problem.scaled + common[:, None])
+    free[~free.any(axis=1)] = problem.weights
+    shares = (1 - floor) * free / free.sum(axis=1, keepdims=True) + floor * problem.weights
+    details = BodDetails(
+        efficient=int(np.count_nonzero(scores == 1)),
+        shares=pd.DataFrame(shares, index=problem.objects, columns=problem.criteria, copy=False),
+    )
+    return wb.Scored(scores, details)

@@ -1,0 +1,112 @@
+"""Each row's best weighted sum, under non-negative weights that give no row more than 1.
+
+That is one small linear programme a row, all over the same constraints. Calling a solver for each costs
+milliseconds, so they are solved here by walking from corner to corner of the weights' polytope.
+"""
+
+import numpy as np
+
+from workbench.kernels.codes import encode
+from workbench.kernels.compiled import kernel
+from workbench.kernels.dominance import pareto_layers
+from workbench.kernels.executor import run_pieces
+from workbench.kernels.linear import Floats
+
+STEPS_PER_PIECE = 2**26
+FLAT = 1e-11  # a slope below this, along an edge of unit length, is rounding
+
+
+def best_weighted_sums(table: Floats) -> tuple[Floats, Floats]:
+    """The best sums of a table of values from 0 to 1, and for each row weights that reach its sum."""
+    coded = encode(table)
+    rows, outer = np.empty((coded.size, table.shape[1])), np.empty(coded.size, dtype=bool)
+    rows[coded.inverse], outer[coded.inverse] = table, pareto_layers(coded) == 1
+    weights = np.empty(rows.shape)
+    weights[outer] = _solve(rows[outer], rows[outer])
+    if not outer.all():  # only rows that reach 1 can hold another back
+        frontier = np.einsum("ij,ij->i", rows[outer], weights[outer]) > 1 - 1e-6
+        weights[~outer] = _solve(rows[~outer], rows[outer][frontier])
+    sums = np.einsum("ij,ij->i", rows, weights)
+    return np.where(sums > 1 - 1e-9, 1.0, sums)[coded.inverse], weights[coded.inverse]
+
+
+def _solve(rows: Floats, limiting: Floats) -> Floats:
+    p = rows.shape[1]
+    normals = np.ascontiguousarray(np.vstack([-np.eye(p), limiting]).T)
+    step = max(1, STEPS_PER_PIECE // (p * normals.size))
+    pieces = [rows[start : start + step] for start in range(0, len(rows), step)]
+    return np.vstack(list(run_pieces(_solve_piece, normals, pieces, "Benefit of the doubt")))
+
+
+def _solve_piece(normals: Floats, rows: Floats) -> Floats:
+    p, m = normals.shape
+    weights = np.empty(rows.shape)
+    room = np.empty((p, p)), np.empty(p, np.int64), np.empty(m), np.empty(m)
+    _walk(normals, rows, weights, *room)
+    return weights
+
+
+@kernel
+def _walk(
+    normals: Floats, rows: Floats, weights: Floats, edges: Floats, tight: Floats, slack: Floats, rate: Floats
+) -> None:
+    """The simplex method from the origin. Edge r has unit length, and leaves only the constraint `tight[r]`.
+
+    The first p constraints keep the weights non-negative. A long walk turns to Bland's rule, which cannot cycle.
+    """
+    p, m = normals.shape
+    for i in range(len(rows)):
+        for k in range(m):
+            slack[k] = k >= p
+        for r in range(p):
+            tight[r] = r
+            for j in range(p):
+                edges[r, j] = r == j
+        for turn in range(1000 * (p + 10)):
+            bland = turn > 10 * (p + 10)
+            edge, steepest = -1, FLAT
+            for r in range(p):
+                gain = 0.0
+                for j in range(p):
+                    gain += rows[i, j] * edges[r, j]
+                if gain > FLAT and (edge < 0 or (tight[r] < tight[edge] if bland else gain > steepest)):
+                    edge, steepest = r, gain
+            if edge < 0:
+                break
+            for k in range(m):
+                rate[k] = 0.0
+            for j in range(p):
+                along = edges[edge, j]
+                for k in range(m):
+                    rate[k] += normals[j, k] * along
+            reach = np.inf
+            for k in range(m):
+                if slack[k] + 1e-14 < reach * rate[k] and rate[k] > FLAT / 2:
+                    reach = (slack[k] + 1e-14) / rate[k]
+            if reach == np.inf:
+                break
+            hit = -1  # of the constraints met at once, the one met most squarely
+            for k in range(m):
+                met = slack[k] <= reach * rate[k] and rate[k] > FLAT / 2
+                if met and (hit < 0 or (not bland and rate[k] > rate[hit])):
+                    hit = k
+            length = slack[hit] / rate[hit]
+            for k in range(m):
+                slack[k] = max(slack[k] - length * rate[k], 0.0)
+            slack[hit], tight[edge] = 0.0, hit
+            for r in range(p):
+                if r != edge:
+                    lean, size = 0.0, 0.0
+                    for j in range(p):
+                        lean += normals[j, hit] * edges[r, j]
+                    for j in range(p):
+                        edges[r, j] -= lean / rate[hit] * edges[edge, j]
+                        size += edges[r, j] ** 2
+                    for j in range(p):
+                        edges[r, j] /= np.sqrt(size)
+            for j in range(p):
+                edges[edge, j] = -edges[edge, j]
+        else:
+            slack[0] = np.nan  # no answer is better than a wrong one
+        for j in range(p):
+            weights[i, j] = slack[j]
