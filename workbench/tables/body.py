@@ -1,7 +1,5 @@
 """Tell the rows of data under a header from group headings, footnotes and repeats of the header."""
 
-import re
-
 import numpy as np
 import pyarrow.compute as pc
 
@@ -52,7 +50,7 @@ def check_lengths(grid: Grid, header: Header, rows: np.ndarray) -> tuple[list[st
         return header.names, []
     width, lengths = int(grid.lengths[header.rows].max()), grid.lengths[rows]
     beyond = Grid(grid.columns[width:]).counts[rows] > 0 if width < len(grid.columns) else np.zeros(1, bool)
-    if beyond.any() and (lengths == width + 1).all() and _has_row_names(grid, header, rows):
+    if beyond.any() and (lengths == width + 1).all() and grid.delimiter != ",":  # as R writes row names
         return ["", *header.names[:-1]], [
             "The header is one cell short, so it was taken to start at column 2."
         ]
@@ -66,20 +64,16 @@ def check_lengths(grid: Grid, header: Header, rows: np.ndarray) -> tuple[list[st
     named = max((at + 1 for at, name in enumerate(header.names) if name), default=0)
     if not len(short := rows[lengths < named]):
         return header.names, []
+    if grid.unfinished and short[0] == grid.height - 1 and grid.delimiter != "\t":
+        raise TableError(
+            f"The file seems cut short: its last row, {grid.height:,} ('{grid.line(short[0])}'), has "
+            f"{lengths[-1]} of {named} cells. Save or download it again, or complete or delete that row."
+        )
     return header.names, [
         f"Found fewer cells than the header has in {count(len(short), 'row')} "
         f"({listing(short + 1, quote=False)}), and read the last ones as gaps. "
         "Check that no cell is missing in between and that the file is complete."
     ]
-
-
-def _has_row_names(grid: Grid, header: Header, rows: np.ndarray) -> bool:
-    """Whether the first column names the rows and has no heading, as R writes it."""
-    first = grid.columns[0].take(rows[:1000])
-    names = first.text.to_pylist()
-    counting = names == [str(number + 1) for number in range(len(names))]
-    heads_names = re.search(r"(?i)name|^(id|object|item|country)$", header.names[0])
-    return not heads_names and len(set(names)) == len(names) and (counting or not looks_numeric(first).any())
 
 
 def _repeats_header(grid: Grid, header: Header) -> np.ndarray:
@@ -95,7 +89,7 @@ def _repeats_header(grid: Grid, header: Header) -> np.ndarray:
 
 
 def _remarks(grid: Grid, header: Header, rows: np.ndarray) -> np.ndarray:
-    """Which of `rows` are no objects. A named row without values is one, unless the layout shows otherwise."""
+    """Which of `rows` are remarks. A name without values is an object unless the layout shows otherwise."""
     remarks = np.zeros(len(rows), bool)
     counts = grid.counts[rows]
     width = max(int(np.median(counts[:1000])) if len(rows) else 0, sum(map(bool, header.names)))
@@ -138,13 +132,14 @@ def _remarks(grid: Grid, header: Header, rows: np.ndarray) -> np.ndarray:
 
     alone = np.zeros(len(rows), bool)
     alone[suspects] = lone
-    return remarks | _group_headings(alone & (np.arange(len(rows)) < end), spaced, remarks, counts, width)
+    remarks |= _group_headings(alone & (np.arange(len(rows)) < end), spaced, remarks, counts, width)
+    return remarks
 
 
 def _group_headings(
     alone: np.ndarray, spaced: np.ndarray, known: np.ndarray, counts: np.ndarray, width: int
 ) -> np.ndarray:
-    """Rows of one cell that open a block of data: set apart, or cutting a full table into groups from its top."""
+    """Rows of one cell that open a block of data: set apart, or cutting a full table into groups."""
     opens = alone & ~np.r_[(alone | spaced)[1:], True]
     apart = opens & spaced
     if not opens[0]:

@@ -47,7 +47,7 @@ def shown(value: object) -> str:
 
 
 def one_spelling(text: str) -> str:
-    """The text as a keyboard would type it: accents joined to their letters, and one plain space between words."""
+    """The text as typed on a keyboard: accents joined to their letters, and one space between words."""
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 

@@ -2,9 +2,10 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -52,11 +53,13 @@ def decode(data: bytes) -> Text:
 
     found = chardet.detect(data, max_bytes=HEAD_BYTES if data.isascii() else len(data))
     encoding = found["encoding"]
-    if encoding is None or found["mime_type"] != "text/plain":
+    if encoding is None:
         raise TableError(f"This is not a table, or it is packed or damaged ({found['mime_type']}). {FORMATS}")
     if encoding not in ("ascii", "utf-8"):
         data = data.decode(encoding, errors="replace").encode()
     head = data[:HEAD_BYTES].decode(errors="ignore")
+    if re.match(r'(?i)\s*(<(!doctype|html|\?xml|table|meta)|\[?\s*\{\s*")', head):
+        raise TableError(f"This is a web page, XML or JSON, not a table. {FORMATS}")
     if len(data) > HEAD_BYTES:
         head = head.rpartition("\n")[0] or head
     sample = "".join(head.splitlines(keepends=True)[:HEAD_LINES]).replace("\0", "")
@@ -74,12 +77,14 @@ def decode(data: bytes) -> Text:
 def read_grid(text: Text) -> Grid:
     data = text.data
     ends = data.count(b"\n") or data.count(b"\r")
-    lines = ends + (not data.endswith((b"\n", b"\r")))
+    unfinished = not data.endswith((b"\n", b"\r"))
+    lines = ends + unfinished
     check_limit(lines, 2 * MAX_OBJECTS, "lines")
     try:
-        return _read_large(text, lines) or _read_any(data, text.options)
+        grid = _read_large(text, lines) or _read_any(data, text.options)
     except (csv.Error, UnicodeDecodeError) as error:
         raise TableError(f"The text is damaged ({error}). {FORMATS}") from error
+    return replace(grid, delimiter=text.delimiter, unfinished=unfinished)
 
 
 def _rows(text: str, options: dict[str, Any]) -> Iterator[list[str]]:

@@ -61,8 +61,8 @@ def read_factors(
     if np.isnan(signs).any():
         at = int(np.isnan(signs).argmax())
         raise TableError(
-            f"The Factor row has '{cells[at]}' in column '{names[at]}'. Write 1, max or benefit where more is "
-            "better, -1, min or cost where less is better, and nothing where the column is not a criterion."
+            f"The Factor row has '{cells[at]}' in column '{names[at]}'. Write 1, max or benefit "
+            "where more is better, -1, min or cost where less is, and nothing under any other column."
         )
     directions = {name: int(sign) for name, sign in zip(names, signs, strict=True) if sign}
     if len(found.rows) == 1:
@@ -73,7 +73,8 @@ def read_factors(
     if reading.fault or wrong.any():
         at, why = reading.fault or (int(wrong.argmax()), "is negative or infinite")
         raise TableError(
-            f"The Weight row has '{cells[at]}' in column '{names[at]}', which {why}. Write a plain number, 0 or more."
+            f"The Weight row has '{cells[at]}' in column '{names[at]}', which {why}. "
+            "Write a plain number, 0 or more."
         )
     return directions, {
         name: float(v) for name, v in zip(names, reading.values, strict=True) if not np.isnan(v)

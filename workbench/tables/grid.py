@@ -16,6 +16,8 @@ Merge = tuple[tuple[int, int], tuple[int, int]]  # the first and the last (row, 
 class Grid:
     columns: Sequence[Cells]
     lengths: np.ndarray | None = None  # in a text file, how many cells each line has
+    delimiter: str | None = None
+    unfinished: bool = False  # the last line has no line break
     merges: Sequence[Merge] = ()
 
     @property

@@ -83,9 +83,10 @@ class _Head:
         if better is None or not self.wordy(better):
             return False
         apart = self.rows[better] - self.rows[row] > better - row and self.touches_next(better)
-        lengths = self.grid.lengths
-        if lengths is not None and lengths[self.rows[row]] < lengths[self.rows[better]] - self.complete(row):
-            return True
+        if self.grid.lengths is not None:
+            longer = self.grid.lengths[self.rows[row]] - self.grid.lengths[self.rows[better]]
+            if longer < -int(self.complete(row)) or (longer > 0 and self.numeric.any()):
+                return True
         if re.match(r"#.|sep=", self.first(row)) and (self.numeric.any() or self.first(row)[1] == " "):
             return True
         if not self.numeric.any():
@@ -105,9 +106,12 @@ class _Head:
 
     def continues(self, top: int, row: int) -> bool:
         """Whether a row is a further line of the header that starts at `top`."""
-        if row + 1 >= len(self.rows) or not self.touches_next(row - 1) or not self.wordy(row):
+        if row + 1 >= len(self.rows) or not self.touches_next(row - 1):
             return False
-        above = self.filled[top:row].any(axis=0)
+        if not self.wordy(row):  # a row of units may hold only dashes
+            dashes = all(each in ("", "-", "–") for each in self.text[row])
+            return dashes and not (self.filled[row, self.corner] or self.numeric[self.corner])
+        above = np.asarray(self.filled[top:row].any(axis=0))
         if (self.filled[row] & self.main & ~above)[self.corner + 1 :].any():
             return bool(self.numeric.any() or self.grid.merges)
         if not self.numeric.any():
@@ -135,6 +139,7 @@ class _Head:
 
     def names(self, top: int, end: int) -> list[str]:
         lines = self.text[top:end].copy()
+        lines[1:][np.isin(lines[1:], ["-", "–"])] = ""
         for at, row in enumerate(range(top, end - 1)):
             merges = [
                 (left, right) for (first, left), (_, right) in self.grid.merges if first == self.rows[row]
@@ -185,7 +190,7 @@ def _heading_above(head: _Head, row: int) -> int:
         return row - 1
     number = head.rows[row] + 1
     raise TableError(
-        f"Row {number} ('{head.grid.line(head.rows[row])}') holds numbers where the columns' names should be. "
-        f"Add a row of names above it, or say that it is the header (--header-row {number}) "
+        f"Row {number} ('{head.grid.line(head.rows[row])}') holds numbers where the columns' names should "
+        f"be. Add a row of names above it, or say that it is the header (--header-row {number}) "
         "or that there is none (--header-row 0)."
     )

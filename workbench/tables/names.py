@@ -61,7 +61,7 @@ def guess_names(columns: Mapping[str, Cells], unheaded: Sequence[str], labelled:
     called_so = (
         first in unheaded or _IDENTIFIER.search(first) or _NAME.search(first) or are_codes(heads[first])
     )
-    whole = not heads[first].like(r"^-|^\d+[.,]\d+$").any()
+    whole = not heads[first].like(r"^-\d|^\d+[.,]\d+$").any()
     years = heads[first].like(YEAR).all() and (_PERIOD.search(first) or _in_steps_of_one(heads[first]))
     if first == labelled or (variety[first] == 1 and whole and (called_so or years)):
         return [first]
@@ -73,7 +73,7 @@ def _in_steps_of_one(cells: Cells) -> bool:
 
 
 def _repeating_names(heads: Mapping[str, Cells], words: list[str]) -> list[str]:
-    """In a long table each object comes once a period: the name and the period together tell the rows apart."""
+    """In a long table an object comes once a period, so its name and the period tell the rows apart."""
     periods = [
         name for name, cells in heads.items() if _PERIOD.search(name) and cells.like(r"(19|20)\d\d").all()
     ]
@@ -106,7 +106,7 @@ def label_objects(names: Sequence[Cells], rows: np.ndarray) -> tuple[pd.Index, l
 
 
 def made_unique(labels: pd.Index, what: str) -> tuple[pd.Index, list[str]]:
-    """Number the repeats, as in 'Acme', 'Acme (2)', with numbers that no other label has. Also gives a note."""
+    """Number the repeats, as in 'Acme', 'Acme (2)', with numbers that no other label has; and a note."""
     text = pa.array(labels.astype("str").fillna(""), pa.large_string())
     if _ends_differ(text) or len(pc.unique(text)) == len(text):
         return labels, []
@@ -123,7 +123,7 @@ def made_unique(labels: pd.Index, what: str) -> tuple[pd.Index, list[str]]:
                 last[name] += 1
             free.append(f"{name} ({last[name]})")
         numbered = pd.Series(free, repeats.index, dtype="str")
-    note = f"Kept repeated {what} apart by numbering them, as in '{numbered.iloc[0]}': {listing(repeats.unique())}."
+    note = f"Numbered repeated {what} to keep them apart: {listing(numbered)}."
     return pd.Index(names.mask(turns > 0, numbered), name=labels.name), [note]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.tables.cells import GAPS, Cells, blanked, flags
+from workbench.tables.cells import GAPS, Cells, Numbers, blanked, flags
 
 MARK_NAMES = {".": "point", ",": "comma"}
 _OTHER = {".": ",", ",": "."}
@@ -53,10 +53,14 @@ class Reading:
 def looks_numeric(cells: Cells) -> np.ndarray:
     """Which cells are numbers under either decimal mark."""
     pattern = "|".join(_FORMS.values())
-    return flags(pc.match_substring_regex(_plain_signs(cells.text), pattern)) | cells.stored
+    if cells.stored.all():
+        return cells.stored
+    return np.asarray(flags(pc.match_substring_regex(_plain_signs(cells.text), pattern)) | cells.stored)
 
 
 def mostly_numbers(cells: Cells) -> bool:
+    if isinstance(cells, Numbers):
+        return True
     sample = cells.sample()
     return bool(2 * looks_numeric(sample).sum() >= (sample.filled & ~sample.among(GAPS)).sum())
 
@@ -92,7 +96,7 @@ def _read_written(cells: Cells, convention: Convention) -> Reading:
     point, comma = (_values(text, mark) for mark in MARK_NAMES)
     ways = {".": point, ",": comma}
     proofs = {mark: ~np.isnan(ways[mark]) & np.isnan(ways[_OTHER[mark]]) for mark in ways}
-    twofold = np.abs(point - comma, where=np.isfinite(point), out=np.zeros(len(point))) > 0
+    twofold = (point < comma) | (point > comma)
     marks = {mark for mark in ways if proofs[mark].any()}
     own = next(iter(marks)) if len(marks) == 1 else None
     mark = convention.given or own or convention.seen or convention.usual or "."

@@ -144,7 +144,7 @@ class Table:
         return pd.Categorical.from_codes(np.r_[merged, -1][codes], pd.Index(titles), ordered=ordered)
 
     def corrected(self, corrections: Iterable[tuple[str, str, str]]) -> "Table":
-        """The table with some cells retyped. Each correction is an object's label, a column and the new text."""
+        """The table with cells retyped. A correction is an object's label, a column and the new text."""
         corrections = list(corrections)
         if not corrections:
             return self

@@ -56,6 +56,8 @@ def _parsed(text: Text, types: list[pa.DataType]) -> Grid | None:
     columns: list[Cells] = []
     quoted = text.options["quotechar"].encode() in text.data
     for column in table.columns:
+        if column.type == pa.float64() and pc.any(pc.is_nan(column)).as_py():
+            return None
         if column.type != pa.large_string():
             columns.append(Numbers(column, frozenset("." if column.type == pa.float64() else "")))
         elif quoted and pc.any(pc.match_substring(column, "\n")).as_py():

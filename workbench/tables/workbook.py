@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import re
 import subprocess
 import sys
 import zipfile
@@ -79,7 +80,7 @@ def _load(data: bytes, wanted: str | int | None, size: int) -> tuple[list[str], 
         )
     except subprocess.TimeoutExpired as error:
         raise TableError(_DAMAGED) from error
-    if b"memory" in done.stderr.lower() and done.returncode:
+    if done.returncode and re.search(rb"(?i)memory|cell limit", done.stderr):
         raise TableError(f"A sheet spans too many cells to fit in memory, or it is damaged. {_FAR_AWAY}")
     if done.returncode:
         raise TableError(_DAMAGED)
@@ -91,7 +92,8 @@ def _grid(name: str, content: dict[str, Any]) -> Grid:
     if "reaches" in content:
         row, column = content["reaches"]
         raise TableError(
-            f"Sheet '{name}' is nearly empty but reaches row {row + 1:,} and column {letter(column)}. {_FAR_AWAY}"
+            f"Sheet '{name}' is nearly empty but reaches row {row + 1:,} and column {letter(column)}. "
+            + _FAR_AWAY
         )
     pairs = zip(content["text"], content["stored"], strict=True)
     columns = [Cells(Cells.typed(text).text, np.frombuffer(stored, bool)) for text, stored in pairs]
