@@ -44,12 +44,11 @@ def blocks(shown: Iterable[Block], scope: str = "") -> None:
 
 
 def chart(shown: Chart, key: str = "") -> None:
-    spec = shown.build().to_dict(validate=False)
+    spec = shown.spec()
     spec |= {
         "autosize": {"type": "fit-x", "contains": "padding"},
         "padding": {"top": 12, "bottom": 8, "left": 6, "right": 14},
     }
-    spec.pop("config", None)
     st.vega_lite_chart(spec=spec, width="stretch")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<p class="wb wb-aside">{escape(shown.caption)}</p>')

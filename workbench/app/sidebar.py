@@ -47,7 +47,7 @@ def _table() -> None:
         help="The examples, or your own table.",
     )
     upload(
-        "Upload a spreadsheet, or a saved study",
+        "Upload a table or a study",
         "upload",
         _receive,
         help="CSV, TSV, XLSX, XLS, ODS or Parquet; a study is a .toml file.",

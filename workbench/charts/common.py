@@ -75,6 +75,7 @@ def name_axis(labels: Sequence[str], field: str = "name") -> alt.Y:
         labelLineHeight=12,
         labelLimit=400,
         labelOverlap=False,
+        labelFlush=False,
         maxExtent=400,
         ticks=False,
         domain=False,
@@ -144,12 +145,18 @@ def heatmap(table: pd.DataFrame, limit: float | None = None) -> Any:
             "text": [undefined if np.isnan(value) else f"{value:z.2f}" for value in values],
         }
     )
-    turned = {"labelAngle": -50} if crowded else {"labelAngle": 0, "labelExpr": "split(datum.value, '\\n')"}
-    extra_lines = max(label.count("\n") for label in columns)
-    axis = alt.Axis(title=None, orient="top", ticks=False, domain=False, labelOverlap=False, labelLimit=300)
-    axis = axis.copy()
-    for name, value in (turned | {"labelPadding": 4 + 13 * extra_lines}).items():
-        axis[name] = value
+    axis = alt.Axis(
+        title=None,
+        orient="top",
+        ticks=False,
+        domain=False,
+        labelAngle=-50 if crowded else 0,
+        labelExpr="split(datum.value, '\\n')",
+        labelPadding=4 + 13 * max(label.count("\n") for label in columns),
+        labelOverlap=False,
+        labelFlush=False,
+        labelLimit=300,
+    )
     base = alt.Chart(data).encode(x=alt.X("column:N", sort=columns, axis=axis), y=name_axis(rows))
     scale = alt.Scale(domain=[-limit, 0, limit], range=["#b35806", "#f4f4f2", "#1b5e9e"], interpolate="lab")
     cells = base.mark_rect(stroke="#f4f4f2", strokeWidth=1).encode(

@@ -35,10 +35,10 @@ def rank_spread(ranks: pd.DataFrame, spread: pd.DataFrame, focus: object = None)
     )
     y = common.name_axis(labels)
     base = alt.Chart(rows.reset_index(drop=True)).encode(y=y)
-    lines = base.mark_rule(strokeWidth=9, strokeCap="round", opacity=0.3).encode(
+    lines = base.mark_rule(strokeWidth=22, strokeCap="round", opacity=0.22).encode(
         x="best:Q", x2="worst:Q", color=common.highlighted(common.FAINT)
     )
-    middle = base.mark_tick(thickness=3, size=20, opacity=1).encode(
+    middle = base.mark_tick(thickness=3, size=24, opacity=1).encode(
         x="consensus:Q", color=common.highlighted(common.INK)
     )
     points = (
@@ -47,16 +47,14 @@ def rank_spread(ranks: pd.DataFrame, spread: pd.DataFrame, focus: object = None)
         .encode(
             x=x,
             y=y,
-            yOffset=alt.YOffset("ranking:N", scale=alt.Scale(domain=keys, paddingOuter=0.8)),
+            yOffset=alt.YOffset("ranking:N", scale=alt.Scale(domain=keys, paddingOuter=1)),
             color=common.ranking_colour(keys),
             shape=common.ranking_shape(keys),
             tooltip=_TOOLTIP,
         )
     )
-    height = len(labels) * common.row_height(labels, 26).step
-    return alt.layer(lines, middle, points).properties(
-        width=common.WIDTH, height=alt.Step(height / len(labels), **{"for": "position"})
-    )
+    height: Any = {"step": common.row_height(labels, 28).step, "for": "position"}
+    return alt.layer(lines, middle, points).properties(width=common.WIDTH, height=height)
 
 
 def bump_chart(ranks: pd.DataFrame, focus: object = None) -> Any:

@@ -109,7 +109,7 @@ def progress_reporter() -> Iterator[Callable[[str, int, int], None]]:
         if console.is_terminal:
             bar.update(task, description=label, completed=done, total=total)
             bar.stop() if done >= total else bar.start()
-        else:
+        elif 0 < done < total:
             tell(f"{label} {done / total:.0%}", "Working", "dim")
             due = time.monotonic() + 5
 

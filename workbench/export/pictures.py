@@ -15,7 +15,7 @@ _PRINT_STYLE = {
 
 
 def _spec(chart: Chart, titled: bool) -> dict[str, Any]:
-    spec = chart.build().to_dict(validate=False) | {"config": _PRINT_STYLE, "padding": 10}
+    spec = chart.spec() | {"config": _PRINT_STYLE, "padding": 10}
     return dict(spec | {"title": chart.title} if titled else spec)
 
 

@@ -52,7 +52,7 @@ def settle_criteria(table: Table, study: Study, options: Mapping[str, Any]) -> t
         notes += _give_to_all(merged, everything, table, {*ignore, *columns_with_a_role(study, table)})
 
     criteria = []
-    for name, settings in merged.items():
+    for name, settings in ((name, merged[name]) for name in (*table.names, *table.frame) if name in merged):
         if name not in ignore and _is_defined(settings):
             criteria.append(_criterion(name, settings, table.column(name)))
         elif name not in ignore and (name in from_study or name in from_options):

@@ -120,7 +120,7 @@ def run_methods(problem: Problem, study: Study, cache: Cache = None) -> Outcomes
         else:
             done.rankings[key] = ranking
             done.notes += notes
-            if ranking.ties_all:
+            if ranking.ties_all and not notes:
                 done.notes.append(
                     f"{method.title} ({key}) cannot separate the objects: all {problem.n:,} tie. "
                     "Its correlations and coefficients are undefined."

@@ -25,7 +25,7 @@ def outside_rankings(
 
 
 def _reference(table: Table, rows: Integers, column: str, direction: Direction) -> tuple[Ranking, list[str]]:
-    scores = table.numbers(column)[rows] * (1 if direction == "max" else -1)
+    scores = table.numbers(column, rows) * (1 if direction == "max" else -1)
     covered = int(np.isfinite(scores).sum())
     note = f"The reference '{column}' covers {covered:,} of the {len(rows):,} ranked objects, and is compared on those."
     return Ranking.of(f"ref:{column}", "reference", column, scores), [note] if covered < len(rows) else []

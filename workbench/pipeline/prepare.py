@@ -41,8 +41,11 @@ def weighted_criteria(study: Study) -> tuple[list[Criterion], list[str]]:
 def read_criteria(table: Table, criteria: Sequence[Criterion], rows: Integers) -> Floats:
     """The cells of `rows` as numbers, column-major, with NaN for gaps."""
     raw = np.empty((len(rows), len(criteria)), order="F")
+    some = None if len(rows) == len(table.frame) else rows
     for column, each in zip(raw.T, criteria, strict=True):
-        column[:] = (table.levels(each.name, each.levels) if each.levels else table.numbers(each.name))[rows]
+        column[:] = (
+            table.levels(each.name, each.levels, some) if each.levels else table.numbers(each.name, some)
+        )
     return raw
 
 

@@ -29,10 +29,9 @@ def kept_rows(table: Table, settings: Objects) -> tuple[Integers, list[str]]:
         rows = locate(labels, settings.exclude)
         kept[rows] = False
         notes.append(f"Left out by name: {listing(labels[rows], most=12)}.")
-        if len(table.names.columns):
-            names = pd.MultiIndex.from_frame(table.names)
-            if len(namesakes := labels[kept & names.isin(names[rows])]):
-                notes.append(f"Objects with the same name are kept apart, so {listing(namesakes)} stayed in.")
+        names = labels.astype("str").str.replace(r" \(\d+\)$", "", regex=True)
+        if len(namesakes := labels[kept & names.isin(settings.exclude)]):
+            notes.append(f"Objects with the same name are kept apart, so {listing(namesakes)} stayed in.")
     return np.flatnonzero(kept), notes
 
 

@@ -56,6 +56,14 @@ class Chart:
     build: Callable[[], Any]
     caption: str = ""
 
+    def spec(self) -> dict[str, Any]:
+        """The chart in Vega-Lite. Checking it against the schema is slow, and left to the tests."""
+        from altair.utils.schemapi import debug_mode
+
+        with debug_mode(False):
+            spec = self.build().to_dict(validate=False)
+        return {key: value for key, value in spec.items() if key != "config"}
+
 
 Block = Text | Grid | Chart
 

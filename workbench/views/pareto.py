@@ -17,7 +17,8 @@ MEANING = (
 
 def pareto_view(result: Comparison, focus: object = None) -> View:
     layer, n = layers(result), result.problem.n
-    front = layer.index[layer == 1]
+    table = _described(result, layer, layer.index)
+    front = table.index[: (layer == 1).sum()]
     if len(front) == n:
         finding = f"Pareto slicing cannot separate the objects: none of the {n:,} dominates another."
         return View("Pareto", finding, [Text(MEANING, "aside")])
@@ -25,7 +26,6 @@ def pareto_view(result: Comparison, focus: object = None) -> View:
         f"Nothing dominates {len(front):,} of the {n:,} objects: {object_names(result, front)}. "
         f"The others fall into {count(int(layer.max()) - 1, 'further layer')}."
     )
-    table = _described(result, layer, layer.index)
     chosen = focus if focus is not None and focus in layer.index else table.index[0]
     diagram = hasse_diagram(result, chosen)
     name = object_names(result, pd.Index([chosen]))

@@ -72,9 +72,8 @@ def ranking_finding(result: Comparison, focus: object = None) -> str:
     if len(winners) == 1 and len(telling) > 1:
         place = result.ranking().ranks.argmin()
         agreeing = sum(bool(each.ranks[place] == 1) for each in telling)
-        sentence += (
-            f", and is first or joint first under {agreeing} of the {len(telling)} methods that decide"
-        )
+        how_many = "all" if agreeing == len(telling) else f"{agreeing or 'none'} of the"
+        sentence += f", and {how_many} {len(telling)} voting methods put it first or joint first"
     sentence += "."
     if focus is not None and focus in result.unranked.index:
         sentence += f" {focus} is unranked: {result.unranked[focus]}."

@@ -86,6 +86,22 @@ def objects_and_gaps() -> None:
         options=labels,
         accept_new_options=len(table.frame) > MOST_LISTED,
     )
+
+    def exclude_from(first: str | None) -> None:
+        rest = labels[labels.index(first) :] if first else []
+        space.change(objects={"exclude": list(dict.fromkeys([*space.study.objects.exclude, *rest]))})
+
+    if len(table.frame) <= MOST_LISTED:
+        look = {"index": None, "placeholder": "The first of the totals or averages at the end of the table"}
+        controlled(
+            st.selectbox,
+            "Leave out every object from",
+            None,
+            exclude_from,
+            "exclude from",
+            options=labels,
+            **look,
+        )
     columns = [*table.frame, *table.names]
     with st.container(horizontal=True):
         column = choice(

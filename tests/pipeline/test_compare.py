@@ -1,0 +1,259 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import workbench as wb
+
+SAFE = ["drape", "sar", "dom", "pareto"]
+
+
+@pytest.fixture
+def frame():
+    return pd.DataFrame(
+        {
+            "gain": [1.0, 4, 2, 8, 5],
+            "cost": [3.0, 1, 4, 9, 2],
+            "grade": ["low", "High", "med", "low ", "med"],
+            "region": ["n", "n", "s", "s", "s"],
+        },
+        index=list("ABCDE"),
+    )
+
+
+def run(frame, **options):
+    return wb.compare(frame, **{"maximize": ["gain"], "minimize": ["cost"], **options})
+
+
+def notes(result):
+    return " ".join(result.notes)
+
+
+@pytest.mark.parametrize("name", sorted(wb.list_examples().keys() - {"diamonds"}))
+def test_every_example_works_as_shipped(name):
+    result = wb.compare(name)
+    assert result.consensus["rank"].min() == 1
+    assert len(result.unranked) == (14 if name == "auto-mpg" else 0)
+    assert not result.failed
+
+
+def test_diamonds_is_read_with_its_three_orders():
+    result = wb.compare("diamonds", methods="sar")
+    assert (result.problem.n, list(result.problem.ordinal)) == (53_940, [False, False, True, True, True])
+
+
+def test_the_input_is_not_modified_and_results_follow_its_order(frame):
+    before = frame.copy()
+    result = run(frame)
+    pd.testing.assert_frame_equal(frame, before)
+    assert list(result.ranks.index) == list("ABCDE")
+    assert list(result.consensus) == ["score", "rank"]
+    assert set(result.ranks.dtypes) == {pd.Int64Dtype()}
+    assert result.scores.loc["B", "uti"] == pytest.approx((3 / 7 + 1) / 2)
+    assert result.spread.loc["D"].tolist() == [result.ranks.loc["D"].min(), result.ranks.loc["D"].max()]
+
+
+def test_directions_are_never_guessed(frame):
+    with pytest.raises(wb.StudyError, match="Numeric columns: 'gain' and 'cost'"):
+        wb.compare(frame)
+
+
+def test_a_star_takes_the_numeric_columns_without_another_role(frame):
+    frame = frame.assign(size=[1, 2, 3, 4, 5], score=[5, 4, 3, 1, 2], junk=1.5)
+    result = wb.compare(
+        frame, maximize="*", minimize="cost", row_weights="size", references=["score"], ignore="junk"
+    )
+    assert {each.name: each.direction for each in result.study.criteria} == {"gain": "max", "cost": "min"}
+
+
+def test_a_star_does_not_pass_over_a_column_with_one_bad_cell(frame):
+    with pytest.raises(wb.TableError, match="'oops' in column 'gain' of object 'C'"):
+        wb.compare(frame.assign(gain=[1, 4, "oops", 8, 5]), maximize="*")
+
+
+def test_a_bad_cell_of_an_object_that_is_left_out_blocks_nothing(frame):
+    result = run(frame.assign(gain=[1, 4, "oops", 8, 5]), exclude=["C"])
+    pd.testing.assert_frame_equal(result.scores, run(frame.drop("C")).scores, check_index_type=False)
+
+
+@pytest.mark.parametrize("constant", [7.0, [0.1 + 0.2, 0.3, 0.3, 0.3, 0.3]])
+def test_a_constant_column_changes_nothing(frame, constant):
+    result = run(frame.assign(same=constant), maximize=["gain", "same"])
+    pd.testing.assert_frame_equal(result.scores, run(frame).scores)
+    assert "constant over the ranked objects: 'same'" in notes(result)
+
+
+def test_tiny_units_are_not_mistaken_for_a_constant(frame):
+    pd.testing.assert_frame_equal(run(frame.assign(gain=frame["gain"] * 1e-18)).scores, run(frame).scores)
+
+
+def test_a_criterion_of_weight_zero_neither_counts_nor_unranks(frame):
+    result = run(frame.assign(idle=[None, 1, 2, 3, 4]), maximize=["gain", "idle"], weights={"idle": 0})
+    pd.testing.assert_frame_equal(result.scores, run(frame).scores)
+
+
+def test_an_object_with_a_gap_is_unranked_and_counts_in_no_bound(frame):
+    frame.loc["D", "cost"] = np.nan
+    result = run(frame)
+    assert result.unranked.to_dict() == {"D": "no value for 'cost'"}
+    assert result.ranks.loc["D"].isna().all() and result.scores.loc["D"].isna().all()
+    pd.testing.assert_frame_equal(result.scores.drop("D"), run(frame.drop("D")).scores)
+
+
+@pytest.mark.parametrize(
+    ("options", "cost", "grade"),
+    [({"gaps": "median"}, 2.5, "low"), ({"gaps": "worst"}, 4, "low"), ({"gap_group": "region"}, 3, "low")],
+)
+def test_gaps_are_filled_as_chosen_and_listed(frame, options, cost, grade):
+    gapped, filled = frame.copy(), frame.copy()
+    gapped.loc["D", "cost"], gapped.loc["C", "grade"] = np.nan, None
+    filled.loc["D", "cost"], filled.loc["C", "grade"] = cost, grade
+    order = {"order": {"grade": ["low", "med", "high"]}}
+    result = run(gapped, **order, **options)
+    pd.testing.assert_frame_equal(result.scores, run(filled, **order).scores)
+    assert result.filled.to_numpy().tolist() == [["D", "cost", f"{cost:g}"], ["C", "grade", grade]]
+
+
+def test_a_group_without_values_cannot_fill_its_gaps(frame):
+    frame.loc[["A", "B"], "cost"] = np.nan
+    assert list(run(frame, gap_group="region").unranked.index) == ["A", "B"]
+
+
+def test_the_three_ways_to_give_an_order_agree(frame):
+    levels = ["low", "med", "high"]
+    as_text = run(frame, order={"grade": levels})
+    cells = frame["grade"].str.strip().str.lower()
+    others = [
+        run(frame.assign(grade=pd.Categorical(cells, levels, ordered=True)), maximize=["gain", "grade"]),
+        run(
+            frame.assign(grade=pd.Categorical(cells, levels[::-1], ordered=True)), minimize=["cost", "grade"]
+        ),
+        run(
+            frame.assign(grade=cells.map({"low": 90, "med": 2, "high": 1})),
+            minimize=["cost", "grade"],
+            ordinal="grade",
+        ),
+    ]
+    assert list(as_text.ranks) == SAFE
+    assert set(as_text.skipped) == {"pca", "uti"} and "ordinal-safe" in notes(as_text)
+    for other in others:
+        pd.testing.assert_frame_equal(other.scores, as_text.scores)
+
+
+def test_a_method_named_outright_runs_on_equally_spaced_levels(frame):
+    result = wb.compare(
+        frame.assign(grade=[1, 100, 2, 1, 2]), maximize="grade", ordinal="grade", methods="uti"
+    )
+    assert result.scores["uti"].tolist() == [0, 1, 0.5, 0, 0.5]
+    assert "equally spaced" in notes(result)
+
+
+def test_methods_that_ignore_weights_do_not_outvote_them(frame):
+    assert run(frame).voters == ["pca", "drape", "uti", "sar", "dom", "pareto"]
+    weighted = run(frame, weights={"gain": 3})
+    assert weighted.voters == ["drape", "uti", "sar", "dom"] and "ignored by pca and pareto" in notes(
+        weighted
+    )
+    assert run(frame, weights={"gain": 3}, methods=["pca"]).voters == ["pca"]
+    assert run(frame, weights={"gain": 3}, voters=["pca", "sar"]).voters == ["pca", "sar"]
+
+
+def test_labels_survive_filtering(frame):
+    result = run(frame.set_axis(["X", "X", "Y", "X", "Z"]), exclude="X", keep={"region": ["n", "S"]})
+    assert list(result.ranks.index) == ["X (2)", "Y", "X (3)", "Z"]
+    assert "same name" in notes(result)
+
+
+def test_options_override_the_study_which_overrides_the_file(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("n,a,b,c,d\nFactor,1,1,1,1\nWeight,2,2,2,2\nx,1,2,3,4\ny,2,1,4,3\nz,0,5,1,9\n")
+    study = wb.Study.parse(
+        {"criteria": [{"name": "b", "direction": "min"}, {"name": "c", "weight": 5}], "ignore": ["d"]}
+    )
+    result = wb.compare(path, study=study, weights={"c": 7})
+    assert [(each.name, each.direction, each.weight) for each in result.study.criteria] == [
+        ("a", "max", 2),
+        ("b", "min", 2),
+        ("c", "max", 7),
+    ]
+    assert "The study overrides the file: the direction of 'b' is min, not max." in result.notes
+    assert "An option overrides the study: the weight of 'c' is 7, not 5." in result.notes
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"maximize": ["gian"]}, "no column 'gian'. Did you mean 'gain'"),
+        ({"weights": {"cots": 2}}, "no column 'cots'. Did you mean 'cost'"),
+        ({"methods": ["drapes"]}, "no method 'drapes'. Did you mean 'drape'"),
+        ({"params": {"drape": {"alpa": 0}}}, "parameter 'alpa'. Did you mean 'alpha'"),
+        ({"params": {"drape": {"alpha": -1}}}, "alpha: should be greater than or equal to 0, but is '-1'"),
+        ({"params": {"promethee": {"p": {"gian": 1}}}, "methods": "promethee"}, "Did you mean 'gain'"),
+        ({"maximise": ["gain"]}, "no option 'maximise'. Did you mean 'maximize'"),
+        ({"weights": {"gain": -1}}, "'gain'.*weight: should be greater than or equal to 0, but is '-1'"),
+        ({"weights": {"gain": float("nan")}}, "'gain'.*weight: should be a finite number"),
+        ({"weights": {"gain": 0, "cost": 0}}, "Every criterion has weight 0"),
+        ({"weights": {"grade": 2}}, "'grade' has no direction"),
+        ({"maximize": ["gain", "cost"]}, "'cost' cannot be both"),
+        ({"maximize": ["grade"]}, "'low' in column 'grade'"),
+        (
+            {"order": {"grade": ["low", "high"]}},
+            "'med' in column 'grade' of object 'C' is none of the levels",
+        ),
+        ({"order": {"grade": ["low", "LOW", "med", "high"]}}, "listed twice"),
+        ({"order": {"grade": ["low", "med", "high"]}, "minimize": "grade"}, "give the order as high<med<low"),
+        ({"exclude": list("ABCD")}, "at least two objects"),
+        ({"exclude": ["a"]}, "no object 'a'. Did you mean 'A'"),
+        ({"keep": {"region": "north"}}, "no value 'north'"),
+        ({"gaps": "mean"}, "gaps: should be 'unranked', 'median'"),
+        ({"gaps": "group-median"}, "gap group"),
+        ({"voters": ["topsis"]}, "Only a method that runs can vote"),
+        ({"outcome": {"column": "gain"}}, "cannot also be a criterion"),
+    ],
+)
+def test_a_mistake_is_named(frame, options, message):
+    with pytest.raises(wb.WorkbenchError, match=message):
+        run(frame, **options)
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "message"),
+    [
+        ([1, 2, np.inf, 3, 4], {}, "column 'gain' of object 'C' is infinite"),
+        ([1, 2, 1e308, -1e308, 4], {}, "too large"),
+        ([1, 2, None, 3, 4], {"gaps": "refuse"}, "'gain' has no value for 'C'"),
+        ([np.nan] * 5, {}, "no values in 'gain'"),
+        ([1, None, None, None, None], {}, "gaps in 'gain' leave 1"),
+        ([1, 2, 0, 3, 4], {"log": "gain"}, "logarithm: it is 0 for 'C'"),
+    ],
+)
+def test_a_bad_cell_is_named(frame, cells, options, message):
+    with pytest.raises(wb.WorkbenchError, match=message):
+        run(frame.assign(gain=cells), **options)
+
+
+def test_quadratic_work_past_the_limit_is_refused_before_it_starts(frame, monkeypatch):
+    monkeypatch.setattr("workbench.pipeline.methods.MOST_DISTINCT_OBJECTS", 4)
+    with pytest.raises(wb.StudyError, match=r"5 distinct objects, as drape.*takes about .* --allow-large"):
+        run(frame)
+    assert run(frame, allow_large=True).problem.n == 5
+    assert run(frame, methods=["uti", "sar"]).problem.n == 5
+    assert run(frame.iloc[[0, 1, 2, 2, 2, 2]]).problem.n == 6
+
+
+def test_a_cache_reruns_a_method_only_when_its_input_changes(frame, plugins):
+    calls, cache = [], {}
+    wb.method("counted")(lambda problem: calls.append(1) or problem.scaled.sum(axis=1))
+    options = {"methods": ["counted", "uti"], "cache": cache}
+    run(frame, **options)
+    weighted = run(frame, weights={"gain": 4}, **options)
+    assert len(calls) == 1
+    assert weighted.scores["uti"].equals(run(frame, weights={"gain": 4}).scores["uti"])
+    run(frame.assign(gain=[1, 4, 2, 8, 5.001]), **options)
+    run(frame, maximize="cost", minimize="gain", **options)
+    assert len(calls) == 3
+
+
+def test_a_result_displays_in_a_notebook_with_names_as_text(frame):
+    result = run(frame.rename(index={"A": "<b>A</b>"}))
+    assert "&lt;b&gt;A" in result._repr_html_() and "<b>" not in result._repr_html_()
+    assert "5 objects ranked by pca" in repr(result)
