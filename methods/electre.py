@@ -1,12 +1,12 @@
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 import workbench as wb
 
-Threshold = wb.PerCriterion[Annotated[float, wb.Param("", ge=0)]] | None
+Threshold: TypeAlias = wb.PerCriterion[Annotated[float, wb.Param("", ge=0)]] | None
 SHARES_OF_RANGE = {"q": 0.05, "p": 0.2, "v": 0.8}
 
 

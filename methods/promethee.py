@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -7,7 +7,7 @@ import pandas as pd
 import workbench as wb
 
 Shape = Literal["usual", "ushape", "vshape", "level", "linear", "gaussian"]
-Threshold = wb.PerCriterion[Annotated[float, wb.Param("", ge=0)]] | None
+Threshold: TypeAlias = wb.PerCriterion[Annotated[float, wb.Param("", ge=0)]] | None
 USES = {"usual": "", "ushape": "q", "vshape": "p", "level": "qp", "linear": "qp", "gaussian": "s"}
 
 

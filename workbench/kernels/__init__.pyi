@@ -13,6 +13,9 @@ from .drape import drape_scores as drape_scores
 from .electre import electre_flows as electre_flows
 from .executor import run_pieces as run_pieces
 from .executor import running as running
+from .frontier import best_weighted_sums as best_weighted_sums
+from .ideal import ideal_distances as ideal_distances
+from .ideal import regrets as regrets
 from .linear import scaled_sum as scaled_sum
 from .poset import average_heights as average_heights
 from .promethee import Preference as Preference
@@ -21,13 +24,10 @@ from .ranks import kendall_tau as kendall_tau
 from .ranks import midranks as midranks
 from .ranks import rank_scores as rank_scores
 from .ranks import weighted_midranks as weighted_midranks
-from .tournament import copeland_scores as copeland_scores
-from .frontier import best_weighted_sums as best_weighted_sums
-from .ideal import ideal_distances as ideal_distances
-from .ideal import regrets as regrets
 from .scaling import Scale as Scale
 from .scaling import Scaling as Scaling
 from .scaling import fit_scale as fit_scale
 from .scaling import norm as norm
 from .scaling import scaled_table as scaled_table
 from .scaling import scaling_notes as scaling_notes
+from .tournament import copeland_scores as copeland_scores

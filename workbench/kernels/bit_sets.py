@@ -44,7 +44,13 @@ def _at_least(block: Int32s, wanted: Int32s, start: int, count: int) -> tuple[Wo
     sets = room[skip : skip + len(room) - WORDS].reshape(len(block), BLOCK + 1, WORDS)
     places, lookup = np.empty((len(block), count), np.uint16), np.empty(int(np.ptp(block)) + 2, np.uint16)
     _fill_sets(
-        block, np.argsort(block, axis=1), np.require(wanted, requirements="CW"), start, lookup, sets, places
+        block,
+        np.argsort(block, axis=1),
+        np.require(wanted, requirements=["C", "W"]),
+        start,
+        lookup,
+        sets,
+        places,
     )
     return sets, places
 

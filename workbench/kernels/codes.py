@@ -58,7 +58,7 @@ def _dense(values: NDArray[Any]) -> tuple[Integers, int]:
     ordered = np.sort(values)
     rises = ordered[1:] != ordered[:-1]
     levels = int(np.count_nonzero(rises)) + 1
-    codes = np.zeros(len(values), np.int16 if levels <= 2**15 else np.int32)
+    codes: Integers = np.zeros(len(values), np.int16 if levels <= 2**15 else np.int32)
     if values.dtype.kind == "i" and ordered[0] >= 0 and ordered[-1] < len(values):
         codes[:] = (np.cumsum(np.bincount(values) > 0) - 1)[values]
     elif levels <= FEW_LEVELS:

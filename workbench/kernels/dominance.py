@@ -36,7 +36,7 @@ def pareto_layers(coded: Coded) -> Integers:
         layers_of_two(coded.codes[-1].astype(np.int32), np.empty(coded.size, np.int32), depth[0])
     else:
         _gather(coded.codes, depth, depth, add=False, label="Pareto layers")
-    return depth[0].astype(np.int64)[coded.inverse] + 1
+    return np.asarray(depth[0, coded.inverse] + 1, dtype=np.int64)
 
 
 def dominance_counts(coded: Coded) -> tuple[Integers, Integers]:
@@ -45,7 +45,7 @@ def dominance_counts(coded: Coded) -> tuple[Integers, Integers]:
     def count(codes: Integers, counts: Integers) -> Integers:
         found = np.zeros((1, coded.size), np.int32)
         _gather(codes, counts[None].astype(np.int32), found, add=True, label="Counting dominators")
-        return found[0].astype(np.int64)
+        return np.asarray(found[0], dtype=np.int64)
 
     mirrored = coded.codes.max(axis=1, keepdims=True) - coded.codes[:, ::-1]
     above, below = count(coded.codes, coded.counts), count(mirrored, coded.counts[::-1])[::-1]

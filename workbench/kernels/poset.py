@@ -60,12 +60,15 @@ def exact_heights(reaches: NDArray[np.bool_]) -> Floats | None:
         source, row = np.nonzero(~sets[:, None] & down == own)  # all that is missing below it is itself
         sets, target = np.unique(sets[source] | own[row], return_inverse=True)
         steps.append((source, row, target, paths[source]))
-        paths = np.bincount(target, paths[source])
-        paths /= paths.max()
+        paths = _rescaled_sums(target, paths[source])
     heights, onward = np.zeros(size), np.ones(1)
     for height, (source, row, target, arriving) in reversed(list(enumerate(steps, start=1))):
         through = arriving * onward[target]
         heights += height * np.bincount(row, through, size) / through.sum()
-        onward = np.bincount(source, onward[target])
-        onward /= onward.max()
+        onward = _rescaled_sums(source, onward[target])
     return heights
+
+
+def _rescaled_sums(groups: NDArray[np.intp], paths: Floats) -> Floats:
+    sums = np.bincount(groups, paths)
+    return np.asarray(sums / sums.max())  # the counts themselves would overflow

@@ -49,8 +49,8 @@ def _preferred(values: Floats, counts: Floats, preference: Preference) -> Floats
     if shape == "gaussian" and s > 0:
         _add_gaussian(values, counts, s * 2**0.5, np.empty(TERMS), total)
         return total
-    ramps = {"ushape": [(q, q)], "vshape": [(0, p)], "level": [(q, q), (p, p)], "linear": [(q, p)]}
-    for low, high in (parts := ramps.get(shape, [(0, 0)])):
+    ramps = {"ushape": [(q, q)], "vshape": [(0.0, p)], "level": [(q, q), (p, p)], "linear": [(q, p)]}
+    for low, high in (parts := ramps.get(shape, [(0.0, 0.0)])):
         _add_ramp(values, counts, *ramp_ends(low, high), total)
     return total / len(parts)
 
