@@ -87,9 +87,10 @@ def test_what_settles_a_twofold_column(cells, options, expected):
     assert_array_equal(column_of(cells, **options).numbers("x"), expected)
 
 
-def test_points_that_look_like_thousands_are_not_settled_by_the_separator():
+@pytest.mark.parametrize(("separator", "beside"), [(",", "1"), (";", "3.1"), ("\t", "1.")])
+def test_weak_signs_do_not_settle_points_that_look_like_thousands(separator, beside):
     with pytest.raises(TableError, match=r"could be 1\.2 or 1200"):
-        column_of(["1.200", "950"], separator=",").numbers("x")
+        column_of(["1.200", "950"], separator, beside).numbers("x")
 
 
 def test_a_given_decimal_mark_is_held_to():

@@ -48,7 +48,7 @@ def as_xls(rows):
 
 def as_ods(rows):
     file = io.BytesIO()
-    pd.DataFrame(rows).to_excel(file, engine="odf", header=False, index=False)
+    pd.DataFrame(map(pd.Series, rows)).to_excel(file, engine="odf", header=False, index=False)
     return file.getvalue()
 
 
@@ -211,7 +211,7 @@ def test_a_far_away_cell_is_refused(cell):
 
 
 def test_limits(monkeypatch):
-    with pytest.raises(TableError, match="2,001 columns, and the limit is 2,000"):
+    with pytest.raises(TableError, match="2,001 columns besides the names, and the limit is 2,000"):
         read(as_text([["name"] + [f"c{at}" for at in range(2001)], ["A"] + [5] * 2001, ["B"] + [6] * 2001]))
     monkeypatch.setattr(build, "MAX_OBJECTS", 2)
     with pytest.raises(TableError, match="3 objects, and the limit is 2"):
@@ -265,5 +265,5 @@ def test_places_in_columns_can_be_turned(shared):
 )
 def test_clean_examples_read_as_pandas_reads_them(shared, file, names):
     path = shared / "examples" / f"{file}.csv"
-    expected = pd.read_csv(path, float_precision="round_trip").drop(columns=names)
+    expected = pd.read_csv(path).drop(columns=names)
     pd.testing.assert_frame_equal(read(path).frame.reset_index(drop=True), expected)

@@ -104,7 +104,7 @@ def _remarks(grid: Grid, header: Header, rows: np.ndarray) -> np.ndarray:
 
     part = grid.take(rows[suspects])
     first, place = _first_cells(part)
-    numbers = sum((looks_numeric(each) for each in part.columns), np.zeros(len(suspects), int))
+    numbers = looks_numeric(part.flat()).reshape(-1, len(suspects)).sum(axis=0)
     few, odd = counts[suspects], uneven[suspects]
     lone = (few == 1) & ((numbers == 0) | odd)
     if (few == width).all() and numbers.all() and not odd.any():

@@ -27,6 +27,7 @@ def build_table(
 ) -> Table:
     """`data` holds the rows under the header that are not remarks, and `rows` their places in the file."""
     columns, unheaded, notes = _named_columns(data, headings)
+    check_limit(len(columns) - (1 if name is None else len(name)), MAX_COLUMNS, "columns besides the names")
     factors = find_factors(columns)
     with_factors = columns
     kept = np.delete(np.arange(len(rows)), factors.rows)
@@ -44,7 +45,6 @@ def build_table(
         if each not in columns:
             raise TableError(unknown("column", each, columns))
     name = list(dict.fromkeys(name))
-    check_limit(len(columns) - len(name), MAX_COLUMNS, "columns")
 
     objects, summaries = _without_summaries(columns, name, convention)
     columns, rows = _take(columns, np.arange(objects)), rows[kept[:objects]]

@@ -73,7 +73,7 @@ class Cells:
     def of(cls, column: pd.Series) -> "Cells":
         if isinstance(column.dtype, pd.StringDtype):
             return cls.typed(pa.array(column))
-        if column.dtype.kind in "iuf":
+        if column.dtype.kind in "iuf" and not isinstance(column.dtype, pd.SparseDtype):
             return Numbers(pa.array(column, from_pandas=True))
         values = column.astype(object).where(column.notna(), None).tolist()
         stored = [isinstance(each, Real | Decimal) and not isinstance(each, bool) for each in values]

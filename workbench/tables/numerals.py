@@ -1,5 +1,6 @@
 """Text to numbers, decided for a whole column at a time."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from string import ascii_letters
@@ -11,6 +12,7 @@ import pyarrow.compute as pc
 from workbench.tables.cells import GAPS, Cells, Numbers, blanked, flags
 
 MARK_NAMES = {".": "point", ",": "comma"}
+_COMMA_REPAIR = "Read the comma as the decimal mark in {}."
 _OTHER = {".": ",", ",": "."}
 _LOOKALIKES = {"-": "−–‑", " ": "\u00a0\u202f\u2009\u2007", "'": "’", "": "\u200b\u200e\u200f\ufeff"}
 _SYMBOLS = "$€£¥₹₽₩₺₪₫₴₦฿¢￥"
@@ -30,6 +32,14 @@ def _form(mark: str) -> str:
 
 
 _FORMS = {mark: _form(mark) for mark in MARK_NAMES}
+_EITHER_FORM = "|".join(_FORMS.values())
+
+
+def _has_form(text: pa.Array, form: str) -> np.ndarray:
+    if len(text) > 1000:
+        return flags(pc.match_substring_regex(text, form))
+    match = re.compile(form, re.ASCII).match  # Arrow compiles at every call, which tells in a wide table
+    return np.array([each is not None and match(each) is not None for each in text.to_pylist()], bool)
 
 
 @dataclass(frozen=True)
@@ -52,10 +62,9 @@ class Reading:
 
 def looks_numeric(cells: Cells) -> np.ndarray:
     """Which cells are numbers under either decimal mark."""
-    pattern = "|".join(_FORMS.values())
     if cells.stored.all():
         return cells.stored
-    return np.asarray(flags(pc.match_substring_regex(_plain_signs(cells.text), pattern)) | cells.stored)
+    return np.asarray(_has_form(_plain_signs(cells.text), _EITHER_FORM) | cells.stored)
 
 
 def mostly_numbers(cells: Cells) -> bool:
@@ -66,20 +75,33 @@ def mostly_numbers(cells: Cells) -> bool:
 
 
 def read_plain(cells: Cells, convention: Convention) -> Reading | None:
-    """The quick way, for a column that is written as programs write numbers and can mean nothing else."""
-    first = cells.take(slice(200))
+    """The quick way, for a column of bare numbers that can mean nothing else."""
+    first, text, mark = cells.take(slice(200)), cells.text, "."
+    if not cells.stored.any() and _holds(first.text, ","):
+        if _holds(text, "."):
+            return None
+        mark = ","
     with suppress(pa.ArrowInvalid):
-        first.text.cast(pa.float64())  # a cast that fails is slow, so try a few cells first
-        values = np.asarray(cells.text.cast(pa.float64()))
-        if np.isnan(values).sum() > cells.text.null_count:
+        _cast(first.text, mark)  # a cast that fails is slow, so try a few cells first
+        values = _cast(text, mark)
+        if np.isnan(values).sum() > text.null_count:
             return None
         if cells.stored.any():
             return Reading(values) if (cells.stored == cells.filled).all() else None
-        if convention.given != "," and first.like(r"\.(\d?\d?|\d{4,})$|^-?(0|\d{4,})\.").any():
-            return Reading(values, {"."})
-        if not pc.any(pc.match_substring(cells.text, ".")).as_py():
+        proof = rf"[{mark}](\d\d?|\d{{4,}})$|^-?(0|\d{{4,}})[{mark}]\d"
+        if convention.given in (None, mark) and first.like(proof).any():
+            return Reading(values, {mark}, [_COMMA_REPAIR] if mark == "," else [])
+        if not _holds(text, mark):
             return Reading(values)
     return None
+
+
+def _holds(text: pa.Array, sign: str) -> bool:
+    return bool(pc.any(pc.match_substring(text, sign)).as_py())
+
+
+def _cast(text: pa.Array, mark: str) -> np.ndarray:
+    return np.asarray((text if mark == "." else pc.replace_substring(text, mark, ".")).cast(pa.float64()))
 
 
 def read_numbers(cells: Cells, convention: Convention) -> Reading:
@@ -97,7 +119,8 @@ def _read_written(cells: Cells, convention: Convention) -> Reading:
     ways = {".": point, ",": comma}
     proofs = {mark: ~np.isnan(ways[mark]) & np.isnan(ways[_OTHER[mark]]) for mark in ways}
     twofold = (point < comma) | (point > comma)
-    marks = {mark for mark in ways if proofs[mark].any()}
+    ordinal = flags(pc.ends_with(text, "."))  # '1.' is more often first place than a decimal point
+    marks = {mark for mark in ways if (proofs[mark] & ~ordinal).any()}
     own = next(iter(marks)) if len(marks) == 1 else None
     mark = convention.given or own or convention.seen or convention.usual or "."
 
@@ -137,22 +160,25 @@ def _plain_signs(text: pa.Array) -> pa.Array:
 
 
 def _values(text: pa.Array, mark: str) -> np.ndarray:
-    text = blanked(text, ~flags(pc.match_substring_regex(text, _FORMS[mark])))
+    text = blanked(text, ~_has_form(text, _FORMS[mark]))
     digits = pc.utf8_trim(text, _AROUND_DIGITS)
-    for old, new in ((_OTHER[mark], ""), (" ", ""), ("'", ""), (",", ".")):
-        digits = pc.replace_substring(digits, old, new)
-    sizes = np.asarray(digits.cast(pa.float64()))
+    for separator in (_OTHER[mark], " ", "'"):
+        digits = pc.replace_substring(digits, separator, "")
+    sizes = _cast(digits, mark)
     return np.where(flags(pc.match_substring_regex(text, r"^\D*[-(]")), -sizes, sizes)
 
 
 def _settled(cells: Cells, values: np.ndarray, twofold: np.ndarray, convention: Convention) -> bool:
     """Whether cells such as 1.200 may be read without asking, when their own column proves no mark."""
     others = np.abs(values[~twofold & ~np.isnan(values)])
-    if convention.seen or not others.any():  # with no others, the readings differ only by a factor
+    if not others.any():  # the readings differ only by a factor
         return True
     if cells.like(",")[twofold].all():
-        return convention.usual == "." or (convention.usual is None and bool(cells.like("[$£]").any()))
+        by_currency = convention.usual is None and cells.like("[$£]").any()
+        return bool(convention.seen or convention.usual == "." or by_currency)
     like_thousands = others.max() >= 100 and others.max() > np.abs(values[twofold]).max()  # 950 and 1.200
+    if convention.seen:
+        return not (like_thousands and (convention.seen, convention.usual) == (".", ","))
     return convention.usual == "." and not like_thousands
 
 
@@ -175,7 +201,7 @@ def _repairs(cells: Cells, mark: str, mixed: bool) -> list[str]:
     grouping = "" if mixed else _OTHER[mark]
     found = {
         "Read both points and commas as decimal marks in {}.": mixed and r"\d",
-        "Read the comma as the decimal mark in {}.": mark == "," and not mixed and ",",
+        _COMMA_REPAIR: mark == "," and not mixed and ",",
         "Removed thousands separators in {}.": rf"\d[ '{grouping}]\d{{3}}",
         "Read percentages without their sign (12% is 12) in {}.": "[%‰]",
         "Removed currency signs in {}.": f"[{_SYMBOLS}]|{_CODES}",

@@ -39,7 +39,7 @@ def read_tidy(text: Text, header_row: int | None, decimal: str | None) -> tuple[
 
 def _type_of(cells: Cells, decimal: str | None) -> pa.DataType:
     plain = read_plain(cells, Convention(given=decimal))
-    if plain and plain.marks:
+    if plain and plain.marks == {"."}:
         return pa.float64()
     whole = plain and cells.blanks < len(cells) and not cells.like(r"[^-\d]|\d{18}").any()
     return pa.int64() if whole and not are_codes(cells) else pa.large_string()
