@@ -37,8 +37,8 @@ def composite(problem: wb.Problem, *, scaling: wb.kernels.Scaling = "minmax") ->
         zeros = np.count_nonzero(found[group.name][1] == 0)
         if group.aggregation == "geometric" and zeros:
             notes.append(
-                f"In composite, the geometric group '{group.name}' is 0 for {zeros:,} of {problem.n:,} objects, "
-                "because one of its members is. Goalposts beyond the worst values avoid that."
+                f"In composite, the geometric group '{group.name}' is 0 for {zeros:,} of {problem.n:,} "
+                "objects, because one of its members is. Goalposts beyond the worst values avoid that."
             )
     if not groups:
         return wb.Scored(scores, notes=notes)

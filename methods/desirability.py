@@ -40,7 +40,7 @@ def desirability(
         d        = ((x - low) / (high - low)) ^ exponent, kept within 0 and 1
 
     Where less is better the limits change places. With a target, d rises from 0 at the lower limit to 1 at
-    the target, and falls to 0 at the upper one. A value at or beyond a limit on the bad side vetoes the object.
+    the target, and falls to 0 at the upper one. A value at or past a bad limit vetoes the object.
 
     Choices: a limit that is not given is the best or worst value found; and where the bad one is not given,
     d is drawn in to 0.01 + 0.99 d, so that being last on one criterion is no veto.
@@ -75,8 +75,8 @@ def _desirabilities(problem: wb.Problem, **params: Any) -> tuple[np.ndarray, lis
             table[:, j] = _curve(-values, -widths, 0.0, exponent)
             if not np.isclose(target - low, high - target, rtol=1e-9, atol=0, equal_nan=True):
                 notes.append(
-                    f"The limits of desirability lie unevenly about the target of '{each.name}', so an object "
-                    "can rank above one that is closer to the target, on its other side."
+                    f"The limits of desirability lie unevenly about the target of '{each.name}', so an "
+                    "object can rank above one that is closer to the target, on its other side."
                 )
             continue
         if each.is_ordinal and not np.isnan([low, high]).all():
@@ -96,8 +96,8 @@ def _limits(criterion: wb.Criterion, low: float, high: float) -> np.ndarray:
     if (np.diff(given) <= 0).any() or (criterion.log and (given <= 0).any()):
         order = "low, the target and high" if criterion.target is not None else "low and high"
         raise wb.StudyError(
-            f"Method 'desirability': for '{criterion.name}', {order} must {'be positive and ' * criterion.log}"
-            f"rise in that order, but those given are {', '.join(f'{each:g}' for each in given)}."
+            f"Method 'desirability': for '{criterion.name}', {order} must rise in that order"
+            f"{' from above 0' * criterion.log}, but are {', '.join(f'{each:g}' for each in given)}."
         )
     return np.log(limits) if criterion.log else limits
 

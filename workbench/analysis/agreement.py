@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from workbench.analysis.groups import for_each_group
-from workbench.core.comparison import Comparison, Ranking, whole_numbers
+from workbench.core.comparison import CONSENSUS, Comparison, Ranking, whole_numbers
 from workbench.core.errors import StudyError, unknown
 from workbench.core.problem import Floats
+from workbench.fitting.shuffles import chance_as_close
 from workbench.kernels.ranks import kendall_tau, rank_scores, weighted_midranks
 
 
@@ -19,11 +20,56 @@ def spearman(first: Floats, second: Floats, weights: Floats) -> float:
     return float(np.clip(weights @ (x * y) / np.sqrt((weights @ x**2) * (weights @ y**2)), -1, 1))
 
 
-# Each takes the whole-number ranks that two rankings give their common objects, and those objects' row weights.
-MEASURES: dict[str, Callable[[Floats, Floats, Floats], float]] = {
-    "spearman": spearman,
-    "kendall": kendall_tau,
+def weighted_spearman(first: Floats, second: Floats) -> float:
+    """Pinto da Costa and Soares's r_w, in which a difference counts more the nearer it is to the top."""
+    n, x, y = len(first), _midranks(first), _midranks(second)
+    return float(1 - 6 * ((x - y) ** 2 @ (2 * n + 2 - x - y)) / (n**4 + n**3 - n**2 - n))
+
+
+def ws_coefficient(reference: Floats, other: Floats) -> float:
+    """Sałabun and Urbaniak's WS: the reference's place k counts 2^-k, and a tie shares its places'."""
+    n, x, y = len(reference), _midranks(reference), _midranks(other)
+    tied = _tied(reference)
+    counts = (0.5 ** (reference - 1) - 0.5 ** (reference - 1 + tied)) / tied
+    return float(1 - counts @ (np.abs(x - y) / np.maximum(x - 1, n - x)))
+
+
+def top_overlap(first: Floats, second: Floats, top: int) -> float:
+    """The share of the first `top` places that both fill alike. A tie across the cut is inside in part."""
+    top = min(top, len(first))
+    x, y = (np.clip((top + 1 - ranks) / _tied(ranks), 0, 1) for ranks in (first, second))
+    return float(np.minimum(x, y).sum() / top)
+
+
+def ranking_difference(first: Floats, second: Floats) -> float:
+    """Héberger's sum of ranking differences, as a share of the largest possible."""
+    return float(np.abs(_midranks(first) - _midranks(second)).sum() / (len(first) ** 2 // 2))
+
+
+def _tied(ranks: Floats) -> Floats:
+    places = ranks.astype(np.intp)
+    return np.bincount(places)[places].astype(float)
+
+
+def _midranks(ranks: Floats) -> Floats:
+    return ranks + (_tied(ranks) - 1) / 2
+
+
+# Each takes the whole-number ranks that two rankings give their common objects, those objects' row weights,
+# and the number of top places.
+MEASURES: dict[str, Callable[[Floats, Floats, Floats, int], float]] = {
+    "spearman": lambda x, y, weights, top: spearman(x, y, weights),
+    "kendall": lambda x, y, weights, top: kendall_tau(x, y, weights),
+    "weighted-spearman": lambda x, y, weights, top: weighted_spearman(x, y),
+    "ws": lambda x, y, weights, top: ws_coefficient(x, y),
+    "overlap": lambda x, y, weights, top: top_overlap(x, y, top),
+    "srd": lambda x, y, weights, top: ranking_difference(x, y),
 }
+WITH_ROW_WEIGHTS = ("spearman", "kendall")
+
+
+def default_top(objects: int) -> int:
+    return min(10, objects // 2)
 
 
 def common_ranks(first: Ranking, second: Ranking) -> tuple[Floats, Floats, np.ndarray]:
@@ -34,24 +80,58 @@ def common_ranks(first: Ranking, second: Ranking) -> tuple[Floats, Floats, np.nd
     return rank_scores(-first.ranks[common])[0], rank_scores(-second.ranks[common])[0], common
 
 
-def _agreement(first: Ranking, second: Ranking, weights: Floats, measure: str) -> float:
+def _agreement(first: Ranking, second: Ranking, weights: Floats, measure: str, top: int | None) -> float:
     x, y, common = common_ranks(first, second)
-    counted = weights[common] > 0
+    counted = (weights[common] > 0) | (measure not in WITH_ROW_WEIGHTS)
     if not counted.any() or not np.ptp(x[counted]) or not np.ptp(y[counted]):
         return np.nan
-    return 1.0 if first is second else MEASURES[measure](x, y, weights[common])
+    if first is second:
+        return float(measure != "srd")
+    return MEASURES[measure](x, y, weights[common], top or default_top(len(x)))
 
 
 @for_each_group
-def correlation(result: Comparison, measure: str = "spearman", *, consensus: bool = False) -> pd.DataFrame:
-    """Rankings x rankings, by `spearman` or `kendall` (tau-b). NaN where a ranking ties every object."""
+def correlation(
+    result: Comparison, measure: str = "spearman", *, consensus: bool = False, top: int | None = None
+) -> pd.DataFrame:
+    """Rankings x rankings, NaN where one ties every object.
+
+    `measure` is spearman, kendall (tau-b), weighted-spearman, ws (with the row as the reference), overlap
+    (of the first `top` places: 10, or half of the objects if that is fewer) or srd (0 is the same order).
+    """
     if measure not in MEASURES:
         raise StudyError(unknown("measure of agreement", measure, MEASURES))
+    if top is not None and top < 1:
+        raise StudyError(f"The overlap needs 1 or more top places, not {top}.")
     rankings = result.rankings_and_consensus if consensus else result.rankings
-    matrix = np.empty((len(rankings), len(rankings)))
+    matrix, weights = np.empty((len(rankings), len(rankings))), result.problem.row_weights
     for (i, first), (j, second) in combinations_with_replacement(enumerate(rankings.values()), 2):
-        matrix[i, j] = matrix[j, i] = _agreement(first, second, result.problem.row_weights, measure)
+        matrix[i, j] = _agreement(first, second, weights, measure, top)
+        matrix[j, i] = _agreement(second, first, weights, measure, top) if measure == "ws" else matrix[i, j]
     return pd.DataFrame(matrix, index=list(rankings), columns=list(rankings))
+
+
+@for_each_group
+def ranking_differences(result: Comparison, reference: str = CONSENSUS) -> pd.DataFrame:
+    """Each other ranking's `srd` from the reference, and the `p_value` that a shuffle is as close."""
+    target, rows = result.ranking(reference), {}
+    for key, each in result.rankings_and_consensus.items():
+        if key != reference:
+            srd = _agreement(each, target, result.problem.row_weights, "srd", None)
+            x, y, _ = common_ranks(each, target)
+            rows[key] = srd, np.nan if np.isnan(srd) else chance_as_close(_midranks(x), _midranks(y))
+    return pd.DataFrame.from_dict(rows, orient="index", columns=["srd", "p_value"])
+
+
+def family_tree(correlations: pd.DataFrame) -> tuple[list[str], Floats]:
+    """Average linkage on 1 - correlation: the rankings that could be placed, and SciPy's linkage matrix."""
+    from scipy.cluster.hierarchy import linkage
+
+    while (gaps := correlations.isna().sum()).any():
+        correlations = correlations.drop(index=gaps.idxmax(), columns=gaps.idxmax())
+    distances = 1 - correlations.to_numpy()[np.triu_indices(len(correlations), 1)]
+    joins = linkage(distances, "average") if len(distances) else np.empty((0, 4))
+    return list(correlations.index), joins
 
 
 def kendall_w(result: Comparison) -> float:
@@ -64,7 +144,7 @@ def kendall_w(result: Comparison) -> float:
 def disputes(result: Comparison, first: str, second: str) -> pd.DataFrame:
     """The objects that two rankings both cover, with their ranks, those furthest apart first."""
     x, y, common = common_ranks(result.ranking(first), result.ranking(second))
-    gap = np.abs(rank_scores(-x)[1] - rank_scores(-y)[1])
+    gap = np.abs(_midranks(x) - _midranks(y))
     table = {"first": whole_numbers(x), "second": whole_numbers(y), "gap": gap}
     frame = pd.DataFrame(table, index=result.problem.objects[common])
     return frame.sort_values("gap", ascending=False, kind="stable")

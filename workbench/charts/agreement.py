@@ -1,8 +1,9 @@
-"""Charts of two rankings against each other."""
+"""Charts of how rankings agree."""
 
 from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from workbench.charts import common
@@ -35,3 +36,34 @@ def rank_against_rank(disputes: pd.DataFrame, first: str, second: str, focus: ob
     )
     layers = diagonal + points.encode(x=x, y=y, color=common.highlighted(), tooltip=tooltip) + label
     return layers.properties(width=common.WIDTH, height=420)
+
+
+def dendrogram(keys: list[str], joins: np.ndarray) -> Any:
+    """The tree of a SciPy linkage matrix whose distances are 1 - correlation."""
+    leaves = [[i] for i in range(len(keys))]
+    for first, second in joins[:, :2].astype(int):
+        leaves.append(leaves[first] + leaves[second])
+    places = [(1.0, float(leaves[-1].index(i))) for i in range(len(keys))]
+    lines = []
+    for first, second, distance, _ in joins:
+        (x1, y1), (x2, y2), x = places[int(first)], places[int(second)], 1 - distance
+        lines += [(x1, y1, x, y1), (x, y1, x, y2), (x2, y2, x, y2)]
+        places.append((x, (y1 + y2) / 2))
+    reach = max(joins[:, 2].max(), 0.01)
+    x = alt.X(
+        "x:Q",
+        scale=alt.Scale(domain=[1 - 1.04 * reach, 1], reverse=True, nice=False),
+        axis=alt.Axis(title="Mean Spearman correlation between the branches that join", tickCount=6),
+    )
+    y = alt.Y("y:Q", scale=alt.Scale(domain=[-0.6, len(keys) - 0.4], reverse=True, nice=False), axis=None)
+    branches = alt.Chart(pd.DataFrame(lines, columns=["x", "y", "x2", "y2"]))
+    tree = branches.mark_rule(color=common.INK, strokeWidth=1.5, strokeCap="square").encode(
+        x, y, x2="x2:Q", y2="y2:Q"
+    )
+    ends = pd.DataFrame(places[: len(keys)], columns=["x", "y"])
+    tips = alt.Chart(ends.assign(name=keys, colour=[common.colour_of(key) for key in keys])).encode(x, y)
+    dots = tips.mark_circle(size=70, opacity=1).encode(color=alt.Color("colour:N", scale=None))
+    names = tips.mark_text(align="right", dx=-9, color=common.INK, fontSize=12, limit=260).encode(
+        text="name:N"
+    )
+    return (tree + dots + names).properties(width=common.WIDTH, height=24 * len(keys) + 10)

@@ -1,4 +1,4 @@
-"""The command that shows where the methods agree."""
+"""The commands that show where the methods agree, and the weights under each scheme."""
 
 from typing import Annotated
 
@@ -14,19 +14,42 @@ commands = typer.Typer()
 @with_request(*RANKING, writing)
 def agreement(
     request: Request,
-    measure: Annotated[str, option("Agreement", "NAME", "spearman (the default) or kendall.")] = "spearman",
+    measure: Annotated[
+        str,
+        option(
+            "Agreement", "NAME", "spearman (the default), kendall, weighted-spearman, ws, overlap or srd."
+        ),
+    ] = "spearman",
+    places: Annotated[
+        int | None, option("Agreement", "K", "How many top places the overlap compares (10).")
+    ] = None,
+    against: Annotated[
+        str, option("Agreement", "KEY", "Measure distances from this ranking (the consensus).")
+    ] = "consensus",
     between: Annotated[
         list[tuple[str, str]] | None,
         option("Agreement", "KEY KEY", "List the objects that these two dispute."),
     ] = None,
 ) -> None:
-    """Show how far the methods agree."""
-    from workbench.views.agreement import agreement_view, dispute_view
+    """Show how far the methods agree, their families, and whether any breaks dominance."""
+    from workbench.views import agreement as views
 
     request.show_for_each_group(
         request.compare(),
         lambda group: [
-            agreement_view(group, measure),
-            *(dispute_view(group, *pair) for pair in between or ()),
+            views.agreement_view(group, measure, places),
+            views.families_view(group),
+            views.differences_view(group, against),
+            views.audit_view(group),
+            *(views.dispute_view(group, *pair) for pair in between or ()),
         ],
     )
+
+
+@commands.command(rich_help_panel="Rank and analyse")
+@with_request(*RANKING, writing)
+def weights(request: Request) -> None:
+    """Show the criteria's weights under each scheme, and the consistency of AHP judgements."""
+    from workbench.views.weights import weights_views
+
+    request.show_for_each_group(request.compare(), weights_views)

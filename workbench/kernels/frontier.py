@@ -52,7 +52,7 @@ def _walk(
 ) -> None:
     """The simplex method from the origin. Edge r has unit length, and leaves only the constraint `tight[r]`.
 
-    The first p constraints keep the weights non-negative. A long walk turns to Bland's rule, which cannot cycle.
+    The first p constraints keep the weights non-negative. Long walks turn to Bland's rule, lest they cycle.
     """
     p, m = normals.shape
     for i in range(len(rows)):

@@ -1,6 +1,6 @@
 """Who votes, and the consensus of the voters."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from workbench.core.problem import Floats, Problem
 from workbench.core.registry import find_method
 from workbench.core.sections.consensus import Consensus
 from workbench.core.wording import listing
+from workbench.fitting.consensus import ALIKE, RULES, alike_groups, component_weights
 
 
 def choose_voters(
@@ -21,6 +22,8 @@ def choose_voters(
     if settings.voters:
         voters = [key for key in able if key in settings.voters]
         notes = [f"The consensus is that of {listing(voters, most=20, quote=False)}, as chosen."]
+        if deaf := [key for key in voters if not equal_weights and not find_method(key).uses_weights]:
+            notes.append(f"Among the voters, your weights are ignored by {listing(deaf, quote=False)}.")
     else:
         voters = [key for key in able if equal_weights or find_method(key).uses_weights] or able
         deaf = [key for key in able if not equal_weights and not find_method(key).uses_weights]
@@ -44,9 +47,12 @@ def check_voters(settings: Consensus, run: Collection[str]) -> None:
 
 
 def combine(midranks: Floats, weights: Floats, rule: str) -> Floats:
-    """Consensus scores from the voters' mid-ranks, voters x objects, or draws x voters x objects."""
+    """Consensus scores, from 0 to 1, of mid-ranks that are voters x objects, or draws x voters x objects."""
     n = midranks.shape[-1]
-    return np.asarray((n - weights @ midranks / weights.sum()) / (n - 1))
+    places = midranks[..., 0, :] if len(weights) == 1 else RULES[rule](midranks, weights)
+    scores = n - places
+    scores /= n - 1
+    return np.clip(scores, 0, 1, out=scores)
 
 
 def voter_weights(voters: Collection[str], settings: Consensus) -> Floats:
@@ -58,11 +64,40 @@ def form_consensus(
 ) -> tuple[dict[str, Ranking], Ranking, list[str]]:
     """The methods marked as voting or not, their consensus, and notes."""
     voters, notes = choose_voters(methods, problem.has_equal_weights, settings)
-    midranks = np.array([methods[key].midranks for key in voters])
-    scores = combine(midranks, voter_weights(voters, settings), settings.rule)
-    if len(voters) == 1:  # nothing to sort again
+    weights = voter_weights(voters, settings)
+    if len(voters) == 1:  # nothing to copy or to sort again
         only = methods[voters[0]]
+        scores = combine(only.midranks[None], weights, settings.rule)
         consensus = Ranking(CONSENSUS, "consensus", "Consensus", scores, only.ranks, only.midranks)
     else:
-        consensus = Ranking.of(CONSENSUS, "consensus", "Consensus", scores)
+        midranks = np.array([methods[key].midranks for key in voters])
+        consensus = Ranking.of(CONSENSUS, "consensus", "Consensus", combine(midranks, weights, settings.rule))
+        notes += _double_counting_notes(voters, midranks, weights)
+        if settings.rule == "pca" and component_weights(midranks, weights) is None:
+            notes.append(
+                "The voters disagree so much that their first principal component would count one of them "
+                "backwards or not at all. The consensus is their mean rank instead."
+            )
     return {key: replace(each, votes=key in voters) for key, each in methods.items()}, consensus, notes
+
+
+def alike_voters(voters: Sequence[str], midranks: Floats) -> list[list[str]]:
+    """The groups of voters whose rankings are near-identical."""
+    with np.errstate(invalid="ignore", divide="ignore"):  # a voter that ties all objects is like no other
+        groups = alike_groups(np.atleast_2d(np.corrcoef(midranks)))
+    return [[voters[i] for i in group] for group in groups]
+
+
+def _double_counting_notes(voters: Sequence[str], midranks: Floats, weights: Floats) -> list[str]:
+    """Likeness matters only if it gives one view more than one vote against another."""
+    weight = dict(zip(voters, weights, strict=True))
+    heavy = [
+        listing(group, most=20, quote=False)
+        for group in alike_voters(voters, midranks)
+        if len(group) < len(voters) and sum(map(weight.__getitem__, group)) > weights.max() * (1 + 1e-9)
+    ]
+    note = (
+        f"Near-identical rankings (Spearman {ALIKE} or more) each have a vote in the consensus: "
+        f"{'; '.join(heavy)}. To count one view once, choose the voters or weigh the methods."
+    )
+    return [note] if heavy else []

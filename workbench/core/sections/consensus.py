@@ -4,10 +4,12 @@ from typing import Literal
 
 from workbench.core.sections.base import EMPTY, ByName, Names, Section, Weight
 
+Rule = Literal["borda", "median", "copeland", "kemeny", "pca"]
+
 
 class Consensus(Section):
     """Empty `voters` means every method that respects the criterion weights. `weights` are by method."""
 
-    rule: Literal["borda"] = "borda"
+    rule: Rule = "borda"
     voters: Names = ()
     weights: ByName[Weight] = EMPTY

@@ -1,0 +1,80 @@
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from workbench.app import show
+from workbench.app.widgets import attempt, bound, controlled, literal, workspace
+from workbench.core.errors import NoCriteria
+from workbench.core.wording import listing
+from workbench.fitting.consensus import ALIKE
+from workbench.pipeline.consensus import alike_voters
+from workbench.pipeline.methods import settle_methods
+from workbench.views.consensus import RULES, consensus_view
+
+space = workspace()
+if not space.study.criteria:
+    raise NoCriteria("")
+settings = space.study.consensus
+running = list(settle_methods(space.study)[0].methods.run)
+
+
+def weigh(weights: dict[str, float]) -> None:
+    merged = {**space.study.consensus.weights, **weights}
+    space.change(consensus={"weights": {key: weight for key, weight in merged.items() if weight != 1}})
+
+
+def weigh_one(key: str, weight: float) -> None:
+    weigh({key: weight})
+
+
+headline = st.container()
+bound(
+    st.selectbox,
+    "Rule",
+    "consensus.rule",
+    options=list(RULES),
+    format_func=lambda rule: RULES[rule][0],
+    width=320,
+)
+show.text(RULES[settings.rule][1], "aside")
+bound(
+    st.multiselect,
+    "Methods that vote",
+    "consensus.voters",
+    options=running,
+    placeholder="Every method that respects your weights",
+)
+with st.expander("Weights of the methods", expanded=bool(settings.weights)):
+    show.text("A method with weight 2 votes twice, and one with weight 0 does not vote.", "aside")
+    with st.container(horizontal=True):
+        for key in dict.fromkeys([*running, *settings.weights]):
+            look = {"min_value": 0.0, "step": 0.5, "format": "%g", "width": 130}
+            weight = settings.weights.get(key, 1.0)
+            controlled(st.number_input, literal(key), weight, partial(weigh_one, key), f"vote {key}", **look)
+    st.button(
+        "Weigh all methods equally", on_click=attempt, args=[weigh, dict.fromkeys(settings.weights, 1.0)]
+    )
+
+result = space.result
+view = space.latest(
+    "consensus", (space.key, space.group, space.focus), lambda: consensus_view(result, space.focus)
+)
+with headline:
+    show.text(view.finding, "finding")
+show.blocks(view.blocks)
+
+show.text("Near-identical voters", "heading")
+voters = result.voters
+groups = alike_voters(voters, np.array([result.ranking(key).midranks for key in voters]))
+names = "; ".join(listing(group, 20, quote=False) for group in groups)
+shared = {key: 1 / len(group) for group in groups for key in group}
+if not groups:
+    show.text(f"None: no two voters have a Spearman correlation of {ALIKE} or more.")
+elif all(settings.weights.get(key) == share for key, share in shared.items()):
+    show.text(f"These rank almost alike, and each group shares one vote: {names}.")
+else:
+    show.text(
+        f"These rank almost alike (Spearman {ALIKE} or more), so one view counts more than once: {names}."
+    )
+    st.button("Let each group share one vote", on_click=attempt, args=[weigh, shared])
