@@ -47,7 +47,8 @@ def read_column(cells: Cells, convention: Convention) -> Column:
     if are_codes(cells):
         reading.repairs = ["Kept {} as text, because numbers with leading zeros look like codes."]
         return Column(cells.as_words(), cells, reading)
-    return Column(_narrowed(reading.values, cells), None if plain else cells, reading)
+    says_it_all = plain and not np.isinf(reading.values).any()
+    return Column(_narrowed(reading.values, cells), None if says_it_all else cells, reading)
 
 
 def read_columns(cells: Mapping[str, Cells], convention: Convention) -> tuple[dict[str, Column], Convention]:
