@@ -1,0 +1,69 @@
+"""The parts of a robustness analysis: how each is run, how long it takes, and how it is shown."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from workbench.analysis import fragility, lifting, robustness, tipping, uncertainty
+from workbench.analysis.reranking import robustness_settings
+from workbench.core.comparison import Comparison
+from workbench.core.errors import WorkbenchError
+from workbench.core.sections.robustness import Part, Robustness
+from workbench.views.blocks import View
+from workbench.views.draws import choices_view, weights_view
+from workbench.views.explain import pair_to_explain
+from workbench.views.fragility import fragility_view
+from workbench.views.tipping import changes_view, tipping_view
+
+
+class Analysis(NamedTuple):
+    title: str
+    run: Callable[[Comparison], Any]
+    seconds: Callable[[Comparison, Robustness], float]
+    view: Callable[[Comparison, Any, object], View]
+    settings: set[str]  # those of the section on which its result depends
+
+
+_DRAWING = {"ranking", "draws", "seed", "top", "weights", "spread", "importance", "bounds"}
+ANALYSES: dict[Part, Analysis] = {
+    "weights": Analysis(
+        "Uncertain weights", robustness.robustness, robustness.expected_seconds, weights_view, _DRAWING
+    ),
+    "choices": Analysis(
+        "All choices at once",
+        uncertainty.uncertainty,
+        uncertainty.expected_seconds,
+        choices_view,
+        _DRAWING | {"vary", "scalings", "noise"},
+    ),
+    "fragility": Analysis(
+        "Fragility", fragility.fragility, fragility.expected_seconds, fragility_view, {"ranking", "leave_out"}
+    ),
+    "tipping": Analysis(
+        "Tipping points",
+        tipping.tipping_points,
+        tipping.expected_seconds,
+        tipping_view,
+        {"ranking", "tipping_top"},
+    ),
+}
+
+
+def part_views(result: Comparison, part: Part, focus: object = None) -> list[View]:
+    analysis = ANALYSES[part]
+    views = [analysis.view(result, analysis.run(result), focus)]
+    key = robustness_settings(result.study).ranking
+    if part == "tipping" and result.ranking(key).kind in ("method", "consensus"):
+        above, lift = lifting.ahead_and_behind(result, *pair_to_explain(result, focus, key), key)
+        views.append(changes_view(result, lifting.smallest_changes(result, lift, above), lift, above, key))
+    return views
+
+
+def report_views(result: Comparison, focus: object = None) -> list[View]:
+    """The parts that the study asks for. One that cannot run says why, and the report goes on."""
+    views = []
+    for part in dict.fromkeys(robustness_settings(result.study).parts):
+        try:
+            views += part_views(result, part, focus)
+        except WorkbenchError as error:
+            views.append(View(ANALYSES[part].title, f"This was not worked out. {error}"))
+    return views
