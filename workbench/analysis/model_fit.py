@@ -1,0 +1,127 @@
+"""Measuring on a comparison all that a fixed index needs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from workbench.core.comparison import Comparison
+from workbench.core.errors import StudyError
+from workbench.core.problem import Floats, Problem
+from workbench.core.registry import find_method
+from workbench.core.wording import listing
+from workbench.expressions import columns_in, depends_on_other_rows
+from workbench.kernels.scaling import Scale, fit_scale
+from workbench.pipeline.gaps import fill_gaps
+from workbench.pipeline.prepare import read_criteria
+from workbench.pipeline.selection import failed_requirements
+
+FIXABLE = ("pca", "uti")
+
+
+def index_of(problem: Problem, method: str, params: Mapping[str, Any]) -> tuple[Floats, Scale]:
+    """The coefficients and the scale that give a method's scores."""
+    if method == "uti":
+        return problem.weights, fit_scale(problem, params.get("scaling", "minmax"))
+    details = find_method(method).score(problem, {})[1].details
+    weights = next(each.value for each in details or () if each.name == "weights")
+    free = np.full(problem.p, np.inf)
+    return weights.to_numpy(), Scale(
+        problem.worst, problem.span, -free, free, np.zeros(problem.p, dtype=bool)
+    )
+
+
+def check_fixable(method: str) -> None:
+    if method not in FIXABLE:
+        raise StudyError(
+            f"Only pca and uti can be fixed, not '{method}': a model is a weighted sum on stored scales."
+        )
+
+
+def measure(result: Comparison, method: str) -> dict[str, Any]:
+    """The settings of an `IndexFile`."""
+    check_fixable(method)
+    problem, study = result.problem, result.study
+    params = find_method(method).settle(study.methods.params.get(method, {}))
+    coefficients, scale = index_of(problem, method, params)
+    criteria = [
+        _measure_criterion(problem, j, coefficients[j], scale) | fills
+        for j, fills in enumerate(_fills(result))
+    ]
+    return {
+        "method": method,
+        "params": params,
+        "source": result.table.source,
+        "objects": problem.n,
+        "notes": _caveats(problem, method),
+        "derive": _needed_derivations(result),
+        "where": study.objects.where,
+        "gap_group": study.objects.gap_group,
+        "criteria": criteria,
+        "groups": study.groups,
+        "weighting": study.weighting if method == "uti" else None,
+        "row_weights": study.objects.row_weights,
+    }
+
+
+def _measure_criterion(problem: Problem, j: int, coefficient: float, scale: Scale) -> dict[str, Any]:
+    criterion, raw = problem.settings[j], problem.raw[:, j]
+    clipped, varies = np.isfinite(scale.low[j]), np.isfinite(scale.span[j])
+    worst, best = problem.goalposts[j] if clipped else (problem.worst[j], problem.best[j])
+    measured = criterion.model_dump() | {
+        "coefficient": coefficient if varies else 0,
+        "worst": worst,
+        "best": best,
+        "origin": scale.origin[j],
+        "span": scale.span[j] if varies else 1,
+        "clip": (scale.low[j], scale.high[j]) if clipped else None,
+        "reciprocal": bool(scale.reciprocal[j]),
+    }
+    if criterion.winsorize:
+        measured["limits"] = np.quantile(raw, [criterion.winsorize, 1 - criterion.winsorize]).tolist()
+    if criterion.ordinal and not criterion.levels:
+        measured["numbers"] = np.unique(raw)[:: -1 if criterion.direction == "min" else 1].tolist()
+    return measured
+
+
+def _fills(result: Comparison) -> list[dict[str, Any]]:
+    """What the study's rule puts in a gap, found by adding an empty row for each group."""
+    table, settings, criteria = result.table, result.study.objects, result.problem.settings
+    if settings.gaps in ("unranked", "refuse"):
+        return [{} for _ in criteria]
+    rows = np.setdiff1d(result.kept, failed_requirements(table, result.kept, settings)[0].index.astype(int))
+    groups = table.categories(settings.gap_group) if settings.gap_group else None
+    probes = rows[:1] if groups is None else rows[np.unique(groups.codes[rows], return_index=True)[1]]
+    raw = np.vstack([read_criteria(table, criteria, rows), np.full((len(probes), len(criteria)), np.nan)])
+    fill_gaps(raw, criteria, table, np.r_[rows, probes], settings)
+    if groups is None:
+        return [{"fill": value} for value in raw[-1]]
+    return [
+        {"fill_by_group": {name: x for name, x in zip(groups[probes], fills, strict=True) if not np.isnan(x)}}
+        for fills in raw[len(rows) :].T
+    ]
+
+
+def _needed_derivations(result: Comparison) -> dict[str, str]:
+    """The derived columns that the criteria, the requirements and the groups of gaps rest on."""
+    table, study = result.table, result.study
+    scored = {*result.problem.criteria, study.objects.gap_group}
+    needed = scored.union(*(columns_in(each, table) for each in study.objects.where))
+    for name, expression in reversed(list(study.input.derive.items())):
+        if name in scored and depends_on_other_rows(expression, table):
+            raise StudyError(
+                f"The derived column '{name}' = {expression} depends on other rows, so an index could "
+                "change while the object's data did not. Put the column in the table, or leave it out."
+            )
+        for names in (scored, needed):
+            names.update(columns_in(expression, table) if name in names else ())
+    return {name: expression for name, expression in study.input.derive.items() if name in needed}
+
+
+def _caveats(problem: Problem, method: str) -> list[str]:
+    notes = []
+    if ordinal := [each.name for each in problem.settings if each.is_ordinal]:
+        notes.append(f"In {method}, the levels of {listing(ordinal)} count as equally spaced.")
+    if method == "pca" and not problem.has_equal_weights:
+        notes.append("pca finds its own weights and ignores the study's. To keep those, fix uti instead.")
+    return notes

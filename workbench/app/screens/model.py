@@ -1,0 +1,105 @@
+from functools import partial
+
+import streamlit as st
+
+from workbench.analysis.model import IndexModel, apply_model, fit_model, load_model
+from workbench.app import show
+from workbench.app.widgets import choice, controlled, upload, workspace
+from workbench.core.errors import WorkbenchError
+from workbench.export.applied import applied_bytes
+from workbench.export.files import for_a_file
+from workbench.tables.read import read
+from workbench.views.model import applied_view, model_view
+
+METHODS = {"pca": "PCA index: the data set the weights", "uti": "Weighted sum: your weights"}
+LIMITS = {
+    "max_angle": ("Largest turn of the weights, in degrees", 5.0, 0.0, 90.0),
+    "min_tau": ("Least Kendall's tau with a refit", 0.95, -1.0, 1.0),
+    "max_outside": ("Furthest outside the bounds, in ranges", 0.5, 0.0, None),
+}
+space = workspace()
+held = st.session_state.setdefault("fixed model", {})  # a model, a table to score, and the drift limits
+
+
+def receive_model(name: str, content: bytes) -> None:
+    held["model"] = load_model(content)
+
+
+def receive_table(name: str, content: bytes) -> None:
+    held["table"] = read(content, source_name=name)
+
+
+headline = st.container()
+left, right = st.columns(2, gap="large")
+with right:
+    show.text("2. Score another table", "heading")
+    upload("Next year's table, or one new object", "later table", receive_table)
+    if "table" in held:
+        st.button("Close that table", on_click=held.pop, args=["table", None])
+with left:
+    show.text("1. Fix the index", "heading")
+    with st.expander("Or open a saved model or scorecard"):
+        upload("Model file (.json)", "model file", receive_model)
+    if "model" in held:
+        model = held["model"]
+        st.button("Release this model", on_click=held.pop, args=["model", None])
+    else:
+        usual = "pca" if space.result.problem.has_equal_weights else "uti"
+        method = choice("Index", list(METHODS), "fixed method", usual, format_func=METHODS.get)
+        model = space.latest(
+            "model", (space.key, space.group, method), lambda: fit_model(space.result, method)
+        )
+        with st.container(horizontal=True):
+            show.download("Save the model", model.to_bytes, "model.json")
+            st.button(
+                "Hold it fixed",
+                on_click=partial(held.update, model=model),
+                help="Then correct a value or open another table, and this page scores it on the same model.",
+            )
+
+described = model_view(model)
+if "table" not in held and "model" not in held:
+    with headline:
+        show.text(described.finding, "finding")
+    show.blocks(described.blocks, described.title)
+else:
+    body, options = st.container(), {}
+    if isinstance(model, IndexModel):
+        with st.expander("When to advise a refit"):
+            for name, (label, default, least, most) in LIMITS.items():
+                value, keep = held.get(name, default), partial(held.__setitem__, name)
+                options[name] = value
+                controlled(
+                    st.number_input, label, value, keep, name, min_value=least, max_value=most, width=320
+                )
+    table = held.get("table", space.source)
+    if "table" not in held:
+        settings = space.result.study if space.study.objects.by else space.study
+        corrections = [(each.object, each.column, each.value) for each in space.study.input.corrections]
+        options |= {
+            "keep": settings.objects.keep,
+            "exclude": settings.objects.exclude,
+            "corrections": corrections,
+        }
+    try:
+        applied = space.latest(
+            "applied", (model, table, repr(options)), lambda: apply_model(model, table, **options)
+        )
+    except WorkbenchError as error:
+        with headline:
+            show.text(f"The model cannot score {table.source}.", "finding")
+            show.text(str(error), "error")
+    else:
+        view = applied_view(applied)
+        with headline:
+            show.text(view.finding, "finding")
+            show.text(f"Scored: {table.source}. " + " ".join(applied.notes), "aside")
+        with body:
+            show.blocks(view.blocks, view.title)
+            with st.container(horizontal=True):
+                for label, kind in (("Save the scores", "csv"), ("Save as a report", "html")):
+                    content = partial(lambda kind: for_a_file(applied_bytes(applied, kind), kind), kind)
+                    show.download(label, content, f"scores.{kind}")
+    show.text("The model", "heading")
+    show.text(described.finding)
+    show.blocks(described.blocks, described.title)

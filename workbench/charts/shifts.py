@@ -1,0 +1,104 @@
+"""Charts that set a few values of each criterion or object side by side."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from workbench.charts import common
+
+_SHAPES = ("circle", "square", "diamond")
+
+
+def dots(table: pd.DataFrame, title: str, number: str = ".0%", ranges: pd.DataFrame | None = None) -> Any:
+    """For each row, a mark for each of up to three columns, on a band over its `ranges` if given."""
+    labels, series = common.wrapped(table.index), list(table.columns)
+    marks = pd.DataFrame(
+        {
+            "name": np.repeat(labels, len(series)),
+            "series": np.tile(series, len(table)),
+            "value": table.to_numpy(float).ravel(),
+        }
+    )
+    ends = (table if ranges is None else ranges).astype(float)
+    spans = pd.DataFrame({"name": labels, "low": ends.min(axis=1).array, "high": ends.max(axis=1).array})
+    y = common.name_axis(labels)
+    band = alt.Chart(spans).mark_rule(
+        color=common.FAINT, opacity=0.45, strokeWidth=3 if ranges is None else 16
+    )
+    legend = alt.Legend(title=None, orient="top", labelLimit=260)
+    points = (
+        alt.Chart(marks)
+        .mark_point(filled=True, size=90, opacity=0.85)
+        .encode(
+            x=alt.X("value:Q", axis=alt.Axis(title=title, format=number, tickCount=6)),
+            y=y,
+            color=alt.Color("series:N", scale=alt.Scale(domain=series, range=common.PALETTE), legend=legend),
+            shape=alt.Shape("series:N", scale=alt.Scale(domain=series, range=_SHAPES), legend=legend),
+            tooltip=[
+                alt.Tooltip("name:N", title="Name"),
+                alt.Tooltip("series:N", title="Kind"),
+                alt.Tooltip("value:Q", title=title, format=".3f"),
+            ],
+        )
+    )
+    layers = band.encode(x="low:Q", x2="high:Q", y=y) + points
+    return layers.properties(width=common.WIDTH, height=common.row_height(labels, 28))
+
+
+def moves(ranks: pd.DataFrame, focus: object = None) -> Any:
+    """An arrow for each object, from its rank `before` to its rank `after`."""
+    labels, worst = common.wrapped(ranks.index), float(ranks[["before", "after"]].max().max())
+    data = ranks[["before", "after"]].astype(float).reset_index(drop=True)
+    rose = data["after"] < data["before"]
+    data = data.assign(
+        name=labels,
+        end=data.max(axis=1),
+        text=[f"{change:+,.0f}".replace("-", "−") for change in data["before"] - data["after"]],
+        shape=np.where(rose, "triangle-left", "triangle-right"),
+        colour=np.where(ranks.index == focus, common.HIGHLIGHT, np.where(rose, common.ACCENT, common.INK)),
+    )
+    base = alt.Chart(data).encode(
+        y=common.name_axis(labels),
+        color=alt.Color("colour:N", scale=None),
+        tooltip=[
+            alt.Tooltip(f"{field}:N", title=field.capitalize()) for field in ("name", "before", "after")
+        ],
+    )
+    x = alt.X("after:Q", scale=common.rank_scale(worst), axis=common.rank_axis(worst))
+    return alt.layer(
+        base.mark_rule(strokeWidth=2).encode(x=x, x2="before:Q"),
+        base.mark_point(filled=True, size=110, opacity=1).encode(x=x, shape=alt.Shape("shape:N", scale=None)),
+        base.mark_text(align="left", dx=10).encode(x="end:Q", text="text:N"),
+    ).properties(width=common.WIDTH, height=common.row_height(labels))
+
+
+def rank_paths(ranks: pd.DataFrame, title: str, at: float, focus: object = None) -> Any:
+    """Each object's rank across the values of a setting. A dashed line marks the value `at`."""
+    labels, steps = common.wrapped(ranks.index), ranks.columns.to_numpy(float)
+    colours = np.where(ranks.index == focus, common.HIGHLIGHT, np.resize(common.PALETTE, len(ranks)))
+    data = pd.DataFrame(
+        {
+            "name": np.repeat(labels, len(steps)),
+            "colour": np.repeat(colours, len(steps)),
+            "x": np.tile(steps, len(ranks)),
+            "rank": ranks.to_numpy(float).ravel(),
+        }
+    )
+    line = 15 * (max(label.count("\n") for label in labels) + 1)
+    height, worst = max(300, 2 * line * len(labels)), float(data["rank"].max())
+    places = common.apart(ranks.iloc[:, -1].to_numpy(float), worst * line / height)
+    places += max(0, 0.5 - places.min()) - max(0, places.max() - worst - 0.5)
+    ends = pd.DataFrame({"name": labels, "colour": colours, "x": steps[-1], "rank": places})
+    channels = {
+        "x": alt.X("x:Q", title=title, axis=alt.Axis(grid=False, values=steps.tolist())),
+        "y": alt.Y("rank:Q", scale=common.rank_scale(worst, True), axis=common.rank_axis(worst)),
+        "color": alt.Color("colour:N", scale=None),
+    }
+    tooltip = [alt.Tooltip("name:N", title="Object"), alt.Tooltip("rank:Q", title="Rank")]
+    return alt.layer(
+        alt.Chart(pd.DataFrame({"x": [at]})).mark_rule(color=common.INK, strokeDash=[4, 4]).encode(x="x:Q"),
+        alt.Chart(data).mark_line(strokeWidth=2.2).encode(**channels, detail="name:N", tooltip=tooltip),
+        alt.Chart(ends).mark_text(align="left", dx=8, lineBreak="\n").encode(**channels, text="name:N"),
+    ).properties(width=common.WIDTH - 80, height=height)
