@@ -76,6 +76,21 @@ def test_a_worker_killed_midway_changes_nothing(cluster, client):
     assert [process.is_alive() for process in killed] == [False]
 
 
+def test_a_scheduler_lost_midway(monkeypatch):
+    monkeypatch.setattr(link, "PATIENCE_SECONDS", 1)
+    with LocalCluster(
+        n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", **LOOPBACK
+    ) as doomed:
+
+        def close(label, done, total):
+            if done == 1:
+                doomed.close()
+
+        scheduler = kernels.running(scheduler=doomed.scheduler_address, progress=close)
+        with pytest.raises(WorkbenchError, match="did not finish the work"), scheduler:
+            list(kernels.run_pieces(pow, 2, range(50), "powers"))
+
+
 def refusal(scheduler):
     with pytest.raises(WorkbenchError) as error, kernels.running(scheduler=scheduler):
         pass

@@ -1,5 +1,6 @@
 """The executor's link to dask.distributed, which does all the scheduling, retrying and transport."""
 
+import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
@@ -67,6 +68,10 @@ def connect(scheduler: "str | Client") -> Iterator[Cluster]:
         if isinstance(scheduler, str):
             if not scheduler.strip():  # Dask would start a cluster of its own
                 raise WorkbenchError("The scheduler's address is empty. Give one such as tcp://HOST:8786.")
+            # Dask's client logs a traceback for a lost scheduler, which is explained here instead.
+            log = logging.getLogger("distributed.client")
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
             try:
                 client = stack.enter_context(
                     distributed.Client(scheduler, timeout=PATIENCE_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]

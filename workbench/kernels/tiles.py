@@ -18,7 +18,7 @@ from workbench.kernels.executor import run_pieces
 
 PADDING = 16  # a tile's side is padded to a multiple of this with rows whose x is 0
 SMALLEST_SIDE = 768
-STEPS_PER_TILE = 2**30  # a step is one criterion or lane of one pair: a tile takes a fraction of a second
+STEPS_PER_TILE = 2**29  # a step is one criterion or lane of one pair: a tile takes a fraction of a second
 CELLS_PER_BATCH = 2**13  # weightings times rows that are worked on together
 
 
@@ -43,7 +43,7 @@ def over_tiles(
 ) -> Iterator[tuple[slice, slice, Floats, Floats, Any]]:
     """For each tile of `table`, read as `dtype`: its rows and columns, their y, and the kernel's answer."""
     criteria, size = table.shape
-    steps_per_pair = slowness * len(x) * (criteria + x.shape[1])
+    steps_per_pair = slowness * len(x) * (criteria + x.shape[1] + 8)
     side = min(max(SMALLEST_SIDE, size // 6), isqrt(STEPS_PER_TILE // steps_per_pair))
     side = max(PADDING, side - side % PADDING)
     spans = [slice(start, min(start + side, size)) for start in range(0, size, side)]
