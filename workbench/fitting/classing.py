@@ -187,7 +187,7 @@ def find_classes(name: str, cells: Cells, good: Floats, weights: Floats, setting
         starts = _candidates(good_bins + bad_bins)
         merged = np.add.reduceat(good_bins, starts), np.add.reduceat(bad_bins, starts)
         least = (settings.min_share - 1e-9) * sum(totals)
-        return [int(starts[cut]) for cut in best_cuts(*merged, totals, least, settings.max_classes)]
+        return [int(starts[cut]) for cut in best_cuts(*merged, (*totals, least), settings.max_classes)]
 
     cuts, groups = settings.cuts.get(name), None
     if isinstance(cells, pd.Categorical):

@@ -1,6 +1,6 @@
 """A scorecard as a fixed model: a base score and a table of points, which scores any row alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -74,8 +74,8 @@ class ScorecardModel(Section):
     def to_bytes(self) -> bytes:
         return self.model_dump_json(indent=2, exclude_none=True).encode() + b"\n"
 
-    def save(self, path: str | Path) -> None:
-        write_whole(path, self.to_bytes())
+    def save(self, path: str | Path, inputs: Iterable[str | Path | None] = ()) -> None:
+        write_whole(path, self.to_bytes(), inputs)
 
     def _with_derived(self, table: Table) -> Table:
         for name, expression in self.derive.items():

@@ -6,20 +6,57 @@ from numpy.typing import NDArray
 from workbench.kernels.compiled import inlined, kernel
 
 Floats = NDArray[np.float64]
+Limits = tuple[float, float, float]  # the weight of all goods, of all bads, and the least of a class
 NOISE = 1e-12  # rates or values that differ by less are equal, so that rounding decides nothing
 RATE, VALUE, PARENT, END = range(4)
 
 
-def best_cuts(goods: Floats, bads: Floats, totals: tuple[float, float], least: float, most: int) -> list[int]:
+def best_cuts(goods: Floats, bads: Floats, limits: Limits, most: int) -> list[int]:
     """Where to cut a row of bins, as the first bin of each class after the first.
 
-    `totals` are the weights of all goods and of all bads. Each of at most `most` classes holds goods, bads
-    and a weight of `least`, and the bad rate rises or falls throughout. No cuts if that cannot be met.
+    Each of at most `most` classes holds goods, bads and the least weight, and the bad rate rises or falls
+    throughout. No cuts if that cannot be met.
     """
-    good, bad = (np.r_[0.0, np.cumsum(each)] for each in (goods, bads))
-    rising = _rising_classes(good, bad, *totals, least, most)
-    falling = _rising_classes(bad, good, *totals[::-1], least, most)
-    return (falling if falling[0] > rising[0] + NOISE else rising)[1].tolist()  # type: ignore[no-any-return]
+    return _either_way(np.r_[0.0, np.cumsum(goods)], np.r_[0.0, np.cumsum(bads)], limits, most)[1]
+
+
+def _either_way(good: Floats, bad: Floats, limits: Limits, most: int) -> tuple[float, list[int]]:
+    """The best among every fourth cut is a floor that spares most of the search among all."""
+    fewer = np.r_[0 : len(good) - 1 : 4, len(good) - 1]
+    floor = _either_way(good[fewer], bad[fewer], limits, most)[0] - 1e-9 if len(good) > 8 else -1.0
+    rising = _rising_classes(good, bad, limits, most, floor)
+    falling = _rising_classes(bad, good, (limits[1], limits[0], limits[2]), most, floor)
+    value, cuts = falling if falling[0] > rising[0] + NOISE else rising
+    return value, cuts.tolist()
+
+
+@inlined
+def _gain(good: Floats, bad: Floats, start: int, end: int, limits: Limits) -> float:
+    """The information value of one class, or -1 if it can be in no rising classing.
+
+    There its rate lies between that of all the bins before it and that of all after it.
+    """
+    g, b = good[end] - good[start], bad[end] - bad[start]
+    in_order = (b * good[start] >= g * bad[start]) & (b * (good[-1] - good[end]) <= g * (bad[-1] - bad[end]))
+    if not (in_order & (g > 0) & (b > 0) & (g + b >= limits[2])):
+        return -1.0
+    g, b = g / limits[0], b / limits[1]
+    return float((g - b) * np.log(g / b))
+
+
+@kernel
+def _ceilings(good: Floats, bad: Floats, limits: Limits, most: int) -> Floats:
+    """By start and by number of classes, no less than the best value of the bins from that start on."""
+    m = len(good) - 1
+    ceilings = np.full((m + 1, most + 1), -np.inf)
+    ceilings[m] = 0.0
+    for start in range(m - 1, 0, -1):
+        for end in range(start + 1, m + 1):
+            gain = _gain(good, bad, start, end, limits)
+            if gain >= 0:
+                for k in range(1, most):
+                    ceilings[start, k] = max(ceilings[start, k], gain + ceilings[end, k - 1])
+    return ceilings
 
 
 @inlined
@@ -35,7 +72,7 @@ def _first_above(entries: Floats, low: int, high: int, rate: float) -> int:
 
 @inlined
 def _offer(entries: Floats, low: int, high: int, rate: float, value: float, parent: int, end: int) -> int:
-    """Add to the front in entries[low:high], unless it has as high a value at no higher a rate. Its new end."""
+    """Add to the front entries[low:high], unless it has as high a value at no higher a rate. Its new end."""
     at = _first_above(entries, low, high, rate)
     if at > low and entries[at - 1, VALUE] >= value - NOISE:
         return high
@@ -53,45 +90,40 @@ def _offer(entries: Floats, low: int, high: int, rate: float, value: float, pare
 
 @kernel
 def _rising_classes(
-    good: Floats, bad: Floats, all_good: float, all_bad: float, least: float, most: int
+    good: Floats, bad: Floats, limits: Limits, most: int, floor: float
 ) -> tuple[float, NDArray[np.int64]]:
-    """The best value and its cuts, from cumulative weights.
+    """The best value and its cuts, from cumulative weights; -1 and no cuts if none reaches `floor`.
 
     For each end and each number of classes, a front keeps the classings of the bins before that end which no
     other beats on both counts: a higher value, and a lower rate in the last class.
     """
-    m = len(good) - 1
+    m, ceilings = len(good) - 1, _ceilings(good, bad, limits, most)
     entries, used = np.zeros((4 * m + 4, 4)), 1  # the first is the empty classing
     entries[0, RATE] = -1.0
     low, high = np.zeros((most + 1, m + 1), np.int64), np.zeros((most + 1, m + 1), np.int64)
     high[0, 0] = 1
-    starts, rates, gains = np.empty(m, np.int64), np.empty(m), np.empty(m)
+    starts, counts = np.zeros((most + 1, m + 1), np.int64), np.zeros(most + 1, np.int64)  # fronts in use
+    counts[0] = 1
     for end in range(1, m + 1):
-        rest = good[m] - good[end] + bad[m] - bad[end]
-        if end < m and (rest < least or rest <= 0):
-            continue
-        ceiling, found = (bad[m] - bad[end]) / rest if end < m else 1.0, 0
-        for start in range(end):
-            g, b = good[end] - good[start], bad[end] - bad[start]
-            if g <= 0 or b <= 0 or g + b < least:
-                break
-            rate = b / (g + b)
-            # In a rising classing, a class's rate lies between that of all before it and of all after it.
-            if rate <= ceiling and rate * (good[start] + bad[start]) >= bad[start]:
-                g, b = g / all_good, b / all_bad
-                starts[found], rates[found], gains[found] = start, rate, (g - b) * np.log(g / b)
-                found += 1
-        for k in range(1, most + 1 if end == m else most):
+        for k in range(most, 0, -1):
             if used + m >= len(entries):
                 entries = np.concatenate((entries, entries))
-            low[k, end] = used
-            for at in range(found):
-                first, last = low[k - 1, starts[at]], high[k - 1, starts[at]]
-                parent = _first_above(entries, first, last, rates[at] - NOISE) - 1
-                if parent >= first:
-                    value = entries[parent, VALUE] + gains[at]
-                    used = _offer(entries, low[k, end], used, rates[at], value, parent, end)
+            low[k, end], needed = used, floor - ceilings[end, most - k]
+            for at in range(counts[k - 1] if needed < np.inf else 0):
+                start = starts[k - 1, at]
+                first, last = low[k - 1, start], high[k - 1, start]
+                gain = _gain(good, bad, start, end, limits)
+                if gain < 0 or entries[last - 1, VALUE] + gain < needed:
+                    continue
+                rate = (bad[end] - bad[start]) / (good[end] - good[start] + bad[end] - bad[start])
+                parent = _first_above(entries, first, last, rate - NOISE) - 1
+                value = entries[parent, VALUE] + gain
+                if parent >= first and value >= needed:
+                    used = _offer(entries, low[k, end], used, rate, value, parent, end)
             high[k, end] = used
+            if used > low[k, end]:
+                starts[k, counts[k]] = end
+                counts[k] += 1
     best, value, classes = 0, -1.0, 1
     for k in range(1, most + 1):
         for at in range(low[k, m], high[k, m]):

@@ -1,0 +1,149 @@
+"""The study's scorecard, typed or fitted, and its ranking beside the methods."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.comparison import Ranking
+from workbench.core.details import Details, detail
+from workbench.core.errors import StudyError
+from workbench.core.problem import Floats, Integers, Problem
+from workbench.core.sections.outcome import Line, Scorecard
+from workbench.core.study import Study
+from workbench.core.wording import count, listing
+from workbench.fitting.classing import OneSidedOutcome
+from workbench.fitting.points import Points, Sample, assign_folds, cross_validated_scores, fit_points
+from workbench.fitting.scorecard import ScorecardModel
+from workbench.fitting.separation import Concordance, concordance
+from workbench.pipeline.outcome import Evidence, gather_evidence, predictors, refuse_outcome, sources_of
+from workbench.tables.table import Table
+
+KEY = "scorecard"
+MOST_COLUMNS = 200
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FittedScorecard:
+    """A scorecard fitted to an outcome. `model` is the fixed card; `gini` is its cross-validated figure."""
+
+    model: ScorecardModel
+    evidence: Evidence
+    sample: Sample
+    points: Points
+    folds: int
+    notes: list[str]
+
+    @cached_property
+    def cross_validated_scores(self) -> pd.Series:
+        """Each object's score by classes and points that were fitted without its fold."""
+        rows = self.evidence.table.frame.iloc[self.evidence.rows]
+        content = pd.util.hash_pandas_object(rows[sorted(rows)], index=False).to_numpy()
+        scores = cross_validated_scores(self.sample, assign_folds(self.sample, self.folds, content))
+        return pd.Series(scores + self.points.mean, rows.index, name=KEY)
+
+    @cached_property
+    def cross_validated(self) -> Concordance:
+        return concordance(self.cross_validated_scores.to_numpy(), self.sample.good, self.sample.weights)
+
+    @property
+    def gini(self) -> float:
+        return self.cross_validated.value
+
+    @property
+    def in_sample_gini(self) -> float:
+        """On the rows that the card was fitted to, which flatters it."""
+        return concordance(self.points.scores(self.sample), self.sample.good, self.sample.weights).value
+
+    def points_table(self) -> pd.DataFrame:
+        return self.model.points_table()
+
+    def score(self, table: Table | pd.DataFrame) -> tuple[Floats, pd.Series, list[str]]:
+        return self.model.score(table)
+
+    def save(self, path: str | Path) -> None:
+        self.model.save(path, inputs=[self.evidence.study.input.path])
+
+    def __repr__(self) -> str:
+        heading = f"Scorecard: Gini {self.gini:.3f} cross-validated, {self.in_sample_gini:.3f} in-sample"
+        points = self.points_table().to_string(index=False, na_rep="")
+        return "\n".join([heading, points, *(f"Note: {note}" for note in self.notes)])
+
+
+@dataclass(frozen=True, eq=False)
+class ScorecardDetails(Details):
+    model: ScorecardModel
+    fitted: FittedScorecard | None
+    points: pd.DataFrame = detail("table", "Table of points")  # noqa: RUF009
+
+
+def fitted_scorecard(evidence: Evidence) -> FittedScorecard:
+    settings, outcome = evidence.study.scorecard or Scorecard(), evidence.outcome
+    goods = int(evidence.good.sum())
+    if min(goods, bads := len(evidence.good) - goods) < settings.folds:
+        raise OneSidedOutcome(
+            f"The outcome '{outcome.column}' has {count(goods, 'good')} and {count(bads, 'bad')}. A scorecard "
+            f"needs at least {settings.folds} of each, one for each fold of its cross-validation."
+        )
+    cells, notes = predictors(evidence, settings.columns)
+    if len(cells) > MOST_COLUMNS:
+        raise StudyError(
+            f"A scorecard takes at most {MOST_COLUMNS} columns, not {len(cells):,}. Choose some."
+        )
+    sample = Sample(cells, evidence.good, evidence.weights, outcome, settings.fit)
+    points = fit_points(sample)
+    used = [each.name for each in points.by_class]
+    if whole := [name for name in cells if name not in used]:
+        notes.append(f"Left out of the scorecard for having a single class: {listing(whole)}.")
+    notes += [note for each in points.by_class for note in each.notes]
+    if moved := [name for name in used if name in outcome.cuts]:
+        notes.append(
+            f"Your cuts of {listing(moved)} hold in every fold. If you chose them by looking at the outcome, "
+            "the cross-validated figures are somewhat too high."
+        )
+    description = (
+        f"Fitted ({settings.fit}) to {count(len(evidence.rows), 'object')}, "
+        f"with '{outcome.column}' good when it is {listing(outcome.good)}."
+    )
+    model = _model(evidence.table, evidence.study, points.base, points.lines(), description)
+    return FittedScorecard(model, evidence, sample, points, settings.folds, evidence.notes + notes)
+
+
+def typed_model(table: Table, study: Study) -> ScorecardModel | None:
+    """The table of points in the study, if it has one."""
+    if study.scorecard is None or not study.scorecard.points:
+        return None
+    model = _model(
+        table, study, study.scorecard.base, list(study.scorecard.points), "A typed table of points."
+    )
+    if study.outcome:
+        refuse_outcome(model.columns, study.outcome.column, study, table, "earn points")
+    return model
+
+
+def _model(table: Table, study: Study, base: float, lines: list[Line], description: str) -> ScorecardModel:
+    needed = sources_of({line.column for line in lines}, study, table)
+    derive = {name: expression for name, expression in study.input.derive.items() if name in needed}
+    return ScorecardModel.parse({"description": description, "base": base, "points": lines, "derive": derive})
+
+
+def scorecard_ranking(
+    table: Table, rows: Integers, problem: Problem, study: Study
+) -> tuple[Ranking, list[str]]:
+    """The card's own points rank the objects; `validate` judges a fitted one by its cross-validated scores."""
+    model, fitted = typed_model(table, study), None
+    if model is None:
+        try:
+            fitted = fitted_scorecard(gather_evidence(table, study))
+        except OneSidedOutcome as error:  # as in one group of many: the methods still rank it
+            unscored = Ranking.of(KEY, "scorecard", "Scorecard", np.full(problem.n, np.nan))
+            return unscored, [f"No scorecard was fitted. {error}"]
+        model = fitted.model
+    scores, _, notes = model.score(table, rows)
+    details = ScorecardDetails(model, fitted, model.points_table())
+    return Ranking.of(KEY, "scorecard", "Scorecard", scores, details), [
+        *(fitted.notes if fitted else ()),
+        *notes,
+    ]
