@@ -44,7 +44,7 @@ def _repeated_pairs(given: Texts, flag: str) -> dict[str, list[str]]:
 
 def reading(
     sheet: Annotated[str | None, option("Reading the file", "NAME", "The sheet, by name or number.")] = None,
-    header_row: Annotated[int | None, option("Reading the file", "N", "The header's row, from 1.")] = None,
+    header_row: Annotated[int | None, option("Reading the file", "N", "The header's row, from 1; 0 if there is none.")] = None,
     name: Annotated[
         Texts, option("Reading the file", "COLUMN", "The column of names. Repeat to join several.")
     ] = None,

@@ -3,14 +3,15 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar, get_type_hints
+from typing import Any, Literal, TypeAlias, TypeVar, get_type_hints
 
 from pydantic import Field, create_model
 
 from workbench.core.sections.base import Section
 
 T = TypeVar("T")
-PerCriterion = T | dict[str, T]  # one value for all criteria, or values by name; see Problem.per_criterion
+# One value for all criteria, or values by name: see Problem.per_criterion.
+PerCriterion: TypeAlias = T | dict[str, T]
 
 Kind = Literal["number", "integer", "boolean", "choice", "array", "string"]
 

@@ -14,10 +14,19 @@ _OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}, 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first use. Its sums may be reordered, so that loops become vector code."""
+    return _compiled(function, _OPTIONS)
+
+
+def exact_kernel(function: Function) -> Function:
+    """A kernel that rounds exactly as it is written."""
+    return _compiled(function, _OPTIONS | {"fastmath": False})
+
+
+def _compiled(function: Function, options: dict[str, Any]) -> Function:
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
     except RuntimeError:  # neither the package's folder nor the user's cache folder can be written
-        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(nogil=True, **options)(function))
 
 
 def inlined(function: Function) -> Function:

@@ -46,7 +46,7 @@ def running(
     """Say how the work inside the block runs. What is not given is inherited from an enclosing block.
 
     `scheduler` is the address of a Dask scheduler, or a Dask client. `progress(label, done, total)` is
-    called from the calling thread, and an exception from it cancels the work. Other threads are unaffected.
+    called from the calling thread, and can cancel the work by raising KeyboardInterrupt. Other threads are unaffected.
     """
     if threads is not None and threads < 1:
         raise StudyError(f"The number of threads is {threads}. Give 1 or more.")

@@ -1,8 +1,9 @@
 """Weighted sums of scaled columns."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
+
+from workbench.kernels.compiled import exact_kernel
 
 Floats = NDArray[np.float64]
 
@@ -23,7 +24,7 @@ def scaled_sum(values: Floats, origin: ArrayLike, span: ArrayLike, weights: Arra
     return total
 
 
-@njit(nogil=True, cache=True)
+@exact_kernel
 def _add_columns(columns: Floats, origin: Floats, factor: Floats, total: Floats) -> None:
     for start in range(0, len(total), 2048):
         block = total[start : start + 2048]

@@ -38,11 +38,13 @@ def name_source(data: Data, study: Study | None) -> Study:
     """The study with `data` as its source. An example brings its own study unless one is given."""
     if data is None:
         return study or Study()
-    source: dict[str, str | None] = {"path": None, "example": None}
+    source: dict[str, Any] = {"path": None, "example": None}
     if isinstance(data, str) and data in example_names() and not Path(data).is_file():
         study, source["example"] = study or example_study(data), data
     elif isinstance(data, str | Path) and str(data) != "-":
-        source["path"] = str(Path(data).absolute())
+        source["path"] = str(Path(data).expanduser().absolute())
+    elif isinstance(data, Table):
+        source |= data.recipe
     return (study or Study()).changed(input=source)
 
 
@@ -61,9 +63,8 @@ def source_path(data: str | Path | None, settings: Input) -> str | Path:
     if settings.example is not None:
         example_study(settings.example)
         return bundled_folder("datasets") / f"{settings.example}.csv"
-    if data is not None and str(data).isascii() and Path(data).stem == data and not Path(data).exists():
-        if data != "-":
-            raise TableError(unknown("file or example", data, example_names()))
+    if isinstance(data, str) and data != "-" and Path(data).stem == data and not Path(data).exists():
+        raise TableError(unknown("file or example", data, example_names()))
     if (path := data or settings.path) is None:
         raise StudyError("There is no table to rank. Name a file or an example, or a study that names one.")
     return path

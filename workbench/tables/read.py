@@ -75,7 +75,19 @@ def read(
         raise TableError(
             f"{source_name}: There is not enough memory to read it. Keep only a part."
         ) from error
-    return replace(table, source=source_name)
+    path = (
+        str(Path(source).expanduser().absolute())
+        if isinstance(source, str | Path) and source != "-"
+        else None
+    )
+    options = {
+        "sheet": sheet,
+        "header_row": header_row,
+        "name": names,
+        "transposed": transposed,
+        "decimal": decimal,
+    }
+    return replace(table, source=source_name, recipe={"path": path, **options})
 
 
 def _name_of(source: str | Path | bytes | BinaryIO) -> str:

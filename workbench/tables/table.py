@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -47,9 +48,8 @@ class Table:
     weights: Mapping[str, float] = field(default_factory=dict)
     layout: Layout = Layout()
     names: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
-    typed: Mapping[str, Cells] = field(
-        default_factory=dict, repr=False
-    )  # where the frame does not say it all
+    recipe: Mapping[str, Any] = field(default_factory=dict, repr=False)  # the path and options of `read`
+    typed: Mapping[str, Cells] = field(default_factory=dict, repr=False)  # where the frame does not say all
     unclear: frozenset[str] = field(default=frozenset(), repr=False)
     convention: Convention = field(default=Convention(), repr=False)
 
@@ -159,9 +159,17 @@ class Table:
                 )
             notes.append(f"Corrected '{name}' of '{label}' from '{old[name][row]}' to '{text}'.")
             edits[name][int(row)] = text
-        return replace(self, notes=tuple(notes))._reread(
+        return replace(self, notes=tuple(notes), recipe={})._reread(
             {name: old[name].edited(edits[name]) for name in edits}
         )
+
+    def spelt(self, value: float | str | None) -> str:
+        """A cell's value as text that `corrected` reads back in just one way."""
+        if value is None or isinstance(value, str):
+            return value or ""
+        text = np.format_float_positional(value, trim="-")
+        text += "0" * (text[-4:-3] == ".")  # 1.234 could be a thousand or so
+        return text.replace(".", self.layout.decimal or ".")
 
     def _reread(self, cells: Mapping[str, Cells]) -> "Table":
         columns = {name: read_column(each, self.convention) for name, each in cells.items()}

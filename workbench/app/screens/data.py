@@ -51,7 +51,7 @@ def reading_options() -> None:
             reading.header_row,
             lambda row: space.change_reading(header_row=row),
             "input.header_row",
-            min_value=1,
+            min_value=0,
             step=1,
             **automatic,
         )
@@ -174,7 +174,7 @@ def cell_editor() -> None:
         cells = {(each.object, each.column): each.value for each in corrections}
         for row, edits in st.session_state[key]["edited_rows"].items():
             cells |= {
-                (str(frame.index[int(row)]), column): table.as_typed(column, value)
+                (str(frame.index[int(row)]), column): table.spelt(value)
                 for column, value in edits.items()
                 if column in frame
             }

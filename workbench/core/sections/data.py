@@ -19,7 +19,7 @@ class Input(Section):
     path: str | None = None
     example: str | None = None
     sheet: int | str | None = None
-    header_row: Annotated[int, Field(ge=1)] | None = None
+    header_row: Annotated[int, Field(ge=0)] | None = None
     name: Names | None = None
     transposed: bool = False
     decimal: Literal[".", ","] | None = None
