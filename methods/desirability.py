@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -7,8 +7,8 @@ import pandas as pd
 import workbench as wb
 
 FLOOR = 0.01
-Limit = wb.PerCriterion[float] | None
-Exponent = wb.PerCriterion[Annotated[float, wb.Param("", gt=0, le=100)]]
+Limit: TypeAlias = wb.PerCriterion[float] | None
+Exponent: TypeAlias = wb.PerCriterion[Annotated[float, wb.Param("", gt=0, le=100)]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,4 +110,4 @@ def _curve(values: np.ndarray, bad: float | np.ndarray, good: float, exponent: f
     # With no span, either every value is vetoed or every one is good enough.
     way = np.where(span > 0, (values - start) / np.where(span > 0, span, 1), ~vetoes)
     curve = np.clip(way, 0, 1) ** exponent
-    return np.where(vetoes, curve * (way > 1e-9), FLOOR + (1 - FLOOR) * curve)
+    return np.asarray(np.where(vetoes, curve * (way > 1e-9), FLOOR + (1 - FLOOR) * curve))

@@ -48,8 +48,8 @@ def vikor(problem: wb.Problem, *, v: Strategy = 0.5) -> wb.Scored:
 
 @vikor.batch
 def under_many_weights(problem: wb.Problem, weights: np.ndarray, *, v: Strategy = 0.5) -> np.ndarray:
-    return 1 - np.array(
-        [_q(*wb.kernels.regrets(problem.values, problem.best, row / problem.span), v) for row in weights]
+    return np.array(
+        [1 - _q(*wb.kernels.regrets(problem.values, problem.best, row / problem.span), v) for row in weights]
     )
 
 

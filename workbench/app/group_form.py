@@ -16,9 +16,8 @@ from workbench.core.wording import listing
 def draw() -> None:
     study = workspace().study
     show.text(
-        "A group's weight is divided among its members, so a theme does not count more for having more "
-        "criteria. Left empty, it is the sum of its members' weights. The method composite gives each "
-        "group a sub-index.",
+        "Give each group a weight, and a theme no longer counts more for having more criteria: its members "
+        "divide that weight. The method composite gives each group a sub-index.",
         "aside",
     )
     for group in _descendants(None):

@@ -19,7 +19,7 @@ MOST_COPELAND = 250_000
 
 
 def mean_places(midranks: Floats, weights: Floats) -> Floats:
-    return np.einsum("v,...vo->...o", weights / weights.sum(), midranks)  # type: ignore[no-any-return]
+    return np.asarray(weights @ midranks / weights.sum())
 
 
 def median_places(midranks: Floats, weights: Floats) -> Floats:
@@ -40,7 +40,8 @@ def copeland_places(midranks: Floats, weights: Floats) -> Floats:
             f"Copeland's rule compares every pair, and takes at most {MOST_COPELAND:,} distinct objects, "
             f"not {coded.size:,}. Choose the rule 'borda' or 'median'."
         )
-    return (midranks.shape[1] + 1 - kernels.copeland_scores(coded, weights / weights.sum())) / 2
+    balance = kernels.copeland_scores(coded, weights / weights.sum())
+    return (len(balance) + 1 - balance) / 2
 
 
 def component_places(midranks: Floats, weights: Floats) -> Floats:

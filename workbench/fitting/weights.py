@@ -29,14 +29,15 @@ def centroid_weights(p: int) -> Floats:
 def ahp_priorities(ratios: Floats) -> Priorities:
     """The principal eigenvector of a reciprocal matrix.
 
-    NaN marks the pairs not judged. They get the ratios that fit the others by logarithmic least squares.
+    NaN marks the pairs not judged. If there are any, the weights are fitted by logarithmic least squares,
+    which unlike the eigenvector meets every judgement that no other contradicts.
     """
     p, missing = len(ratios), np.isnan(ratios)
     laplacian = np.diag((~missing).sum(axis=1)) - ~missing
     logs = np.linalg.solve(laplacian + 1, np.nansum(np.log(ratios), axis=1))
     roots, vectors = np.linalg.eig(np.where(missing, np.exp(logs[:, None] - logs), ratios))
     top = roots.real.argmax()
-    weights = np.abs(vectors[:, top])
+    weights = np.exp(logs) if missing.any() else np.abs(vectors[:, top])
     spare = (p - 1) * (p - 2) - missing.sum()  # twice the judgements beyond the p - 1 that are needed
     if spare <= 0:
         return Priorities(weights / weights.sum(), np.nan)

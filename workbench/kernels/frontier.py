@@ -6,7 +6,7 @@ milliseconds, so they are solved here by walking from corner to corner of the we
 
 import numpy as np
 
-from workbench.kernels.codes import encode
+from workbench.kernels.codes import Integers, encode
 from workbench.kernels.compiled import kernel
 from workbench.kernels.dominance import pareto_layers
 from workbench.kernels.executor import run_pieces
@@ -48,7 +48,13 @@ def _solve_piece(normals: Floats, rows: Floats) -> Floats:
 
 @kernel
 def _walk(
-    normals: Floats, rows: Floats, weights: Floats, edges: Floats, tight: Floats, slack: Floats, rate: Floats
+    normals: Floats,
+    rows: Floats,
+    weights: Floats,
+    edges: Floats,
+    tight: Integers,
+    slack: Floats,
+    rate: Floats,
 ) -> None:
     """The simplex method from the origin. Edge r has unit length, and leaves only the constraint `tight[r]`.
 

@@ -50,7 +50,7 @@ def combine(midranks: Floats, weights: Floats, rule: str) -> Floats:
     """Consensus scores, from 0 to 1, of mid-ranks that are voters x objects, or draws x voters x objects."""
     n = midranks.shape[-1]
     places = midranks[..., 0, :] if len(weights) == 1 else RULES[rule](midranks, weights)
-    scores = n - places
+    scores: Floats = n - places
     scores /= n - 1
     return np.clip(scores, 0, 1, out=scores)
 
