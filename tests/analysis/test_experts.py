@@ -141,7 +141,16 @@ def test_scores_that_imply_nothing_leave_the_stated_weights_or_no_ranking(scores
 def test_the_finding_names_the_widest_contradiction():
     frame, scaled = sample()
     view = experts_view(compared(frame, scores=dict(enumerate(scaled @ PLANTED)), weights=WEIGHTS), focus=3)
-    assert "most on a: they give it 10% of the weight, but 50% is implied by their scores" in view.finding
+    assert "most on a: they give it 10%, but their scores imply 50%" in view.finding
+
+
+@pytest.mark.parametrize(
+    ("x", "said"),
+    [(53, "weights reproduce their order"), (80, "give it 80%, but their order needs at most 54%")],
+)
+def test_an_order_contradicts_only_weights_outside_its_range(x, said):
+    result = compared(CORNERS, order=list("rpq"), weights={"x": x, "y": 100 - x})
+    assert said in experts_view(result).finding
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def untidy_table():
 
 
 EVERY_TREATMENT = {
-    "derive": {"unused": "<row>", "heads": "people + 1", "per_head": "income / heads"},
+    "derive": {"unused": "<row>", "evidence": "people", "heads": "people + 1", "per_head": "income / heads"},
     "maximize": ["per_head", "cover"],
     "minimize": ["cost", "grade"],
     "ordinal": "grade",
@@ -42,7 +42,7 @@ EVERY_TREATMENT = {
     "goalposts": {"cover": (1, 6)},
     "weights": {"cost": 2},
     "where": "people < 12",
-    "row_weights": "people",
+    "row_weights": "evidence",
 }
 
 
@@ -70,7 +70,7 @@ def test_a_saved_model_gives_the_comparisons_scores_together_or_alone(method, sc
     assert applied.unranked.to_dict() == result.unranked.to_dict()
     assert (applied.drift.angle, applied.drift.tau) == pytest.approx((0, 1), abs=1e-9)
     assert applied.drift.outside.empty
-    assert list(model.derive) == ["heads", "per_head"]
+    assert list(model.derive) == ["evidence", "heads", "per_head"]
     for label, score in expected.dropna().head(8).items():
         assert model.apply(frame.loc[[label]]).scores[label] == score
 

@@ -80,7 +80,7 @@ def check_drift(model: IndexFile, table: Table, indexed: Indexed, limits: DriftL
     elif np.isnan(angle):
         verdict = f"No value lies far outside the stored bounds. The weights were not refitted. {obstacle}"
     else:
-        order = "" if np.isnan(tau) else f" and keep the order (Kendall's tau {tau:.3f})"
+        order = "" if np.isnan(tau) else f", and its order agrees (Kendall's tau {tau:.3f})"
         verdict = f"The model still holds: a refit would turn the weights by {angle:.1f}°{order}."
     names = pd.Index([each.name for each in model.criteria], name="criterion")
     weights = pd.DataFrame({"stored": stored, "refitted": refitted}, index=names)
@@ -95,9 +95,8 @@ def _refit(model: IndexFile, table: Table, indexed: Indexed) -> tuple[Floats, fl
     weights, scale = index_of(problem, model.method, model.params)
     fixed, fresh = (rank_scores(each)[0] for each in (indexed.scores, scale.total(problem.values, weights)))
     named = pd.Series(np.where(np.isinf(scale.span), 0, weights), index=problem.criteria)
-    return named.reindex([each.name for each in criteria], fill_value=0).to_numpy(), kendall_tau(
-        fixed, fresh, evidence
-    )
+    refitted = named.reindex([each.name for each in criteria], fill_value=0).to_numpy()
+    return refitted, kendall_tau(fixed, fresh, evidence)
 
 
 def _outside(model: IndexFile, table: Table, indexed: Indexed) -> pd.DataFrame:

@@ -103,10 +103,11 @@ def _fills(result: Comparison) -> list[dict[str, Any]]:
 
 
 def _needed_derivations(result: Comparison) -> dict[str, str]:
-    """The derived columns that the criteria, the requirements and the groups of gaps rest on."""
+    """The derived columns that the criteria, the groups of gaps, the requirements and the refit rest on."""
     table, study = result.table, result.study
     scored = {*result.problem.criteria, study.objects.gap_group}
-    needed = scored.union(*(columns_in(each, table) for each in study.objects.where))
+    others = filter(None, (*study.objects.where, study.objects.row_weights))
+    needed = scored.union(*(columns_in(each, table) for each in others))
     for name, expression in reversed(list(study.input.derive.items())):
         if name in scored and depends_on_other_rows(expression, table):
             raise StudyError(

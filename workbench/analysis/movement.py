@@ -47,7 +47,7 @@ def movement(before: Comparison, after: Comparison, key: str = CONSENSUS) -> Mov
         "change": first - second,
         "like_for_like": rank_scores(-first)[0] - rank_scores(-second)[0] if common.any() else first,
     }
-    notes, same_table = [], before.source.digest == after.source.digest
+    notes, same_table = [], before.source.frame.equals(after.source.frame)
     if len(repeated) and not (same_table and np.array_equal(before.kept, after.kept)):
         notes.append(
             f"Several objects are called {listing(repeated)}, so those are matched by their numbered labels, "

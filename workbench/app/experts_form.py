@@ -21,7 +21,7 @@ _NO_JUDGEMENT: dict[str, Any] = {"column": None, "scores": {}, "order": (), "dir
 
 def draw() -> None:
     present = workspace().study.experts or Experts.model_construct()
-    objects, criteria = st.columns([3, 2], gap="large")
+    objects, criteria = st.columns(2, gap="large")
     with objects:
         show.text("Their view of the objects", "heading")
         _judgement(present)
@@ -94,14 +94,19 @@ def _judgement(present: Experts) -> None:
 def _numbers(
     setting: str, kind: str, heading: str, names: list[str], given: Mapping[str, float], **limits: Any
 ) -> None:
-    """One editable number for each name. The key follows the study, so no stale edit survives."""
+    """One editable number for each name. It starts afresh when the study changes behind its back."""
     names = list(dict.fromkeys([*names, *given]))
-    key = f"expert {setting} {hash((workspace().origin, *names, *given.items()))}"
+    known = st.session_state.setdefault(f"expert {setting}", {"turn": 0})
+    if known.get("showing") != (names, dict(given)):
+        known.update(turn=known["turn"] + 1, showing=(names, dict(given)))
+    key = f"expert {setting} {known['turn']}"
 
     def edited() -> None:
         edits = st.session_state[key]["edited_rows"].items()
         values = {**given, **{names[int(row)]: cells.get(heading) for row, cells in edits}}
-        _change(**{setting: {name: value for name, value in values.items() if value is not None}})
+        values = {name: value for name, value in values.items() if value is not None}
+        known["showing"] = names, values
+        _change(**{setting: values})
 
     st.data_editor(
         pd.DataFrame({kind: names, heading: pd.array([given.get(name) for name in names], dtype="Float64")}),
@@ -113,7 +118,10 @@ def _numbers(
         placeholder="",
         row_height=30,
         height=min(len(names), 7) * 30 + 38,
-        column_config={heading: st.column_config.NumberColumn(**limits)},
+        column_config={
+            kind: st.column_config.TextColumn(width=260),
+            heading: st.column_config.NumberColumn(width=90, **limits),
+        },
     )
 
 

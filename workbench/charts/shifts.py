@@ -25,15 +25,16 @@ def dots(table: pd.DataFrame, title: str, number: str = ".0%", ranges: pd.DataFr
     spans = pd.DataFrame({"name": labels, "low": ends.min(axis=1).array, "high": ends.max(axis=1).array})
     y = common.name_axis(labels)
     band = alt.Chart(spans).mark_rule(
-        color=common.FAINT, opacity=0.45, strokeWidth=3 if ranges is None else 16
+        color=common.FAINT, opacity=0.45, strokeWidth=3 if ranges is None else 22
     )
     legend = alt.Legend(title=None, orient="top", labelLimit=260)
     points = (
         alt.Chart(marks)
-        .mark_point(filled=True, size=90, opacity=0.85)
+        .mark_point(filled=True, size=70, opacity=0.85)
         .encode(
             x=alt.X("value:Q", axis=alt.Axis(title=title, format=number, tickCount=6)),
             y=y,
+            yOffset=alt.YOffset("series:N", scale=alt.Scale(domain=series, paddingOuter=1)),
             color=alt.Color("series:N", scale=alt.Scale(domain=series, range=common.PALETTE), legend=legend),
             shape=alt.Shape("series:N", scale=alt.Scale(domain=series, range=_SHAPES), legend=legend),
             tooltip=[
@@ -44,7 +45,8 @@ def dots(table: pd.DataFrame, title: str, number: str = ".0%", ranges: pd.DataFr
         )
     )
     layers = band.encode(x="low:Q", x2="high:Q", y=y) + points
-    return layers.properties(width=common.WIDTH, height=common.row_height(labels, 28))
+    height: Any = {"step": common.row_height(labels, 32).step, "for": "position"}
+    return layers.properties(width=common.WIDTH, height=height)
 
 
 def moves(ranks: pd.DataFrame, focus: object = None) -> Any:
@@ -92,7 +94,7 @@ def rank_paths(ranks: pd.DataFrame, title: str, at: float, focus: object = None)
     places += max(0, 0.5 - places.min()) - max(0, places.max() - worst - 0.5)
     ends = pd.DataFrame({"name": labels, "colour": colours, "x": steps[-1], "rank": places})
     channels = {
-        "x": alt.X("x:Q", title=title, axis=alt.Axis(grid=False, values=steps.tolist())),
+        "x": alt.X("x:Q", title=title, axis=alt.Axis(grid=False, values=steps.tolist(), format="~f")),
         "y": alt.Y("rank:Q", scale=common.rank_scale(worst, True), axis=common.rank_axis(worst)),
         "color": alt.Color("colour:N", scale=None),
     }

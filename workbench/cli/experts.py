@@ -89,7 +89,7 @@ def movement(
         raise StudyError(unknown("group", since_group, after.groups) + " Groups come from --by COLUMN.")
     if not matched:
         raise StudyError("There are no two groups to compare. Rank both sides within the same column (--by).")
-    if lone := [name for name in before.groups | after.groups if name not in matched] if since else []:
+    if lone := [name for name in {**before.groups, **after.groups} if name not in matched] if since else []:
         request.tell([f"The group '{name}' is on one side only, and is not compared." for name in lone])
     views = (titled(name, [movement_view(start, after.groups[name])]) for name, start in matched.items())
     request.show([view for each in views for view in each])

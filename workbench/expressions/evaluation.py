@@ -121,7 +121,7 @@ class _Run:
         if value.kind == "number":
             return np.array(float(value.word))
         if value.kind == "row":
-            return self.rows + 1.0
+            return np.asarray(self.rows + 1.0)
         if value.kind == "text":
             why = "Quoted text can only be compared with a column, by == or !=."
             if value.word in self.table.frame:

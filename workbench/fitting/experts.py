@@ -70,7 +70,7 @@ def weight_ranges(scaled: Floats, evidence: Floats) -> Floats:
         [_solve(sign * unit, rows, limits, bounds, p).x @ unit for sign in (1, -1)]
         for unit in np.eye(p, p + m)
     ]
-    return np.clip(ends, 0, 1)
+    return np.asarray(np.clip(ends, 0, 1))
 
 
 def _leads(scaled: Floats, evidence: Floats) -> tuple[Floats, Floats]:

@@ -53,18 +53,30 @@ def _finding(result: Comparison, opinion: ExpertOpinion, both: bool) -> str:
         f"{'ranks first' if len(first) == 1 else 'share first place'}."
     )
     if both:
-        gaps = (weights["implied"] - weights["stated"]).abs()
-        stated, implied = weights.loc[gaps.idxmax(), ["stated", "implied"]]
-        if gaps.max() < 0.01:
-            return f"{sentence} What they say agrees with their {judgement}."
-        return (
-            f"{sentence} They contradict themselves most on {gaps.idxmax()}: they give it {stated:.0%} of "
-            f"the weight, but {implied:.0%} is implied by their {judgement}."
-        )
+        return f"{sentence} {_contradiction(opinion)}"
     if source == "implied":
         heaviest = weights["implied"]
         sentence += f" Going by their {judgement}, {heaviest.idxmax()} counts most ({heaviest.max():.0%})."
     return sentence
+
+
+def _contradiction(opinion: ExpertOpinion) -> str:
+    """An order allows each weight a range, so only a stated weight outside it is a contradiction."""
+    weights, ordered = opinion.weights, "lowest" in opinion.weights
+    if ordered and opinion.judged["stated"].equals(opinion.judged["experts"]):
+        return "Their stated weights reproduce their order."
+    nearest = weights["stated"].clip(weights["lowest"], weights["highest"]) if ordered else weights["implied"]
+    gaps = (nearest - weights["stated"]).abs()
+    if gaps.max() < 0.01:
+        return "Their stated weights " + (
+            "do not reproduce their order." if ordered else "match their scores."
+        )
+    name = gaps.idxmax()
+    stated, implied = weights.loc[name, "stated"], nearest[name]
+    claim = (
+        f"their order needs at {'most' if implied < stated else 'least'}" if ordered else "their scores imply"
+    )
+    return f"They contradict themselves most on {name}: they give it {stated:.0%}, but {claim} {implied:.0%}."
 
 
 def _weights(opinion: ExpertOpinion, both: bool) -> list[Block]:
@@ -80,7 +92,7 @@ def _weights(opinion: ExpertOpinion, both: bool) -> list[Block]:
     if opinion.explained is not None:
         meaning += f"They explain {opinion.explained:.0%} of the variance of the scores. "
     if ranges is not None:
-        meaning += "From its lowest to its highest, a weight can still fit the order. "
+        meaning += "An order leaves each weight a range, from lowest to highest. "
     scope = f"The {CHARTED_CRITERIA} heaviest are drawn." * (len(weights) > CHARTED_CRITERIA)
     title = "The experts' weights"
     return [

@@ -32,6 +32,7 @@ def model_view(model: IndexModel | ScorecardModel) -> View:
         "New values are scaled on these stored bounds, so an object whose data stay the same keeps its index."
     )
     blocks: list[Block] = [Grid("Stored weights and bounds", table, caption)]
+    blocks += [Text(f"{name.capitalize()}: {value}") for name, value in model.params.items()]
     blocks += [Text(f"Derived column: {name} = {expression}") for name, expression in model.derive.items()]
     blocks += [Text(f"Requirement: {requirement}") for requirement in model.where]
     return View("Fixed model", finding, [*blocks, *(Text(note, "aside") for note in model.notes)])

@@ -8,7 +8,9 @@ from workbench.analysis.relevance import retro_regression
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.views.agreement import dispute_view
 from workbench.views.blocks import Block, Chart, Grid, Text, View
-from workbench.views.relevance import CHARTED, MEANING
+from workbench.views.relevance import CHARTED
+
+MEANING = "The larger a coefficient, the more being better on that criterion raises the outside score."
 
 
 def reference_views(result: Comparison, focus: object = None) -> list[View]:

@@ -38,8 +38,10 @@ with right:
         st.button("Close that table", on_click=held.pop, args=["table", None])
 with left:
     show.text("1. Fix the index", "heading")
+    fixing = st.container()
     with st.expander("Or open a saved model or scorecard"):
         upload("Model file (.json)", "model file", receive_model)
+with fixing:
     if "model" in held:
         model = held["model"]
         st.button("Release this model", on_click=held.pop, args=["model", None])
