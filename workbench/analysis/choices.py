@@ -150,7 +150,7 @@ def _noise(result: Comparison, given: Mapping[str, float]) -> Floats:
             raise StudyError(
                 f"'{name}' has levels, which take no noise. Give noise to measured criteria only."
             )
-    return np.where(problem.ordinal, 0.0, problem.per_criterion(given, given.get("*", 0.0)))
+    return np.where(problem.ordinal, 0.0, [given.get(name, given.get("*", 0.0)) for name in problem.criteria])
 
 
 def _places_by_value(problem: Problem, sampler: WeightDraws) -> Integers:

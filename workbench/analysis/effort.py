@@ -1,7 +1,7 @@
 """How long ranking many times over will take. The estimates are rough, but the same on every computer."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -26,6 +26,13 @@ def method_seconds(result: Comparison, keys: Iterable[str], other_weights: bool 
         size = problem.coded.size if rate else 0
         seconds[key] = 2e-5 + problem.n * (3e-8 + 2e-9 * problem.p) + rate * size * (size / 2 + 300) / 1e9
     return seconds
+
+
+def ranking_seconds(result: Comparison, keys: Collection[str], other_weights: bool = True) -> float:
+    """One run of these methods, and of their consensus."""
+    n = result.problem.n
+    combining = {"copeland": 1e-9 * n**2, "kemeny": 6e-9 * n**3}.get(result.study.consensus.rule, 0.0)
+    return sum(method_seconds(result, keys, other_weights).values()) + combining * (len(keys) > 1)
 
 
 def rebuilding_seconds(result: Comparison) -> float:

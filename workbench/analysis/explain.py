@@ -63,7 +63,7 @@ class HeadToHead:
 
 
 @overload
-def explain(result: Comparison, a: object, b: None = None) -> Profile: ...  # type: ignore[overload-overlap]
+def explain(result: Comparison, a: object, b: None = None) -> Profile: ...
 @overload
 def explain(result: Comparison, a: object, b: object) -> HeadToHead: ...
 def explain(result: Comparison, a: object, b: object = None) -> Profile | HeadToHead:

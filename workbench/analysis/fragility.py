@@ -1,5 +1,6 @@
 """What moves when one criterion, or one object, is left out."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.effort import announce, method_seconds, rebuilding_seconds
+from workbench.analysis.effort import announce, ranking_seconds, rebuilding_seconds
 from workbench.analysis.reranking import Ranker, robustness_settings
 from workbench.core.comparison import Comparison, whole_numbers
 from workbench.core.errors import NotApplicable, WorkbenchError
@@ -102,7 +103,7 @@ def expected_seconds(result: Comparison, settings: Robustness) -> float:
 def _seconds_each(result: Comparison, settings: Robustness) -> float:
     keys = Ranker.of(result, settings.ranking).methods
     comparing = (1e-3 + 5e-7 * result.problem.n) * (len(keys) + 1)
-    return rebuilding_seconds(result) + comparing + 2 * sum(method_seconds(result, keys, False).values())
+    return rebuilding_seconds(result) + comparing + 2 * ranking_seconds(result, keys, False)
 
 
 def _how_many(result: Comparison, settings: Robustness) -> int:
@@ -192,7 +193,7 @@ def _swapped_pairs(before: Floats, after: Floats) -> int:
     first, second = untied(before), untied(after)
     if not first or not second:
         return 0
-    balance = kendall_tau(before, after, np.ones(n)) * (first * second) ** 0.5
+    balance = kendall_tau(before, after, np.ones(n)) * math.sqrt(first * second)
     return round((first + second - untied(before * (n + 1) + after) - balance) / 2)
 
 

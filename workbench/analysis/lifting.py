@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.analysis.cells import Cells
-from workbench.analysis.effort import announce, method_seconds, rebuilding_seconds
+from workbench.analysis.effort import announce, ranking_seconds, rebuilding_seconds
 from workbench.analysis.reranking import Ranker, robustness_settings
 from workbench.analysis.searching import search_together
 from workbench.core.comparison import Comparison
@@ -52,7 +52,7 @@ def ahead_and_behind(result: Comparison, a: object, b: object, key: str) -> tupl
 
 def expected_seconds(result: Comparison, key: str) -> float:
     members = Ranker.of(result, key).members(result.problem.has_equal_weights)
-    each = rebuilding_seconds(result) + sum(method_seconds(result, members, False).values())
+    each = rebuilding_seconds(result) + ranking_seconds(result, members, False)
     return result.problem.p * ROUNDS * each
 
 
@@ -76,11 +76,12 @@ def _better_values(problem: Problem, j: int, place: int) -> Floats:
 def _first_that_lifts(j: int, values: Floats) -> Generator[tuple[int, float], bool, float | None]:
     """A value that lifts while the one before it does not, in the first stretch whose end lifts."""
     failing = -1
-    for lifting in np.linspace(0, len(values) - 1, min(SCANS, len(values))).round().astype(int):
-        if (yield j, values[lifting]):
+    for lifting in np.linspace(0, len(values) - 1, min(SCANS, len(values))).round().astype(int).tolist():
+        if (yield j, float(values[lifting])):
             while lifting - failing > 1:
                 middle = (failing + lifting) // 2
-                failing, lifting = (failing, middle) if (yield j, values[middle]) else (middle, lifting)
+                lifts = yield j, float(values[middle])
+                failing, lifting = (failing, middle) if lifts else (middle, lifting)
             return float(values[lifting])
         failing = lifting
     return None

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.effort import announce, method_seconds, piece_size
+from workbench.analysis.effort import announce, piece_size, ranking_seconds
 from workbench.analysis.reranking import (
     Ranker,
     robustness_settings,
@@ -135,9 +135,7 @@ def robustness(
 def expected_seconds(result: Comparison, settings: Robustness) -> float:
     if why_weights_do_nothing(result, settings.ranking):
         return 0.0
-    return settings.draws * sum(
-        method_seconds(result, Ranker.of(result, settings.ranking).members()).values()
-    )
+    return settings.draws * ranking_seconds(result, Ranker.of(result, settings.ranking).members())
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.effort import announce, method_seconds, piece_size
+from workbench.analysis.effort import announce, piece_size, ranking_seconds
 from workbench.analysis.lifting import smallest_changes
 from workbench.analysis.reranking import Ranker, robustness_settings, voting_notes, why_weights_do_nothing
 from workbench.analysis.searching import search_together
@@ -59,7 +59,7 @@ def tipping_points(
         )
     announce(result, LABEL, expected_seconds(result, settings))
     ranker = Ranker.of(result, key).for_weights_only(result)
-    size = piece_size(problem.n, sum(method_seconds(result, ranker.members()).values()))
+    size = piece_size(problem.n, ranking_seconds(result, ranker.members()))
     work = _Scan(problem, ranker, leading, top)
     pieces = [
         (j, GRID[start : start + size]) for j in range(problem.p) for start in range(0, len(GRID), size)
@@ -96,7 +96,7 @@ def tipping_points(
 def expected_seconds(result: Comparison, settings: Robustness) -> float:
     if why_weights_do_nothing(result, settings.ranking):
         return 0.0
-    each = sum(method_seconds(result, Ranker.of(result, settings.ranking).members()).values())
+    each = ranking_seconds(result, Ranker.of(result, settings.ranking).members())
     return result.problem.p * ((len(GRID) + 2 * HALVINGS) * each + 0.05)
 
 
@@ -152,7 +152,11 @@ def _narrow(
         middle = (inside + outside) / 2
         held = np.array_equal((yield criterion, middle), work.leading)
         inside, outside = (middle, outside) if held else (inside, middle)
-    leading, labels = (yield criterion, outside), work.problem.objects
-    moves = {"joined by": leading & ~work.leading, "dropping": work.leading & ~leading}
-    words = [f"{way} {listing(labels[who], 3, quote=False)}" for way, who in moves.items() if who.any()]
-    return inside, ", ".join(words)
+    leading = yield criterion, outside
+    entering, leaving = (
+        listing(work.problem.objects[who], 3, quote=False)
+        for who in (leading & ~work.leading, work.leading & ~leading)
+    )
+    if entering and leaving:
+        return inside, f"{entering} ahead of {leaving}"
+    return inside, f"a tie with {entering}" if entering else f"{leaving} behind"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from workbench.analysis.choices import Choices, Draw, open_choices
-from workbench.analysis.effort import announce, method_seconds, piece_size, rebuilding_seconds
+from workbench.analysis.effort import announce, piece_size, ranking_seconds, rebuilding_seconds
 from workbench.analysis.reranking import Ranks, robustness_settings
 from workbench.analysis.robustness import RankDistribution, summarise
-from workbench.core.comparison import CONSENSUS, Comparison, whole_numbers
+from workbench.core.comparison import Comparison, whole_numbers
 from workbench.core.errors import StudyError, WorkbenchError
 from workbench.core.problem import Floats
 from workbench.core.sections.robustness import SOURCES, Robustness, Source
@@ -114,11 +114,9 @@ def expected_seconds(result: Comparison, settings: Robustness) -> float:
 
 
 def _seconds(result: Comparison, choices: Choices, draws: int) -> float:
-    whole = choices.methods == [CONSENSUS]
-    keys = choices.ranker.members("weights" not in choices.varied) if whole else choices.methods
-    ranking = 1e-3 + sum(method_seconds(result, keys, "weights" in choices.varied).values()) / len(
-        choices.methods
-    )
+    weighing = "weights" in choices.varied
+    deciding = [replace(choices.ranker, key=key).members(not weighing) for key in choices.methods]
+    ranking = 1e-3 + sum(ranking_seconds(result, keys, weighing) for keys in deciding) / len(deciding)
     rebuilding = rebuilding_seconds(result) * bool({"gaps", "noise"} & choices.varied.keys())
     return draws * ((1 + len(choices.varied)) * ranking + 2 * rebuilding)
 

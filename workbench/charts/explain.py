@@ -47,4 +47,4 @@ def contributions(terms: pd.Series, names: tuple[str, str]) -> Any:
     axis = alt.Axis(title="Difference in score", format="~r", tickCount=7)
     x = alt.X("value:Q", scale=alt.Scale(domain=[-reach, reach], nice=True), axis=axis)
     texts = [f"{term:+.3g}" if term else "0" for term in terms]
-    return _two_sided(terms, texts, [f"For {name}" for name in names], 0.0, x)
+    return _two_sided(terms, texts, [f"Favours {name}" for name in names], 0.0, x)

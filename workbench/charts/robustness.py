@@ -67,6 +67,7 @@ def _cells(values: pd.DataFrame, texts: pd.DataFrame, scale: alt.Scale, dark: fl
         domain=False,
         labelAngle=-50 * turned,
         labelOverlap=False,
+        labelFlush=False,
         labelLimit=300,
     )
     base = alt.Chart(data).encode(x=alt.X("column:N", sort=columns, axis=axis), y=common.name_axis(rows))

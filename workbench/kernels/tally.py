@@ -23,18 +23,13 @@ class Tally:
 
     def add(self, ranks: Floats, midranks: Floats) -> None:
         """Count draws by objects."""
-        _count(
-            np.require(ranks, None, "CW"),
-            np.require(midranks, None, "CW"),
-            self._bin_of,
-            self.edges,
-            self.counts,
-        )
+        _count(ranks, midranks, self._bin_of, self.edges, self.counts)
         self.draws += len(ranks)
 
     def chance_within(self, rank: int) -> Floats:
         """The chance of this rank or a better one. It is exact for rank 1 and for `top`."""
-        return np.minimum(self.counts[:, : self._bin_of[rank] + 1].sum(axis=1) / self.draws, 1)
+        within: Floats = self.counts[:, : self._bin_of[rank] + 1].sum(axis=1)
+        return np.minimum(within / self.draws, 1)
 
     def quantiles(self) -> tuple[Floats, Floats, Floats]:
         """The 5% point, the median and the 95% point. With bins, the outer two are rounded outwards."""

@@ -1,5 +1,6 @@
 """What moves when a criterion or an object is left out."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -37,16 +38,11 @@ def fragility_view(result: Comparison, found: Fragility, focus: object = None) -
             ),
         ]
     if len(found.reversals):
-        named = found.reversals.head(LISTED)
-        table = named.assign(rankings=named["rankings"].map(", ".join)).astype(
-            {"ahead": "str", "behind": "str"}
-        )
-        table.columns = ["Without", "This one", "Swaps with", "From rank", "Under"]
         caption = (
             "A rank reversal: two objects change order although only a third was removed. It happens where a "
             "method scales by the range, or counts wins over the others. The highest-placed come first."
         )
-        blocks.append(Grid("Rank reversals", table.set_index("Without"), caption))
+        blocks.append(Grid("Rank reversals", _reversals(result, found.reversals), caption))
     if len(found.objects):
         table = _moves(result, found.objects)
         table["Stretches"] = [
@@ -88,7 +84,8 @@ def _findings(result: Comparison, found: Fragility) -> list[str]:
     if len(found.reversals):
         without, ahead, behind, _, rankings = found.reversals.iloc[0]
         rankings = listing(["the consensus" if key == CONSENSUS else key for key in rankings], quote=False)
-        third = f"Without {name_of(result, without)}, {name_of(result, ahead, behind)} swap under {rankings}."
+        pair = name_of(result, ahead, behind)
+        third = f"If {name_of(result, without)} is left out, {pair} swap under {rankings}."
     else:
         tried = count(len(found.objects), "object")
         third = f"Leaving out each of {tried} in turn reverses no pair." * bool(len(found.objects))
@@ -108,6 +105,21 @@ def _outliers(result: Comparison, found: Fragility) -> list[Text]:
                 f"that swap without it: {effects}."
             )
     return [Text(warning, "warning") for warning in warnings]
+
+
+def _reversals(result: Comparison, reversals: pd.DataFrame) -> pd.DataFrame:
+    """One row for each pair and set of rankings, with all the objects whose absence reverses it."""
+    groups = reversals.groupby(["ahead", "behind", "rankings"], sort=False)
+    rows = [
+        (
+            name_of(result, ahead, behind),
+            alike["rank"].min(),
+            ", ".join(keys),
+            name_of(result, *alike["without"]),
+        )
+        for (ahead, behind, keys), alike in islice(groups, LISTED)
+    ]
+    return pd.DataFrame(rows, columns=["These swap", "From rank", "Under", "Without any one of"])
 
 
 def _moves(result: Comparison, effects: pd.DataFrame) -> pd.DataFrame:

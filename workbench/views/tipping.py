@@ -57,10 +57,10 @@ def _tipping_finding(result: Comparison, found: TippingPoints, ranges: pd.DataFr
         ("falls", "low", "below") if nearest["down"] < nearest["up"] else ("rises", "high", "above")
     )
     if distance <= PRECISION:
-        return f"{subject} changes as soon as the weight of {name} {verb} at all: {nearest[change]}."
+        return f"{subject} changes as soon as the weight of {name} {verb} at all, leaving {nearest[change]}."
     return (
         f"{subject} changes soonest when the share of {name} {verb} from {nearest['share']:.1%} to "
-        f"{nearest[end]:.1%}: {nearest[change]}."
+        f"{nearest[end]:.1%}, leaving {nearest[change]}."
     )
 
 

@@ -1,0 +1,106 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import workbench as wb
+from tests import twins
+
+FRAME = pd.DataFrame(twins.table("random", 10, 3) + 5, [f"o{i}" for i in range(10)], list("xyz"))
+GAPPY = FRAME.mask((FRAME.index == "o3")[:, None] & (FRAME.columns == "y"))
+
+
+def ranked(frame, **options):
+    return wb.compare(frame, **{"maximize": "*", "methods": ["uti", "sar"]} | options)
+
+
+@pytest.mark.parametrize("source", ["method", "scaling", "weights", "gaps", "noise"])
+def test_the_only_source_that_varies_gets_all_of_the_variation(source):
+    found = wb.uncertainty(ranked(GAPPY, gaps="median"), draws=30, vary=[source], noise=0.1)
+    assert list(found.varied) == [source]
+    assert found.shares[source] == 1 == found.shares.sum()
+
+
+def test_a_source_that_varies_without_effect_gets_none():
+    found = wb.uncertainty(ranked(FRAME), "sar", draws=30, noise=1e-9)
+    assert list(found.varied) == ["weights", "noise"]
+    assert found.shares["weights"] == 1
+
+
+def test_shares_are_the_total_effects_over_every_combination():
+    scalings, rules = ["minmax", "rank", "max"], ["median", "worst"]
+    runs = [
+        [
+            ranked(GAPPY, gaps=rule, params={"uti": {"scaling": scaling}}).ranking("uti").midranks
+            for rule in rules
+        ]
+        for scaling in scalings
+    ]
+    effects = np.array([np.var(runs, axis=axis).sum(axis=-1).mean() for axis in (0, 1)])
+    found = wb.uncertainty(ranked(GAPPY, gaps="median"), "uti", vary=["scaling", "gaps"], scalings=scalings)
+    assert found.shares[["scaling", "gaps"]].tolist() == pytest.approx(effects / effects.sum(), abs=0.04)
+    ranks = np.reshape(runs, (6, -1))
+    assert (found.summary["low"] == np.floor(ranks.min(axis=0))).all()
+    assert (found.summary["high"] == np.ceil(ranks.max(axis=0))).all()
+
+
+def test_varying_only_the_weights_is_the_weight_analysis():
+    result = ranked(FRAME, weights={"x": 3})
+    found = wb.uncertainty(result, draws=80, vary="weights")
+    pd.testing.assert_frame_equal(found.acceptability, wb.robustness(result, draws=80).acceptability)
+
+
+def test_methods_are_drawn_by_their_votes():
+    frame = pd.DataFrame({"x": [100, 1, 0], "y": [1, 2, 0], "z": [1, 1.1, 0], "w": [0, 0, 1]}, list("ABC"))
+    result = ranked(frame, method_weights={"uti": 3})
+    assert result.ranks.loc["A"].tolist() == [1, 2]
+    found = wb.uncertainty(result, vary="method").summary.loc["A"]
+    assert abs(found["first"] - 0.75) <= found["first_error"]
+
+
+def test_draws_that_cannot_run_are_counted_with_their_reason():
+    result = ranked(FRAME - 5)
+    found = wb.uncertainty(result, "uti", draws=100, scalings=["minmax", "max"])
+    assert 35 < found.failed.sum() == 100 - found.draws < 65
+    assert "needs positive values" in found.failed.index[0]
+    assert f"{found.failed.sum()} draws of 100 could not run" in found.notes[-1]
+    assert found.acceptability.sum(axis=1).tolist() == pytest.approx([1] * 10)
+    with pytest.raises(wb.StudyError, match=r"None of the 10 draws could run.*positive"):
+        wb.uncertainty(result, "uti", draws=10, scalings=["max"])
+
+
+def test_objects_that_cannot_be_told_apart_share_a_tier():
+    rows = {"a": (10, 9), "b": (9, 10), "c": (6, 6), "d": (1, 0), "e": (0, 1), "f": (0, 1)}
+    found = wb.uncertainty(ranked(pd.DataFrame(rows, ["x", "y"]).T), draws=60)
+    assert found.summary["tier"].tolist() == [1, 1, 2, 3, 3, 3]
+
+
+def test_noise_does_not_depend_on_threads_or_the_order_of_rows_and_columns():
+    found = wb.uncertainty(ranked(GAPPY, gaps="worst"), draws=70, noise={"x": 0.2, "*": 0.05})
+    with wb.running(threads=1):
+        turned = ranked(GAPPY.iloc[::-1, ::-1], gaps="worst")
+        again = wb.uncertainty(turned, draws=70, noise={"x": 0.2, "*": 0.05})
+    pd.testing.assert_frame_equal(found.summary, again.summary.loc[FRAME.index])
+    pd.testing.assert_series_equal(found.shares, again.shares)
+
+
+def test_gaps_are_not_filled_unless_the_study_fills_them():
+    found = wb.uncertainty(ranked(GAPPY), draws=10)
+    assert "gaps" not in found.varied
+    assert pd.isna(found.summary.loc["o3", "median"])
+    assert "stay so" in found.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"ranking": "pca"}, r"nothing varies.*ignored by pca"),
+        ({"ranking": "ref:am"}, "held fixed"),
+        ({"noise": {"cyl": 0.1}}, "levels"),
+        ({"noise": {"mpgg": 0.1}}, "Did you mean 'mpg'"),
+        ({"scalings": ["zscores"]}, "Did you mean 'zscore'"),
+    ],
+)
+def test_bad_settings_are_named(settings, message):
+    result = wb.compare("cars", methods=["uti", "pca"], maximize="cyl", ordinal="cyl", references=["am"])
+    with pytest.raises(wb.StudyError, match=message):
+        wb.uncertainty(result, **settings)
