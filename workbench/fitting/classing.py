@@ -18,6 +18,7 @@ from workbench.tables.cells import folded, shown
 from workbench.tables.table import Table, from_frame
 
 EVERY_GAP_UP_TO, QUANTILES = 2048, 256
+FEW_CATEGORIES = 20  # up to which a mix of numbers and text, such as 1, 2-3 and 4+, is taken as categories
 Cells = Floats | pd.Categorical
 
 
@@ -170,7 +171,8 @@ def _aligned(
 
 def read_cells(table: Table, name: str, rows: Integers) -> Cells:
     """A column's numbers, or its categories in an order that does not depend on that of the rows."""
-    if table.column(name).dtype.kind in "biuf" or name in table.unclear:
+    column = table.column(name)
+    if column.dtype.kind in "biuf" or (name in table.unclear and column.nunique() > FEW_CATEGORIES):
         return table.numbers(name, rows)
     categories = table.categories(name)[rows]
     return categories.reorder_categories(sorted(categories.categories, key=folded))

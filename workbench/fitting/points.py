@@ -159,8 +159,8 @@ def assign_folds(sample: Sample, folds: int, tie_break: np.ndarray) -> Integers:
 def cross_validated_scores(sample: Sample, folds: Integers) -> Floats:
     """Each row's score above the mean, by classes and points fitted to the other folds.
 
-    A fold rich in goods leaves a poorer sample to fit, and so a lower mean. Left in, that would rank the folds
-    against their outcomes and pull the pooled Gini below its true value.
+    A fold rich in goods leaves a poorer sample to fit, and so a lower mean. Left in, that would rank the
+    folds against their outcomes and pull the pooled Gini below its true value.
     """
     scores, held_out = np.empty(len(folds)), [folds == fold for fold in np.unique(folds)]
     for rows, own in zip(

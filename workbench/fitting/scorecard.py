@@ -14,7 +14,7 @@ from workbench.core.problem import Floats, Integers
 from workbench.core.sections.base import EMPTY, ByName, Section
 from workbench.core.sections.outcome import Line, Lines, by_column
 from workbench.core.wording import count, listing
-from workbench.tables.cells import folded
+from workbench.tables.cells import folded, shown
 from workbench.tables.table import Table, from_frame
 
 HEADINGS = ("Column", "At least", "Below", "Category", "Points")
@@ -49,7 +49,7 @@ class ScorecardModel(Section):
             points, cells = _points_of(table, column, lines, rows)
             scores += points
             if (lacking := np.isnan(points)).any():
-                found = cells[lacking].astype("str")
+                found = cells[lacking].map(shown, na_action="ignore").astype("str")
                 why = (f"its '{column}' is '" + found + "', which has no points").fillna(
                     f"it has no value for '{column}'"
                 )
@@ -111,7 +111,7 @@ def _points_of(table: Table, column: str, lines: Sequence[Line], rows: Integers)
 
 
 def typed_scorecard(points: Table | pd.DataFrame) -> ScorecardModel:
-    """A scorecard from a table in the form of `points_table`. Columns that it does not need can be left out."""
+    """A scorecard from a table in the form of `points_table`. Unused headings can be left out."""
     table = points if isinstance(points, Table) else from_frame(points.reset_index(drop=True))
     headings = {folded(name): name for name in (*table.names, *table.frame)}
     if strange := [name for key, name in headings.items() if key not in map(folded, HEADINGS)]:

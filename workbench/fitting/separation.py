@@ -1,4 +1,4 @@
-"""How well a score separates outcomes: Somers' D with its error, and the curves behind KS, ROC and deciles."""
+"""How well a score separates outcomes: Somers' D, and the curves behind KS, ROC and deciles."""
 
 from dataclasses import dataclass
 from math import erfc, sqrt

@@ -1,4 +1,4 @@
-"""For each row, the weight of the rows that a score and an outcome order alike, less those they order apart."""
+"""Concordant less discordant pairs of a score and an outcome, row by row."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ Integers = NDArray[np.int64]
 
 
 def concordance_by_row(steps: Integers, levels: Integers, weights: Floats) -> Floats:
-    """Sum over m of weights[m] * sign(steps[i] - steps[m]) * sign(levels[i] - levels[m]). Levels count from 0."""
+    """Sum over m of weights[m] * sign(steps[i] - steps[m]) * sign(levels[i] - levels[m])."""
     order, balance = np.argsort(steps), np.zeros(len(steps))
     _add_earlier_rows(order, steps, levels, weights, balance)
     _add_earlier_rows(order[::-1].copy(), steps, levels.max() - levels, weights, balance)

@@ -11,7 +11,7 @@ from workbench.core.problem import Floats, Integers
 from workbench.core.sections.outcome import Outcome
 from workbench.core.study import Study
 from workbench.core.wording import count, listing
-from workbench.fitting.classing import Cells, OneSidedOutcome, read_cells
+from workbench.fitting.classing import FEW_CATEGORIES, Cells, OneSidedOutcome, read_cells
 from workbench.pipeline.criteria import columns_with_a_role
 from workbench.pipeline.row_weights import row_weights_of
 from workbench.pipeline.selection import failed_requirements, kept_rows
@@ -114,9 +114,10 @@ def gather_evidence(table: Table, study: Study) -> Evidence:
     outcome = with_outcome(study).outcome
     assert outcome is not None
     if not outcome.good:
+        values = listing(table.categories(outcome.column).categories, 12) or "nothing"
         raise StudyError(
-            f"Classes and scorecards need a good or bad outcome. Say which values of '{outcome.column}' count "
-            f"as good (--good): it holds {listing(table.categories(outcome.column).categories, 12) or 'nothing'}."
+            f"Classes and scorecards need a good or bad outcome. Say which values of '{outcome.column}' "
+            f"count as good (--good): it holds {values}."
         )
     if study.objects.by:
         raise StudyError(
@@ -163,7 +164,7 @@ def predictors(evidence: Evidence, names: Sequence[str] = ()) -> tuple[dict[str,
         except TableError:
             unclear.append(name)
             continue
-        if not isinstance(found, np.ndarray) and len(found.unique()) > max(20, len(found) / 10):
+        if not isinstance(found, np.ndarray) and len(found.unique()) > max(FEW_CATEGORIES, len(found) / 10):
             naming.append(name)
             del cells[name]
     reasons = (

@@ -84,8 +84,8 @@ def fitted_scorecard(evidence: Evidence) -> FittedScorecard:
     goods = int(evidence.good.sum())
     if min(goods, bads := len(evidence.good) - goods) < settings.folds:
         raise OneSidedOutcome(
-            f"The outcome '{outcome.column}' has {count(goods, 'good')} and {count(bads, 'bad')}. A scorecard "
-            f"needs at least {settings.folds} of each, one for each fold of its cross-validation."
+            f"The outcome '{outcome.column}' has {count(goods, 'good')} and {count(bads, 'bad')}. A "
+            f"scorecard needs at least {settings.folds} of each, one for each fold of its cross-validation."
         )
     cells, notes = predictors(evidence, settings.columns)
     if len(cells) > MOST_COLUMNS:
@@ -132,7 +132,7 @@ def _model(table: Table, study: Study, base: float, lines: list[Line], descripti
 def scorecard_ranking(
     table: Table, rows: Integers, problem: Problem, study: Study
 ) -> tuple[Ranking, list[str]]:
-    """The card's own points rank the objects; `validate` judges a fitted one by its cross-validated scores."""
+    """The card's own points rank the objects; `validate` judges a fitted one by cross-validation."""
     model, fitted = typed_model(table, study), None
     if model is None:
         try:

@@ -7,8 +7,8 @@ from workbench.views.blocks import Block, Chart, Grid, Text, View
 
 CHARTED = 25
 INFORMATION = (
-    "Information value says how well a column's classes tell goods from bads. By rule of thumb, under 0.02 is "
-    "negligible, under 0.1 weak and under 0.3 medium. Small tables overstate it."
+    "Information value says how well a column's classes tell goods from bads. By rule of thumb, under 0.02 "
+    "is negligible, under 0.1 weak and under 0.3 medium. Small tables overstate it."
 )
 EVIDENCE = (
     "A class's weight of evidence is the logarithm of its share of the goods over its share of the bads: "
@@ -24,7 +24,7 @@ def information_view(classes: Classes) -> View:
         telling = int((summary["iv"] >= STRENGTHS["weak"]).sum())
         finding = (
             f"The column that says most about {outcome} is {top} (information value {iv:.2f}); "
-            f"{telling} of {count(len(summary), 'column')} {'is' if telling == 1 else 'are'} medium or strong."
+            f"{telling} of {count(len(summary), 'column')} {'is' if telling == 1 else 'are'} at least medium."
         )
     scope = f" The first {CHARTED} of {len(summary):,} are drawn." * (len(summary) > CHARTED)
     title = "Columns by information value"

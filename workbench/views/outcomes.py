@@ -126,7 +126,7 @@ def comparison_blocks(found: Validation) -> list[Block]:
         Grid(f"Rankings against {found.outcome.column}", table.set_axis(labels), caption),
     ]
     if found.outcome.good:
-        meaning = "What turning objects away from the bottom of each ranking does. The higher the curve, the better."
+        meaning = "Objects are turned away from the bottom up. The higher the curve, the better."
         blocks.append(
             Chart("ROC curves", lambda: charts.outcomes.roc_curves(found.curves, summary["auc"]), meaning)
         )

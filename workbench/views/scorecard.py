@@ -32,8 +32,9 @@ def fitted_view(card: FittedScorecard, focus: object = None) -> View:
         f"Its in-sample Gini, on the rows that it was fitted to, is {card.in_sample_gini:z.2f}."
     )
     meaning = (
-        f"Gini runs from 0 for chance to 1 for perfect. Cross-validated means that each of {card.folds} parts of "
-        "the rows was scored by classes and points fitted to the others: it is the figure to expect on new rows."
+        f"Gini runs from 0 for chance to 1 for perfect. Cross-validated means that each of {card.folds} "
+        "parts of the rows was scored by classes and points fitted to the others: it is the figure to expect "
+        "on new rows."
     )
     blocks = [Text(meaning, "aside"), *_points_blocks(card.model, SCALES[card.sample.fit])]
     return View("Scorecard", finding + _highlighted(card.model, card.evidence.table, focus), blocks)

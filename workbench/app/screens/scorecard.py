@@ -1,4 +1,5 @@
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -96,9 +97,15 @@ def classes_tab(settings: Outcome) -> None:
         bound(st.number_input, "Least share of rows in a class", "outcome.min_share", **limits)
 
 
-def use_points(points: pd.DataFrame) -> None:
-    model = read_points(points)
-    space.change(scorecard={"base": model.base, "points": model.points})
+def use_points(settings: dict[str, Any]) -> None:
+    """Points that cannot score this table are refused here, while they can still be mended."""
+    if model := typed_model(table, study.changed(scorecard=settings)):
+        model.score(table, kept_rows(table, study.objects)[0])
+    space.change(scorecard=settings)
+
+
+def use_typed(points: pd.DataFrame) -> None:
+    use_points(read_points(points).model_dump(include={"base", "points"}))
 
 
 def points_editor(model: ScorecardModel) -> None:
@@ -110,11 +117,11 @@ def points_editor(model: ScorecardModel) -> None:
     typed = st.data_editor(
         model.points_table(), key=f"points {hash(model)}", num_rows="dynamic", placeholder=""
     )
-    st.button("Use these points", on_click=attempt, args=[use_points, typed])
+    st.button("Use these points", on_click=attempt, args=[use_typed, typed])
     upload(
         "Or upload a table with these headings, or a saved scorecard",
         "points file",
-        lambda name, content: space.change(scorecard=points_in_file(content, name)),
+        lambda name, content: use_points(points_in_file(content, name)),
     )
 
 

@@ -54,7 +54,7 @@ class Outcome(Section):
 
 
 class Line(Section):
-    """A line of a table of points: a range, some categories, a gap, or with none of these, any other value."""
+    """The points for a range, some categories or a gap; with none of these, for any other value."""
 
     column: str
     at_least: float | None = None
