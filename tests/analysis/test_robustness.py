@@ -152,9 +152,9 @@ def test_large_tables_are_binned_finely_at_the_top_and_intervals_round_outwards(
     assert list(found.acceptability.columns[:30]) == list(range(1, 31))
     assert found.summary["top"].to_numpy() == pytest.approx((ranks <= 77).mean(axis=0))
     low, median, high = np.sort(ranks, axis=0)[[5, 49, 94]]
-    assert (low - found.summary["low"]).between(0, 35).all()
-    assert (found.summary["high"] - high).between(0, 35).all()
-    assert (found.summary["median"] - median).abs().max() <= 35
+    assert (low - found.summary["low"]).between(0, 58).all()
+    assert (found.summary["high"] - high).between(0, 58).all()
+    assert (found.summary["median"] - median).abs().max() <= 58
     assert (found.summary["median"] == median)[median <= 30].all()
 
 

@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Collection, Iterable
+from contextlib import AbstractContextManager
+from typing import cast
 
 import numpy as np
 
@@ -69,6 +71,13 @@ def announce(result: Comparison, label: str, seconds: float) -> None:
         raise StudyError(reason)
     if seconds > WORTH_SAYING:
         logging.getLogger("workbench").info(f"{label} will take {duration(seconds)}.")
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Pieces already fill the cores, and the matrix library's own threads would only spin beside them."""
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
+    return cast(AbstractContextManager[object], threadpool_limits(1, "blas"))
 
 
 def piece_size(objects: int, seconds_each: float) -> int:

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.effort import announce, piece_size, ranking_seconds
+from workbench.analysis.effort import announce, one_blas_thread, piece_size, ranking_seconds
 from workbench.analysis.reranking import (
     Ranker,
     robustness_settings,
@@ -110,11 +110,14 @@ def robustness(
         ranker = Ranker.of(result, key).for_weights_only(result)
         size = piece_size(problem.n, seconds / settings.draws)
         work = _Work(problem, ranker, sampler, settings.draws, size)
-        for drawn, ranks, midranks in run_pieces(_rank_piece, work, range(0, settings.draws, size), LABEL):
-            tally.add(ranks, midranks)
-            winners = np.flatnonzero(ranks.min(axis=0) == 1)
-            first = ranks[:, winners] == 1
-            winning[winners] += (first / first.sum(axis=1, keepdims=True)).T @ drawn
+        with one_blas_thread():
+            for drawn, ranks, midranks in run_pieces(
+                _rank_piece, work, range(0, settings.draws, size), LABEL
+            ):
+                tally.add(ranks, midranks)
+                winners = np.flatnonzero(ranks.min(axis=0) == 1)
+                first = ranks[:, winners] == 1
+                winning[winners] += (first / first.sum(axis=1, keepdims=True)).T @ drawn
         notes = voting_notes(result, ranker)
     totals = winning.sum(axis=1, keepdims=True)
     typical = winning / np.where(totals > 0, totals, np.nan)

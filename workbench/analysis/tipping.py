@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.effort import announce, piece_size, ranking_seconds
+from workbench.analysis.effort import announce, one_blas_thread, piece_size, ranking_seconds
 from workbench.analysis.lifting import smallest_changes
 from workbench.analysis.reranking import Ranker, robustness_settings, voting_notes, why_weights_do_nothing
 from workbench.analysis.searching import search_together
@@ -64,7 +64,8 @@ def tipping_points(
     pieces = [
         (j, GRID[start : start + size]) for j in range(problem.p) for start in range(0, len(GRID), size)
     ]
-    holding, paths = zip(*run_pieces(_scan, work, pieces, "Moving each weight"), strict=True)
+    with one_blas_thread():
+        holding, paths = zip(*run_pieces(_scan, work, pieces, "Moving each weight"), strict=True)
     holds = np.concatenate(holding).reshape(problem.p, -1)
     sides = [
         _narrow(work, j, *_bracket(problem.weights[j], holds[j], way))

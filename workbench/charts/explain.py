@@ -16,7 +16,13 @@ def _two_sided(values: pd.Series, texts: list[str], sides: list[str], middle: fl
     colour = alt.Color(
         "side:N",
         scale=alt.Scale(domain=sides, range=list(common.PALETTE[:2])),
-        legend=alt.Legend(title=None, orient="top", labelLimit=330, values=sides[::-1]),
+        legend=alt.Legend(
+            title=None,
+            orient="top",
+            columns=1 + (max(map(len, sides)) < 36),
+            labelLimit=520,
+            values=sides[::-1],
+        ),
     )
     base = alt.Chart(rows).encode(y=common.name_axis(labels))
     right = f"datum.value >= {middle}"

@@ -50,8 +50,9 @@ def rank_intervals(summary: pd.DataFrame, focus: object = None) -> Any:
 def _cells(values: pd.DataFrame, texts: pd.DataFrame, scale: alt.Scale, dark: float, title: str) -> Any:
     """Coloured cells with their texts, in white where the value's size exceeds `dark`."""
     rows = common.wrapped(values.index)
-    turned = len(values.columns) * max(len(str(name)) for name in values.columns) > 110
-    columns = [label.replace("\n", " ") for label in common.wrapped(values.columns, 12)]
+    turned = len(values.columns) > 8 and max(len(str(name)) for name in values.columns) > 6
+    columns = common.wrapped(values.columns, 200 if turned else 13)
+    extra_lines = max(label.count("\n") for label in columns)
     data = pd.DataFrame(
         {
             "name": np.repeat(rows, len(columns)),
@@ -68,6 +69,8 @@ def _cells(values: pd.DataFrame, texts: pd.DataFrame, scale: alt.Scale, dark: fl
         labelAngle=-50 * turned,
         labelOverlap=False,
         labelFlush=False,
+        labelExpr="split(datum.value, '\\n')",
+        labelPadding=4 + 13 * extra_lines,
         labelLimit=300,
     )
     base = alt.Chart(data).encode(x=alt.X("column:N", sort=columns, axis=axis), y=common.name_axis(rows))
@@ -134,7 +137,8 @@ def rank_paths(
         axis=alt.Axis(title="Share of the weight", format="%", grid=False, tickCount=10),
     )
     y = alt.Y("rank:Q", scale=common.rank_scale(depth, True), axis=common.rank_axis(depth))
-    legend = alt.Legend(title=None, orient="top", columns=2 + (max(map(len, colours)) < 26), labelLimit=330)
+    across = int(np.clip(85 // (4 + max(map(len, colours))), 1, 3))
+    legend = alt.Legend(title=None, orient="top", columns=across, labelLimit=common.WIDTH)
     colour = alt.Color(
         "name:N", scale=alt.Scale(domain=list(colours), range=list(colours.values())), legend=legend
     )

@@ -46,7 +46,7 @@ class Tally:
 def _edges(objects: int, top: int) -> NDArray[np.int64]:
     if objects <= EXACT_OBJECTS:
         return np.arange(1, objects + 2)
-    bins = int(np.clip(CELLS // objects, 64, 256)) - EXACT_RANKS
+    bins = int(np.clip(CELLS // objects, 64, 160)) - EXACT_RANKS
     widening = EXACT_RANKS + 1 + (objects - EXACT_RANKS) * np.linspace(0, 1, bins) ** 3
     return np.unique(np.r_[1 : EXACT_RANKS + 1, top + 1, np.rint(widening)]).astype(np.int64)
 

@@ -83,7 +83,8 @@ def choices_view(result: Comparison, found: Uncertainty, focus: object = None) -
         ),
     ]
     if len(found.failed):
-        blocks.append(Grid("Draws that could not run", found.failed.rename_axis("Reason").to_frame("Draws")))
+        blocks.append(Text("Draws that could not run", "heading"))
+        blocks += [Text(f"{count(draws, 'draw')}: {reason}") for reason, draws in found.failed.items()]
     return View("All choices at once", finding, blocks)
 
 

@@ -68,11 +68,12 @@ def fragility_view(result: Comparison, found: Fragility, focus: object = None) -
 
 def _findings(result: Comparison, found: Fragility) -> list[str]:
     criteria, objects = (each[each["new_winner"]] for each in (found.criteria, found.objects))
+    objects = objects[~objects.index.isin(result.problem.objects[result.ranking(found.ranking).ranks == 1])]
     winner = f"First place{under(found.ranking)}"
     if len(criteria):
         names = listing(criteria.index, 3, quote=False)
-        first = f"{winner} depends on {names}: without {criteria.index[0]}, it goes to "
-        first += f"{name_of(result, *criteria['winners'].iloc[0])}."
+        first = f"{winner} depends on {names}: without {'it' if len(criteria) == 1 else criteria.index[0]}, "
+        first += f"{name_of(result, *criteria['winners'].iloc[0])} would come first."
     else:
         first = f"{winner} stays whichever criterion is left out." * bool(len(found.criteria))
     second = ""

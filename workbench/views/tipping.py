@@ -113,7 +113,7 @@ def changes_view(result: Comparison, changes: pd.DataFrame, lift: object, above:
             "Remark": np.where(changes["beyond_best"].fillna(False), "better than any in the table", ""),
         }
     ).rename_axis("Criterion")
-    finding = f"No improvement of a single criterion lifts {lifted} above {passed}."
+    finding = f"No single improvement within reach lifts {lifted} above {passed}."
     if changes["change"].notna().any():
         finding = (
             f"The smallest change that lifts {lifted} above {passed} is in {table.index[0]}, from "
