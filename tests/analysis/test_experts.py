@@ -141,7 +141,7 @@ def test_scores_that_imply_nothing_leave_the_stated_weights_or_no_ranking(scores
 def test_the_finding_names_the_widest_contradiction():
     frame, scaled = sample()
     view = experts_view(compared(frame, scores=dict(enumerate(scaled @ PLANTED)), weights=WEIGHTS), focus=3)
-    assert "most on a: they give it 10%, but their scores imply 50%" in view.finding
+    assert "least consistent on a: they give it 10%, but their scores imply 50%" in view.finding
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Who rose and who fell between two comparisons."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,6 @@ import pandas as pd
 from workbench.core.comparison import CONSENSUS, Comparison, whole_numbers
 from workbench.core.wording import listing
 from workbench.kernels.ranks import rank_scores
-from workbench.tables.names import joined
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ def movement(before: Comparison, after: Comparison, key: str = CONSENSUS) -> Mov
     return Movement(
         ranks=pd.DataFrame({name: whole_numbers(each) for name, each in columns.items()}, new.index[common]),
         new=new[~common].astype(int),
-        gone=old[~old_keys.isin(new_keys)].astype(int),
+        gone=old[new_keys.get_indexer(old_keys) < 0].astype(int),
         notes=notes,
     )
 
@@ -75,7 +75,7 @@ def _names(result: Comparison, labels: pd.Index) -> pd.DataFrame:
     # A DataFrame's index is not kept as typed: 'Acme (2)' beside 'Acme' is a repeat.
     text = labels.astype("str")
     bare = text.str.replace(r" \(\d+\)$", "", regex=True)
-    return pd.DataFrame({"name": bare.where(bare.isin(table.frame.index), text)})
+    return pd.DataFrame({"name": bare.where(table.frame.index.get_indexer(bare) >= 0, text)})
 
 
 def _telling_names(old: pd.DataFrame, new: pd.DataFrame) -> list[pd.Index]:
@@ -83,4 +83,5 @@ def _telling_names(old: pd.DataFrame, new: pd.DataFrame) -> list[pd.Index]:
     if old.shape[1] == new.shape[1] > 1:
         telling = (old.nunique().to_numpy() > 1) | (new.nunique().to_numpy() > 1)
         old, new = (names.loc[:, telling | ~telling.any()] for names in (old, new))
-    return [joined(pd.MultiIndex.from_frame(names.fillna(""))) for names in (old, new)]
+    texts = (names.astype("str").fillna("") for names in (old, new))
+    return [pd.Index(reduce(lambda a, b: a + " " + b, (part for _, part in each.items()))) for each in texts]

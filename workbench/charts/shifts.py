@@ -24,9 +24,7 @@ def dots(table: pd.DataFrame, title: str, number: str = ".0%", ranges: pd.DataFr
     ends = (table if ranges is None else ranges).astype(float)
     spans = pd.DataFrame({"name": labels, "low": ends.min(axis=1).array, "high": ends.max(axis=1).array})
     y = common.name_axis(labels)
-    band = alt.Chart(spans).mark_rule(
-        color=common.FAINT, opacity=0.45, strokeWidth=3 if ranges is None else 22
-    )
+    band = alt.Chart(spans).mark_rule(color=common.FAINT, opacity=0.3, strokeWidth=22)
     legend = alt.Legend(title=None, orient="top", labelLimit=260)
     points = (
         alt.Chart(marks)
@@ -90,12 +88,19 @@ def rank_paths(ranks: pd.DataFrame, title: str, at: float, focus: object = None)
     )
     line = 15 * (max(label.count("\n") for label in labels) + 1)
     height, worst = max(300, 2 * line * len(labels)), float(data["rank"].max())
-    places = common.apart(ranks.iloc[:, -1].to_numpy(float), worst * line / height)
-    places += max(0, 0.5 - places.min()) - max(0, places.max() - worst - 0.5)
+    far = worst > 40  # a logarithmic scale then keeps the leaders apart
+    forward, back = (np.log, np.exp) if far else (np.asarray, np.asarray)
+    top, bottom = forward([1, worst])
+    places = common.apart(forward(ranks.iloc[:, -1].to_numpy(float)), (bottom - top + 1) * line / height)
+    places = back(places + max(0, top - places.min()) - max(0, places.max() - bottom))
+    y = alt.Y("rank:Q", scale=common.rank_scale(worst, True), axis=common.rank_axis(worst))
+    if far:
+        y = alt.Y("rank:Q").scale(type="log", domain=[0.9, worst * 1.1], reverse=True, nice=False)
+        y = y.axis(title="Rank (logarithmic scale)", format=",d", tickCount=5)
     ends = pd.DataFrame({"name": labels, "colour": colours, "x": steps[-1], "rank": places})
     channels = {
         "x": alt.X("x:Q", title=title, axis=alt.Axis(grid=False, values=steps.tolist(), format="~f")),
-        "y": alt.Y("rank:Q", scale=common.rank_scale(worst, True), axis=common.rank_axis(worst)),
+        "y": y,
         "color": alt.Color("colour:N", scale=None),
     }
     tooltip = [alt.Tooltip("name:N", title="Object"), alt.Tooltip("rank:Q", title="Rank")]

@@ -11,7 +11,7 @@ from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.ranking import object_names
 from workbench.views.references import reference_views
 
-CHARTED_CRITERIA, CHARTED_OBJECTS, LISTED_PAIRS = 30, 10, 200
+CHARTED_CRITERIA, CHARTED_OBJECTS, LISTED_PAIRS = 30, 6, 200
 _HEADINGS = {"experts": "Experts' rank", "stated": "By stated weights", "implied": "By implied weights"}
 
 
@@ -76,7 +76,7 @@ def _contradiction(opinion: ExpertOpinion) -> str:
     claim = (
         f"their order needs at {'most' if implied < stated else 'least'}" if ordered else "their scores imply"
     )
-    return f"They contradict themselves most on {name}: they give it {stated:.0%}, but {claim} {implied:.0%}."
+    return f"They are least consistent on {name}: they give it {stated:.0%}, but {claim} {implied:.0%}."
 
 
 def _weights(opinion: ExpertOpinion, both: bool) -> list[Block]:
