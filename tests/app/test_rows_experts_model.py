@@ -56,7 +56,7 @@ def test_derived_criteria_requirements_and_groups():
     app = opened("rows")
     app.text_input("derived_name").input("power")
     app.text_input("derived_expression").input("hp / wt")
-    app.selectbox("derived_direction").select("max")
+    app.selectbox("derived_use").select("A criterion: more is better")
     assert study(click(app, "Derive")).criteria[-1].name == "power"
     app.text_input("requirement").input("mpg >= 20")
     assert "14 of the table's 32" in words(click(app, "Require"))

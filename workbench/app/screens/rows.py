@@ -5,6 +5,7 @@ import streamlit as st
 from workbench.app import show
 from workbench.app.widgets import attempt, controlled, workspace
 from workbench.core.errors import StudyError, WorkbenchError
+from workbench.core.sections.base import Direction
 from workbench.core.sections.criteria import Criterion
 from workbench.core.sections.data import Input
 from workbench.expressions import doubts, evaluate, quoted
@@ -12,6 +13,11 @@ from workbench.pipeline.sources import working_table
 from workbench.views.rows import MEANING, row_weights_view, selection_view
 
 MOST_GROUPS = 300
+USES: dict[str, Direction | None] = {
+    "Only a column": None,
+    "A criterion: more is better": "max",
+    "A criterion: less is better": "min",
+}
 LANGUAGE = """
 - Numbers, columns, and `<row>`, the row's number. A name with spaces or signs goes in backticks.
 - `+ - * / ^`, and `< <= > >= == !=`, which give 1 or 0. Join conditions with `and` and `or`.
@@ -48,7 +54,7 @@ def derive() -> None:
         raise StudyError("Give the new column a name.")
     working_table(space.table, Input(derive={name: expression}))
     criteria = {each.name: each for each in space.study.criteria}
-    if direction := st.session_state.derived_direction:
+    if direction := USES[st.session_state.derived_use]:
         criteria[name] = Criterion(name=name, direction=direction)
     space.change(
         input={"derive": {**space.study.input.derive, name: expression}},
@@ -102,12 +108,7 @@ with rest:
             st.text_input("Name", key="derived_name", placeholder="per_head", width=130)
             st.text_input("Expression", key="derived_expression", placeholder="gdp / population")
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            uses = {
-                "": "Only a column",
-                "max": "A criterion: more is better",
-                "min": "A criterion: less is better",
-            }
-            st.selectbox("Use it as", list(uses), key="derived_direction", format_func=uses.__getitem__)
+            st.selectbox("Use it as", list(USES), key="derived_use")
             st.form_submit_button("Derive", on_click=attempt, args=[derive])
 
 table = space.table
