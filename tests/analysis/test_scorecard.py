@@ -74,6 +74,15 @@ def test_a_shuffled_outcome_has_a_cross_validated_gini_near_zero(credit):
 
 
 def test_pooling_folds_does_not_bias_the_gini():
+    """One weak column is the hard case: pooled points give about -0.07 here, even when centred."""
+    random, ginis = np.random.default_rng(0), []
+    for _ in range(150):
+        frame = pd.DataFrame({"x": random.integers(2, size=100), "ok": random.random(100) < 0.7})
+        ginis.append(wb.fit_scorecard(frame, "ok", good=True).gini)
+    assert abs(np.mean(ginis)) < 0.03
+
+
+def test_a_card_without_columns_has_gini_zero():
     """With uneven weights the folds' base scores differ, each against its own fold's outcomes."""
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"x": 1.0, "ok": random.random(60) < 0.5, "w": random.exponential(size=60) ** 2})
@@ -85,7 +94,7 @@ def test_a_fold_is_scored_without_its_own_outcomes(credit):
     folds = points.assign_folds(sample, 5, np.zeros(1000))
     assert list(np.bincount(folds, sample.good)) == [140] * 5
     flipped = points.Sample(**vars(sample) | {"good": np.where(folds == 0, 1 - sample.good, sample.good)})
-    before, after = (points.cross_validated_scores(each, folds) for each in (sample, flipped))
+    before, after = (points.cross_validated_percentiles(each, folds) for each in (sample, flipped))
     assert (before == after)[folds == 0].all()
     assert (before != after)[folds != 0].any()
 

@@ -60,6 +60,10 @@ def test_classes_need_no_criteria_and_price_a_moved_cut(cli, loans):
     assert wb.information_values(study="s.toml").loc["age", "iv"] == pytest.approx(moved)
 
 
+def test_a_printed_table_of_points_rounds_no_cut(cli, loans):
+    assert "33.00125" in cli("scorecard", loans, *OUTCOME, "--cut", "age=33.00125", "--cut", "age=45")[1]
+
+
 def test_a_scorecard_is_saved_read_back_and_applied(cli, loans):
     assert cli("scorecard", loans, *OUTCOME, "--save-model", "card.json", "-o", "points.csv")[0] == 0
     expected = wb.fit_scorecard(loans, "fate", good="ok")

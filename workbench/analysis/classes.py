@@ -44,9 +44,9 @@ def strength(iv: float) -> str:
     return next(word for word, limit in STRENGTHS.items() if iv < limit)
 
 
-def information_values(
+def information_values(  # type: ignore[misc]
     data: Data | Comparison = None,
-    outcome: str | None = None,  # type: ignore[misc]
+    outcome: str | None = None,
     *,
     good: Any = None,
     study: Study | str | Path | None = None,
@@ -76,7 +76,7 @@ def table_and_study(
     """The working table and the study that a call names, without settling any criteria."""
     study, given = load_study(study) if isinstance(study, str | Path) else study, given_options(options)
     if isinstance(data, Comparison):
-        data, study = data.source, study or data.study
+        study, data = study or data.study, data.source
     elif study is None or not isinstance(data, Table):
         study = name_source(data, study)
     ignore = dict.fromkeys([*study.ignore, *as_tuple(given.get("ignore", ()))])

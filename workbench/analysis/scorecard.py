@@ -19,9 +19,9 @@ from workbench.pipeline.sources import Data
 from workbench.tables.read import read
 
 
-def fit_scorecard(
+def fit_scorecard(  # type: ignore[misc]
     data: Data | Comparison = None,
-    outcome: str | None = None,  # type: ignore[misc]
+    outcome: str | None = None,
     *,
     good: Any = None,
     columns: Sequence[str] | None = None,

@@ -1,6 +1,6 @@
 """Charts of rankings against an outcome, of coarse classes and of a scorecard's points."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import altair as alt
@@ -86,8 +86,7 @@ def ks_chart(curve: Curve, key: str) -> Any:
     return chart.properties(width=common.WIDTH, height=340)
 
 
-def roc_curves(curves: Mapping[str, Curve], aucs: pd.Series) -> Any:
-    names = [f"{key}  {aucs[key]:.3f}" for key in curves]
+def roc_curves(curves: Mapping[str, Curve], names: Sequence[str]) -> Any:
     data = pd.concat(
         pd.DataFrame(
             {"goods": np.r_[0, curve.goods[steps]], "bads": np.r_[0, curve.bads[steps]], "name": name}
@@ -98,8 +97,10 @@ def roc_curves(curves: Mapping[str, Curve], aucs: pd.Series) -> Any:
     x = alt.X("goods:Q", scale=_SHARE, axis=_percent("Share of goods turned away"))
     y = alt.Y("bads:Q", scale=_SHARE, axis=_percent("Share of bads turned away"))
     legend = alt.Legend(title="Ranking and AUC", labelLimit=240, symbolType="stroke", symbolSize=400)
-    colours = alt.Scale(domain=names, range=[common.colour_of(key) for key in curves])
-    dashes = alt.Scale(domain=names, range=[_DASHES[place % len(_DASHES)] for place in range(len(names))])
+    colours = alt.Scale(domain=list(names), range=[common.colour_of(key) for key in curves])
+    dashes = alt.Scale(
+        domain=list(names), range=[_DASHES[place % len(_DASHES)] for place in range(len(names))]
+    )
     lines = (
         alt.Chart(data.reset_index(names="step"))
         .mark_line(strokeWidth=2)

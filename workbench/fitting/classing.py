@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Decimal
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ from workbench.tables.table import Table, from_frame
 
 EVERY_GAP_UP_TO, QUANTILES = 2048, 256
 FEW_CATEGORIES = 20  # up to which a mix of numbers and text, such as 1, 2-3 and 4+, is taken as categories
-Cells = Floats | pd.Categorical
+Cells: TypeAlias = Floats | pd.Categorical
 
 
 class OneSidedOutcome(StudyError):
@@ -53,7 +54,7 @@ class Classing:
 
     @cached_property
     def contributions(self) -> Floats:
-        return np.abs((self.goods / self.goods.sum() - self.bads / self.bads.sum()) * self.woe)
+        return np.asarray(abs((self.goods / self.goods.sum() - self.bads / self.bads.sum()) * self.woe))
 
     @property
     def iv(self) -> float:
@@ -195,7 +196,7 @@ def find_classes(name: str, cells: Cells, good: Floats, weights: Floats, setting
     if isinstance(cells, pd.Categorical):
         if cuts is not None:
             raise StudyError(f"'{name}' holds text, so it cannot be cut at numbers. Remove its cuts.")
-        good_bins, bad_bins = (np.bincount(cells.codes.astype(int) + 1, each)[1:] for each in (goods, bads))
+        good_bins, bad_bins = (_totals(cells.codes.astype(int) + 1, each)[1:] for each in (goods, bads))
         seen = np.flatnonzero(good_bins + bad_bins)
         order = seen[np.argsort((bad_bins[seen] / (good_bins + bad_bins)[seen]).round(12), kind="stable")]
         parts = np.split(order, class_starts(good_bins[order], bad_bins[order]))
@@ -208,8 +209,12 @@ def find_classes(name: str, cells: Cells, good: Floats, weights: Floats, setting
         cuts = tuple(_roundest(ordered[at - 1], ordered[at]) for at in firsts[starts])
     found = Classing(name, cuts or (), groups, goods, bads)
     classes, size = found.classes_of(cells), len(found.labels)
-    found = replace(found, goods=np.bincount(classes, goods, size), bads=np.bincount(classes, bads, size))
+    found = replace(found, goods=_totals(classes, goods, size), bads=_totals(classes, bads, size))
     return replace(found, notes=tuple(_remarks(found, settings)))
+
+
+def _totals(codes: Integers, weights: Floats, size: int = 0) -> Floats:
+    return np.asarray(np.bincount(codes, weights, size), dtype=float)
 
 
 def _candidates(weights: Floats) -> Integers:

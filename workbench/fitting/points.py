@@ -37,10 +37,6 @@ class Points:
     base: float
     by_class: Mapping[Classing, Floats]
 
-    @property
-    def mean(self) -> float:
-        return self.base + sum(np.average(own, weights=each.weights) for each, own in self.by_class.items())
-
     def scores(self, sample: Sample) -> Floats:
         """A value that the fit never saw gets its column's mean points, so that every row is judged."""
         scores = np.full(len(sample.good), self.base)
@@ -156,20 +152,32 @@ def assign_folds(sample: Sample, folds: int, tie_break: np.ndarray) -> Integers:
     return np.argsort(order) % folds
 
 
-def cross_validated_scores(sample: Sample, folds: Integers) -> Floats:
-    """Each row's score above the mean, by classes and points fitted to the other folds.
+def cross_validated_percentiles(sample: Sample, folds: Integers) -> Floats:
+    """Where each row stands among all rows, by classes and points that were fitted to the other folds.
 
-    A fold rich in goods leaves a poorer sample to fit, and so a lower mean. Left in, that would rank the
-    folds against their outcomes and pull the pooled Gini below its true value.
+    Points would not do. A fold's card is shifted and stretched against that fold's own outcomes, which it
+    lacks, so that pooled points have too low a Gini. Percentiles are spread alike under every card.
     """
-    scores, held_out = np.empty(len(folds)), [folds == fold for fold in np.unique(folds)]
-    for rows, own in zip(
-        held_out, run_pieces(_score_fold, sample, held_out, "Cross-validating"), strict=True
-    ):
-        scores[rows] = own
-    return scores
+    standing, held_out = np.empty(len(folds)), [folds == fold for fold in np.unique(folds)]
+    judged = run_pieces(_judge_fold, sample, held_out, "Cross-validating")
+    for rows, own in zip(held_out, judged, strict=True):
+        standing[rows] = own
+    return standing
 
 
-def _score_fold(sample: Sample, held_out: np.ndarray) -> Floats:
-    points = fit_points(sample.take(~held_out))
-    return np.asarray(points.scores(sample.take(held_out)) - points.mean).round(9)
+def _judge_fold(sample: Sample, held_out: np.ndarray) -> Floats:
+    return _percentiles(fit_points(sample.take(~held_out)).scores(sample), sample.weights)[held_out]
+
+
+def _percentiles(scores: Floats, weights: Floats) -> Floats:
+    """The share of the weight that scores less, and half of that which scores the same."""
+    steps = np.unique(scores.round(7), return_inverse=True)[1]
+    mass = np.bincount(steps, weights) / weights.sum()
+    return np.asarray((np.cumsum(mass) - mass / 2).round(10)[steps])
+
+
+def as_points(percentiles: Floats, scores: Floats, weights: Floats) -> Floats:
+    """Percentiles on the scale of `scores`, in the same order, so that a cut-off can be read in points."""
+    knots, firsts = np.unique(_percentiles(scores, weights), return_index=True)
+    points = np.r_[scores.min() - 0.5, scores[firsts], scores.max() + 0.5]
+    return np.asarray(np.interp(percentiles, np.r_[0, knots, 1], points))

@@ -72,7 +72,10 @@ class Curve:
         highest = np.full(len(scores), -np.inf)
         np.maximum.at(highest, steps, scores)
         taken = np.flatnonzero(highest > -np.inf)
-        sums = (np.cumsum(np.bincount(steps, weights * each)[taken]) for each in (1, outcome, 1 - outcome))
+        sums = (
+            np.bincount(steps, weights * each)[taken].cumsum(dtype=float)
+            for each in (1, outcome, 1 - outcome)
+        )
         return cls(highest[taken], *sums)
 
     @property

@@ -157,16 +157,17 @@ def predictors(evidence: Evidence, names: Sequence[str] = ()) -> tuple[dict[str,
     taken = columns_with_a_role(study, table) | sources_of([outcome], study, table)
     free = [name for name in table.frame if name not in study.ignore and name != outcome]
     busy = [name for name in free if taken & sources_of([name], study, table)]
-    cells, naming, unclear = {}, [], []
+    cells, unclear = {}, []
     for name in (name for name in free if name not in busy):
         try:
-            cells[name] = found = read_cells(table, name, evidence.rows)
+            cells[name] = read_cells(table, name, evidence.rows)
         except TableError:
             unclear.append(name)
-            continue
-        if not isinstance(found, np.ndarray) and len(found.unique()) > max(FEW_CATEGORIES, len(found) / 10):
-            naming.append(name)
-            del cells[name]
+    most = max(FEW_CATEGORIES, len(evidence.rows) / 10)
+    naming = [
+        name for name, own in cells.items() if not isinstance(own, np.ndarray) and len(own.unique()) > most
+    ]
+    cells = {name: own for name, own in cells.items() if name not in naming}
     reasons = (
         (busy, "for having another role in the study"),
         (naming, "for having too many categories for so few rows"),

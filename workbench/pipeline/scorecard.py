@@ -15,7 +15,14 @@ from workbench.core.sections.outcome import Line, Scorecard
 from workbench.core.study import Study
 from workbench.core.wording import count, listing
 from workbench.fitting.classing import OneSidedOutcome
-from workbench.fitting.points import Points, Sample, assign_folds, cross_validated_scores, fit_points
+from workbench.fitting.points import (
+    Points,
+    Sample,
+    as_points,
+    assign_folds,
+    cross_validated_percentiles,
+    fit_points,
+)
 from workbench.fitting.scorecard import ScorecardModel
 from workbench.fitting.separation import Concordance, concordance
 from workbench.pipeline.outcome import Evidence, gather_evidence, predictors, refuse_outcome, sources_of
@@ -41,8 +48,9 @@ class FittedScorecard:
         """Each object's score by classes and points that were fitted without its fold."""
         rows = self.evidence.table.frame.iloc[self.evidence.rows]
         content = pd.util.hash_pandas_object(rows[sorted(rows)], index=False).to_numpy()
-        scores = cross_validated_scores(self.sample, assign_folds(self.sample, self.folds, content))
-        return pd.Series(scores + self.points.mean, rows.index, name=KEY)
+        standing = cross_validated_percentiles(self.sample, assign_folds(self.sample, self.folds, content))
+        scores = as_points(standing, self.points.scores(self.sample), self.sample.weights)
+        return pd.Series(scores, rows.index, name=KEY)
 
     @cached_property
     def cross_validated(self) -> Concordance:

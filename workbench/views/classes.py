@@ -28,11 +28,12 @@ def information_view(classes: Classes) -> View:
         )
     scope = f" The first {CHARTED} of {len(summary):,} are drawn." * (len(summary) > CHARTED)
     title = "Columns by information value"
+    drawn = summary["iv"].head(CHARTED).rename(lambda name: name.replace("_", " "))  # long names then wrap
     table = summary.set_axis(["Information value", "Strength", "Classes", "Chi-square"], axis=1)
     blocks: list[Block] = [
         Chart(
             title,
-            lambda: charts.common.bars(summary["iv"].head(CHARTED), "Information value", number=".3f"),
+            lambda: charts.common.bars(drawn, "Information value", number=".3f"),
             INFORMATION + scope,
         ),
         Grid(title, table.rename_axis("Column"), INFORMATION),

@@ -126,10 +126,9 @@ def comparison_blocks(found: Validation) -> list[Block]:
         Grid(f"Rankings against {found.outcome.column}", table.set_axis(labels), caption),
     ]
     if found.outcome.good:
+        names = [f"{_label(found, key)}  {summary.loc[key, 'auc']:.3f}" for key in found.curves]
         meaning = "Objects are turned away from the bottom up. The higher the curve, the better."
-        blocks.append(
-            Chart("ROC curves", lambda: charts.outcomes.roc_curves(found.curves, summary["auc"]), meaning)
-        )
+        blocks.append(Chart("ROC curves", lambda: charts.outcomes.roc_curves(found.curves, names), meaning))
     return blocks
 
 

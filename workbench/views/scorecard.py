@@ -19,7 +19,7 @@ from workbench.views.blocks import Block, Chart, Grid, Text, View
 
 CHARTED = 25
 SCALES = {
-    "least-squares": "A score is roughly the chance of a good outcome, in percent.",
+    "least-squares": "A score is roughly the chance of a good outcome, in percent, but can pass 0 and 100.",
     "logistic": "600 points are odds of 50 goods to 1 bad, and every 20 points double the odds.",
 }
 
@@ -69,9 +69,17 @@ def _class_of(line: Line) -> str:
     return MISSING if line.missing else "; ".join(line.categories) or range_label(line.at_least, line.below)
 
 
+def _in_full(points: pd.DataFrame) -> pd.DataFrame:
+    """Fractions as text, since a table that rounded a cut would be another scorecard."""
+    for name, cells in points.select_dtypes(float).items():
+        if (cells % 1 > 0).any():
+            points[name] = cells.map(np.format_float_positional, "ignore", trim="-").astype("str")
+    return points
+
+
 def _points_blocks(model: ScorecardModel, scale: str = "") -> list[Block]:
     caption = "An object's score is the base plus, for each column, the points of the line that it falls in. "
-    blocks: list[Block] = [Grid("Table of points", model.points_table(), caption + scale)]
+    blocks: list[Block] = [Grid("Table of points", _in_full(model.points_table()), caption + scale)]
     if model.points:
         lines = [(line.column, _class_of(line), line.points) for line in model.points]
         points = pd.DataFrame(lines, columns=["column", "line", "points"])
