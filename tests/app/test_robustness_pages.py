@@ -73,4 +73,6 @@ def test_the_explained_object_is_the_highlighted_one():
     assert "Valiant is " in words(app.selectbox("explained").select("Valiant").run())
     assert app.session_state.workspace.focus == "Valiant"
     app.session_state["explain 2"] = "Head to head"
+    app.run().button("start changes").click()
+    app.session_state["explain 2"] = "Head to head"
     assert "lifts Valiant above Lotus Europa" in words(app.run())

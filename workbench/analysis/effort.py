@@ -26,7 +26,7 @@ def method_seconds(result: Comparison, keys: Iterable[str], other_weights: bool 
     for key in keys:
         rate = find_method(key).seconds_per_billion_pairs(varied, result.study.methods.params.get(key, {}))
         size = problem.coded.size if rate else 0
-        seconds[key] = 2e-5 + problem.n * (3e-8 + 2e-9 * problem.p) + rate * size * (size / 2 + 300) / 1e9
+        seconds[key] = 2e-5 + problem.n * (5e-8 + 2e-9 * problem.p) + rate * size * (size / 2 + 300) / 1e9
     return seconds
 
 

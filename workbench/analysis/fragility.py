@@ -15,7 +15,6 @@ from workbench.core.errors import NotApplicable, WorkbenchError
 from workbench.core.problem import Floats, Integers, Problem
 from workbench.core.sections.robustness import Robustness
 from workbench.core.study import Study
-from workbench.core.wording import count
 from workbench.kernels.executor import run_pieces
 from workbench.kernels.ranks import kendall_tau, rank_scores
 from workbench.pipeline.prepare import prepare
@@ -81,7 +80,7 @@ def fragility(result: Comparison, ranking: str | None = None, *, leave_out: int 
             "that alone set the end of a scale, the leaders, and those furthest from the rest."
         )
     if len(result.unranked):
-        notes.append(f"The {count(len(result.unranked), 'object')} without a rank stay out throughout.")
+        notes.append("Objects that have no rank now stay out throughout.")
     ranks = {name: whole_numbers(found.ranks) for name, found in by_criterion.items()}
     swaps = [found.swaps for found in by_object.values()]
     return Fragility(

@@ -154,8 +154,10 @@ def _narrow(
         held = np.array_equal((yield criterion, middle), work.leading)
         inside, outside = (middle, outside) if held else (inside, middle)
     leading = yield criterion, outside
+    labels = work.problem.objects
+    prefix = "row " * pd.api.types.is_integer_dtype(labels)
     entering, leaving = (
-        listing(work.problem.objects[who], 3, quote=False)
+        listing([f"{prefix}{label}" for label in labels[who]], 3, quote=False)
         for who in (leading & ~work.leading, work.leading & ~leading)
     )
     if entering and leaving:

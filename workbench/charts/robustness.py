@@ -86,7 +86,7 @@ def acceptability(chances: pd.DataFrame) -> Any:
     """Objects by ranks, as percentages."""
     texts = chances.map(lambda chance: f"{min(100 * chance, 100 if chance > 1 - 1e-9 else 99):.0f}")
     scale = alt.Scale(type="sqrt", domain=[0, 1], range=["#f4f4f2", "#1b5e9e"], interpolate="lab")
-    return _cells(chances, texts.mask(chances < 0.005, ""), scale, 0.4, "Rank")
+    return _cells(chances, texts.mask(texts == "0", ""), scale, 0.4, "Rank")
 
 
 def ranks_without(ranks: pd.DataFrame, present: pd.Series) -> Any:

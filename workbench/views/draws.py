@@ -124,7 +124,7 @@ def _intervals(title: str, found: RankDistribution, summary: pd.DataFrame, focus
     names = {"tier": "Tier", "rank": "Present rank", "median": "Median", "low": "From", "high": "To"}
     chances = {"first": "First", "first_error": "First ±", "top": top, "top_error": f"{top} ±"}
     table = summary.filter([*names, *chances]).rename(columns=names | chances).rename_axis("Object")
-    binned = " Ranks below 30 are counted in bins, and intervals are rounded outwards." * found.binned
+    binned = " Ranks after 30 are counted in bins, and intervals are rounded outwards." * found.binned
     scope = f"The top {CHARTED} of {len(found.acceptability):,}. " * (len(found.acceptability) > CHARTED)
     tiers = " Objects in a tier have intervals that overlap its leader's." * ("tier" in summary)
     return [

@@ -117,7 +117,7 @@ def _duel_finding(result: Comparison, found: HeadToHead) -> str:
         else f"{first} ties with {second} ({nth(high)})"
     )
     voters = found.rankings[found.rankings["votes"]]
-    if len(voters) > 1:
+    if lead and len(voters) > 1:
         finding += (
             f", and is preferred by {(voters['lead'] == way).sum()} of the {len(voters)} voting methods"
         )

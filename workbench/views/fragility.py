@@ -99,7 +99,7 @@ def _outliers(result: Comparison, found: Fragility) -> list[Text]:
     warnings = []
     for label, row in found.objects[found.objects["stretch"] >= OUTLYING].nlargest(5, "stretch").iterrows():
         if len(swaps := found.swaps.loc[label].loc[lambda each: each > 0].sort_values(ascending=False)):
-            effects = listing([f"{number:,} under {key}" for key, number in swaps.items()], 4, quote=False)
+            effects = listing([f"{number:,} under {key}" for key, number in swaps.items()], 20, quote=False)
             warnings.append(
                 f"{name_of(result, label, opening=True)} alone accounts for {percent(row['stretch'])} of the "
                 f"range of {row['scale']}, which squeezes the others together on a min-max scale. Pairs "

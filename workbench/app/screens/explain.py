@@ -11,7 +11,6 @@ from workbench.views.ranking import leading
 from workbench.views.tipping import changes_view
 
 MOST_LISTED = 2000
-AT_ONCE_SECONDS = 1.5
 
 space = workspace()
 result, headline = space.result, st.empty()
@@ -47,8 +46,6 @@ with tab:
         above, lift = lifting.ahead_and_behind(result, a, b, key)
         state, seconds = long_work.study_key(lift, above, key), lifting.expected_seconds(result, key)
         make = partial(lifting.smallest_changes, result, lift, above, key)
-        if seconds <= AT_ONCE_SECONDS:
-            space.latest("changes", state, make)
         if (
             changes := long_work.on_button("changes", state, "Find the smallest change", seconds, make)
         ) is not None:
