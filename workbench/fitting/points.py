@@ -166,7 +166,8 @@ def cross_validated_percentiles(sample: Sample, folds: Integers) -> Floats:
 
 
 def _judge_fold(sample: Sample, held_out: np.ndarray) -> Floats:
-    return _percentiles(fit_points(sample.take(~held_out)).scores(sample), sample.weights)[held_out]
+    scores = fit_points(sample.take(~held_out)).scores(sample)
+    return np.asarray(_percentiles(scores, sample.weights)[held_out])
 
 
 def _percentiles(scores: Floats, weights: Floats) -> Floats:
