@@ -21,9 +21,7 @@ def drape(values: np.ndarray, weights: np.ndarray, thresholds: np.ndarray | None
         table = lead * (size > threshold - 0.5 + 1e-9)
         table *= 1 - 1e-6
         table += 0.5
-        power, weakness = (
-            np.abs(eigs(each, k=1, v0=np.ones(n), tol=1e-10)[1][:, 0]) for each in (table, table.T)
-        )
+        power, weakness = (np.abs(eigs(each, k=1, v0=np.ones(n), tol=1e-10)[1][:, 0]) for each in (table, table.T))
         ratios.append((1 / n + power) / (1 / n + weakness))
     return np.array(ratios).T
 
@@ -44,8 +42,4 @@ def draws_of_the_core_methods(values: np.ndarray, draws: np.ndarray) -> None:
         pwr = drape(values, weights)
         standard = (pwr - pwr.mean(axis=0)) / np.maximum(pwr.std(axis=0), 1e-9)
         component = standard @ np.abs(np.linalg.svd(standard, full_matrices=False)[2][0])
-        rankdata(
-            rankdata([component, scaled @ weights, ranks @ weights, dom(values, weights)], axis=1).mean(
-                axis=0
-            )
-        )
+        rankdata(rankdata([component, scaled @ weights, ranks @ weights, dom(values, weights)], axis=1).mean(axis=0))

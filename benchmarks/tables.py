@@ -1,7 +1,10 @@
 """Seeded tables of several shapes, and a clock."""
 
+import subprocess
+import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -35,3 +38,20 @@ def seconds(work: Callable[[], object], repeats: int = 5, patience: float = 3) -
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def in_new_process(work: str, setup: str = "pass", warm: bool = False) -> tuple[float, float]:
+    """The seconds that `work` takes, and the peak megabytes of its process (Linux)."""
+    code = f"""
+import numpy as np, workbench as wb
+from tables import options, seconds, table
+{setup}
+def work():
+    {work}
+{"work()" * warm}
+time = seconds(work, {3 if warm else 1})
+print(time, int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 1024)
+"""
+    output = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parent, text=True)
+    time, megabytes = map(float, output.split()[-2:])
+    return time, megabytes

@@ -37,19 +37,12 @@ def markdown(block: Block) -> str:
     if isinstance(block, Grid):
         return table(list(block.flat), block.as_text(1000).to_numpy().tolist())
     assert isinstance(block, Text)
-    return {"formula": f"```text\n{block.text}\n```", "aside": f"Source: {block.text}"}.get(
-        block.kind, block.text
-    )
+    return {"formula": f"```text\n{block.text}\n```", "aside": f"Source: {block.text}"}.get(block.kind, block.text)
 
 
 def methods_page() -> str:
     overview = method_list_view().grids[0]
-    parts = [
-        "# Methods",
-        GENERATED,
-        METHODS_INTRODUCTION,
-        markdown(Grid("", overview.frame.drop(columns="Suits"))),
-    ]
+    parts = ["# Methods", GENERATED, METHODS_INTRODUCTION, markdown(Grid("", overview.frame.drop(columns="Suits")))]
     for key, method in wb.list_methods().items():
         parts += [f"## {key}: {method.title}", method.summary, *map(markdown, description(method))]
     return "\n\n".join(parts) + "\n"
@@ -58,30 +51,19 @@ def methods_page() -> str:
 def commands_page() -> str:
     commands = {}
     for name, command in typer.main.get_command(app).commands.items():  # type: ignore[attr-defined]
-        commands |= {f"{name} {sub}": each for sub, each in getattr(command, "commands", {}).items()} or {
-            name: command
-        }
+        commands |= {f"{name} {sub}": each for sub, each in getattr(command, "commands", {}).items()} or {name: command}
 
     def options(name: str) -> dict[str, list[list[str]]]:
         panels: dict[str, list[list[str]]] = {}
         for each in commands[name].params:
             if each.param_type_name == "option":
-                usage = " ".join(
-                    [", ".join(each.opts), each.metavar or "|".join(each.type_descriptor.choices or ())]
-                )
+                usage = " ".join([", ".join(each.opts), each.metavar or "|".join(each.type_descriptor.choices or ())])
                 panels.setdefault(each.rich_help_panel, []).append([f"`{usage.strip()}`", each.help])
         return panels
 
     shared = options("rank")
-    summaries = [
-        [f"`{name}`", " ".join(each.help.split("\n\n")[0].split())] for name, each in commands.items()
-    ]
-    parts = [
-        "# Command line",
-        GENERATED,
-        COMMANDS_INTRODUCTION,
-        table(["Command", "What it does"], summaries),
-    ]
+    summaries = [[f"`{name}`", " ".join(each.help.split("\n\n")[0].split())] for name, each in commands.items()]
+    parts = ["# Command line", GENERATED, COMMANDS_INTRODUCTION, table(["Command", "What it does"], summaries)]
     parts.append("## Options of `rank`, which the other commands share")
     for panel, rows in shared.items():
         parts.append(table([panel, "Meaning"], rows))

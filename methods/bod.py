@@ -14,9 +14,7 @@ Floor = Annotated[
 @dataclass(frozen=True, eq=False)
 class BodDetails(wb.Details):
     efficient: int = wb.detail("figure", "Objects that come first under some allowed weights")
-    shares: pd.DataFrame = wb.detail(
-        "by_object", "Weights that suit each object best (others may do as well)"
-    )
+    shares: pd.DataFrame = wb.detail("by_object", "Weights that suit each object best (others may do as well)")
 
 
 @wb.method(

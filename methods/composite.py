@@ -16,6 +16,8 @@ class CompositeDetails(wb.Details):
     "composite",
     title="Composite index",
     uses_weights=True,
+    uses_goalposts=True,
+    uses_geometric_groups=True,
     suits="An index built from groups of criteria, such as the HDI, with a sub-index for each group.",
     references=["OECD and JRC (2008), Handbook on Constructing Composite Indicators."],
 )
@@ -48,9 +50,7 @@ def composite(problem: wb.Problem, *, scaling: wb.kernels.Scaling = "minmax") ->
             index=pd.Index([each.name for each in groups], name="Group"),
             columns=["within", "mean", "share of the index"],
         ),
-        subindices=pd.DataFrame(
-            {each.name: found[each.name][1][0] for each in groups}, index=problem.objects
-        ),
+        subindices=pd.DataFrame({each.name: found[each.name][1][0] for each in groups}, index=problem.objects),
     )
     return wb.Scored(scores, details, notes)
 
@@ -78,9 +78,7 @@ def _indices(
 
     def aggregate(name: str | None, geometric: bool) -> None:
         members = [
-            (each.name, weights[:, [j]], table[:, j])
-            for j, each in enumerate(problem.settings)
-            if each.group == name
+            (each.name, weights[:, [j]], table[:, j]) for j, each in enumerate(problem.settings) if each.group == name
         ]
         for child in problem.groups:
             if child.parent == name:

@@ -7,9 +7,7 @@ from pydantic import Field
 
 import workbench as wb
 
-Alpha = Annotated[
-    float | None, wb.Param("Damps the ratio of an object that never loses. Default: 1 / objects", ge=0)
-]
+Alpha = Annotated[float | None, wb.Param("Damps the ratio of an object that never loses. Default: 1 / objects", ge=0)]
 Thresholds = Annotated[
     Annotated[list[Annotated[float, wb.Param("", ge=0.5, le=1)]], Field(max_length=100)] | None,
     wb.Param("Thresholds from 0.5 to 1, with equal shares. Default: taken from the tournament"),

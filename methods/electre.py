@@ -21,16 +21,12 @@ class ElectreDetails(wb.Details):
     uses_weights=True,
     quadratic=lambda problem, params: 1 + 0.7 * problem.p,
     suits="Measured criteria where being far behind on one cannot be made up for on the others.",
-    references=[
-        "Roy (1991), The outranking approach and the foundations of ELECTRE methods, Theory and Decision."
-    ],
+    references=["Roy (1991), The outranking approach and the foundations of ELECTRE methods, Theory and Decision."],
 )
 def electre(
     problem: wb.Problem,
     *,
-    q: Annotated[
-        Threshold, wb.Param("Indifference: a gap up to this is none. Default: 5% of the range")
-    ] = None,
+    q: Annotated[Threshold, wb.Param("Indifference: a gap up to this is none. Default: 5% of the range")] = None,
     p: Annotated[Threshold, wb.Param("Preference: a gap from this counts in full. Default: 20%")] = None,
     v: Annotated[Threshold, wb.Param("Veto: a gap from this rules out outranking. Default: 80%")] = None,
 ) -> wb.Scored:
@@ -58,9 +54,7 @@ def under_many_weights(problem: wb.Problem, weights: np.ndarray, **params: Any) 
 
 def _thresholds(problem: wb.Problem, **params: Any) -> np.ndarray:
     ranges = np.abs(problem.best - problem.worst)
-    rows = [
-        problem.per_criterion(params.get(name), share * ranges) for name, share in SHARES_OF_RANGE.items()
-    ]
+    rows = [problem.per_criterion(params.get(name), share * ranges) for name, share in SHARES_OF_RANGE.items()]
     for name, size, q, p, v in zip(problem.criteria, ranges, *rows, strict=True):
         if size > 0 and max(q - p, p - v) > 1e-9 * p:
             raise wb.StudyError(

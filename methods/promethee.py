@@ -32,9 +32,7 @@ def promethee(
     *,
     preference: Annotated[wb.PerCriterion[Shape], wb.Param("How a lead becomes a preference")] = "vshape",
     q: Annotated[Threshold, wb.Param("A lead up to this is none. Default: 0.25 standard deviations")] = None,
-    p: Annotated[
-        Threshold, wb.Param("A lead over this counts in full. Default: 1 standard deviation")
-    ] = None,
+    p: Annotated[Threshold, wb.Param("A lead over this counts in full. Default: 1 standard deviation")] = None,
     s: Annotated[Threshold, wb.Param("Spread of the Gaussian shape. Default: 1 standard deviation")] = None,
 ) -> wb.Scored:
     """Turn each lead over another object into a preference from 0 to 1, and take the net flow.
@@ -53,8 +51,7 @@ def promethee(
     preferences = _preferences(problem, preference=preference, q=q, p=p, s=s)
     flows = wb.kernels.promethee_flows(problem.oriented, preferences)
     shown = [
-        {"preference": each.shape} | {name: getattr(each, name) for name in USES[each.shape]}
-        for each in preferences
+        {"preference": each.shape} | {name: getattr(each, name) for name in USES[each.shape]} for each in preferences
     ]
     details = PrometheeDetails(
         preferences=pd.DataFrame(shown, index=problem.criteria),
@@ -65,9 +62,7 @@ def promethee(
 
 @promethee.batch
 def under_many_weights(problem: wb.Problem, weights: np.ndarray, **params: Any) -> np.ndarray:
-    return np.asarray(
-        weights @ wb.kernels.promethee_flows(problem.oriented, _preferences(problem, **params)).T
-    )
+    return np.asarray(weights @ wb.kernels.promethee_flows(problem.oriented, _preferences(problem, **params)).T)
 
 
 @promethee.contributions

@@ -7,6 +7,7 @@ import workbench as wb
     "uti",
     title="Utility (weighted sum)",
     uses_weights=True,
+    uses_goalposts=True,
     suits="Measured criteria where a gain on one makes up for a loss on another. The easiest to explain.",
     references=["Todeschini, Grisoni and Ballabio (2019), Chemometrics and Intelligent Laboratory Systems."],
 )

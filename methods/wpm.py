@@ -30,9 +30,7 @@ def _log_ratios(problem: wb.Problem) -> np.ndarray:
     least = np.minimum(problem.worst, problem.best)
     if least.min() <= 0:
         each = problem.settings[least.argmin()]
-        treated = (
-            "distance from the target" if each.target is not None else "logarithm" if each.log else "value"
-        )
+        treated = "distance from the target" if each.target is not None else "logarithm" if each.log else "value"
         raise wb.NotApplicable(
             f"It needs positive values, and the lowest {treated} of '{each.name}' is {least.min():g}."
         )

@@ -1,11 +1,13 @@
 from . import kernels as kernels
 from .analysis.agreement import correlation as correlation
 from .analysis.agreement import kendall_w as kendall_w
+from .analysis.agreement import ranking_differences as ranking_differences
 from .analysis.audit import dominance_audit as dominance_audit
 from .analysis.classes import information_values as information_values
 from .analysis.experts import expert_opinion as expert_opinion
 from .analysis.explain import explain as explain
 from .analysis.fragility import fragility as fragility
+from .analysis.model import apply_model as apply_model
 from .analysis.model import fit_model as fit_model
 from .analysis.model import load_model as load_model
 from .analysis.movement import movement as movement
@@ -14,9 +16,11 @@ from .analysis.relevance import relevance as relevance
 from .analysis.relevance import retro_regression as retro_regression
 from .analysis.robustness import robustness as robustness
 from .analysis.scorecard import fit_scorecard as fit_scorecard
+from .analysis.scorecard import read_points as read_points
 from .analysis.tipping import smallest_changes as smallest_changes
 from .analysis.tipping import tipping_points as tipping_points
 from .analysis.uncertainty import uncertainty as uncertainty
+from .analysis.weights import weights_by_scheme as weights_by_scheme
 from .core.comparison import Comparison as Comparison
 from .core.comparison import Ranking as Ranking
 from .core.details import Details as Details
@@ -41,6 +45,7 @@ from .core.study_file import load_study as load_study
 from .core.study_file import save_study as save_study
 from .export.files import save as save
 from .fitting.classing import coarse_classes as coarse_classes
+from .fitting.scorecard import ScorecardModel as ScorecardModel
 from .kernels.executor import running as running
 from .pipeline.compare import compare as compare
 from .pipeline.laws import check_method as check_method

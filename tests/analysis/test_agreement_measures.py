@@ -22,14 +22,9 @@ def outside(**columns):
 def test_measures_against_pymcdm(seed):
     x, y = np.argsort(np.random.default_rng(seed).random((2, 15))) + 1
     result = outside(a=-x, b=-y)
-    for measure, theirs in {
-        "weighted-spearman": peer.weighted_spearman,
-        "ws": peer.rank_similarity_coef,
-    }.items():
+    for measure, theirs in {"weighted-spearman": peer.weighted_spearman, "ws": peer.rank_similarity_coef}.items():
         matrix = wb.correlation(result, measure)
-        assert_allclose(
-            [matrix.loc["ref:a", "ref:b"], matrix.loc["ref:b", "ref:a"]], [theirs(x, y), theirs(y, x)]
-        )
+        assert_allclose([matrix.loc["ref:a", "ref:b"], matrix.loc["ref:b", "ref:a"]], [theirs(x, y), theirs(y, x)])
     overlap = wb.correlation(result, "overlap", top=4).loc["ref:a", "ref:b"]
     assert overlap == ((x <= 4) & (y <= 4)).sum() / 4
 
@@ -39,9 +34,7 @@ def test_spearman_and_kendall_with_ties_and_row_weights():
     frame = pd.DataFrame({"x": x, "y": y, "times": times})
     result = wb.compare(frame, maximize="x", methods="uti", references=["y"], row_weights="times")
     for measure, theirs in {"spearman": stats.spearmanr, "kendall": stats.kendalltau}.items():
-        assert wb.correlation(result, measure).iloc[0, 1] == pytest.approx(
-            theirs(x.repeat(times), y.repeat(times))[0]
-        )
+        assert wb.correlation(result, measure).iloc[0, 1] == pytest.approx(theirs(x.repeat(times), y.repeat(times))[0])
 
 
 def test_ties_at_the_top_do_not_flatter():
@@ -90,12 +83,9 @@ def test_the_family_tree_joins_twins_first_and_leaves_out_the_undefined():
 def test_the_audit_catches_a_wrong_plugin_and_a_wrong_reference(plugins):
     wb.method("upside-down")(lambda problem: problem.values.sum(axis=1))
     frame = pd.DataFrame(
-        {"gain": [3, 2, 1, 0], "cost": [1, 5, 9, 0], "jury": [1, np.nan, 2, 3]},
-        index=["best", "fair", "poor", "odd"],
+        {"gain": [3, 2, 1, 0], "cost": [1, 5, 9, 0], "jury": [1, np.nan, 2, 3]}, index=["best", "fair", "poor", "odd"]
     )
-    result = wb.compare(
-        frame, maximize="gain", minimize="cost", methods=["uti", "upside-down"], references=["jury"]
-    )
+    result = wb.compare(frame, maximize="gain", minimize="cost", methods=["uti", "upside-down"], references=["jury"])
     audit = wb.dominance_audit(result)
     assert list(audit["violations"][:3]) == [0, 2, 1]
     assert list(audit.loc["upside-down"])[1:] == ["best", 3, "poor", 1]

@@ -85,13 +85,9 @@ def test_weights_fitted_to_an_order_reproduce_it(seed, length):
 def test_margin_and_range_of_an_order_worked_by_hand():
     """With w on x: q - r = 0.3 - 0.7 w and r - p = 0.7 - 1.3 w, p - q = 2 w - 1."""
     weights = wb.expert_opinion(compared(CORNERS, order=list("qrp"))).weights
-    assert weights.loc["x", ["implied", "lowest", "highest"]].tolist() == pytest.approx(
-        [0, 0, 3 / 7], abs=1e-6
-    )
+    assert weights.loc["x", ["implied", "lowest", "highest"]].tolist() == pytest.approx([0, 0, 3 / 7], abs=1e-6)
     weights = wb.expert_opinion(compared(CORNERS, order=list("rpq"))).weights
-    assert weights.loc["x", ["implied", "lowest", "highest"]].tolist() == pytest.approx(
-        [17 / 33, 1 / 2, 7 / 13]
-    )
+    assert weights.loc["x", ["implied", "lowest", "highest"]].tolist() == pytest.approx([17 / 33, 1 / 2, 7 / 13])
 
 
 def test_an_order_that_cannot_be_met_lists_its_violations():
@@ -100,10 +96,7 @@ def test_an_order_that_cannot_be_met_lists_its_violations():
     assert opinion.weights["implied"].tolist() == pytest.approx([1, 0])
     assert opinion.violated.to_numpy().tolist() == [["s", "r", pytest.approx(0.1)]]
     assert opinion.dominated.to_numpy().tolist() == [["s", "r"]]
-    assert [grid.title for grid in experts_view(result).grids[-2:]] == [
-        "Pairs still violated",
-        "Against the data",
-    ]
+    assert [grid.title for grid in experts_view(result).grids[-2:]] == ["Pairs still violated", "Against the data"]
 
 
 def test_identical_objects_do_not_spoil_the_rest_of_an_order():
@@ -145,8 +138,7 @@ def test_the_finding_names_the_widest_contradiction():
 
 
 @pytest.mark.parametrize(
-    ("x", "said"),
-    [(53, "weights reproduce their order"), (80, "give it 80%, but their order needs at most 54%")],
+    ("x", "said"), [(53, "weights reproduce their order"), (80, "give it 80%, but their order needs at most 54%")]
 )
 def test_an_order_contradicts_only_weights_outside_its_range(x, said):
     result = compared(CORNERS, order=list("rpq"), weights={"x": x, "y": 100 - x})

@@ -40,9 +40,7 @@ def test_goalposts_leave_no_reversal():
     assert "each of 4 objects in turn reverses no pair" in fragility_view(result, found).finding
 
 
-@pytest.mark.parametrize(
-    ("shape", "options"), [("ties", {}), ("random", {"weights": {"x": 2}, "gaps": "median"})]
-)
+@pytest.mark.parametrize(("shape", "options"), [("ties", {}), ("random", {"weights": {"x": 2}, "gaps": "median"})])
 def test_every_figure_is_what_ranking_without_it_gives(shape, options):
     frame = pd.DataFrame(twins.table(shape, 9, 3), list("abcdefghi"), list("xyz"))
     if "gaps" in options:
@@ -54,9 +52,7 @@ def test_every_figure_is_what_ranking_without_it_gives(shape, options):
 
     present, found = ranks(), wb.fragility(wb.compare(frame, maximize="*", **options))
     for name in frame:
-        after = wb.compare(
-            frame, maximize="*", **options | {"weights": options.get("weights", {}) | {name: 0}}
-        )
+        after = wb.compare(frame, maximize="*", **options | {"weights": options.get("weights", {}) | {name: 0}})
         after = after.consensus["rank"]
         assert found.ranks[name].tolist() == after.tolist()
         assert found.criteria.loc[name, "swaps"] == len(swapped(present["consensus"], after))

@@ -8,12 +8,7 @@ from workbench.tables.table import from_frame
 RANDOM = np.random.default_rng(0).random((30, 2))
 TABLE = from_frame(
     pd.DataFrame(
-        {
-            "a": RANDOM[:, 0],
-            "twin": -(RANDOM[:, 0] ** 2),
-            "spiked": [*RANDOM[1:, 1], 40],
-            "flag": [0] * 29 + [1],
-        }
+        {"a": RANDOM[:, 0], "twin": -(RANDOM[:, 0] ** 2), "spiked": [*RANDOM[1:, 1], 40], "flag": [0] * 29 + [1]}
     )
 )
 
@@ -44,9 +39,7 @@ def test_an_order_is_proposed_only_for_a_known_scale(cells, order):
 
 
 def test_columns_are_described_by_kind_range_and_gaps():
-    frame = pd.DataFrame(
-        {"n": [1, None, 3.5], "t": ["a", "b", None], "u": ["1", "2", "2-3"], "e": [None] * 3}
-    )
+    frame = pd.DataFrame({"n": [1, None, 3.5], "t": ["a", "b", None], "u": ["1", "2", "2-3"], "e": [None] * 3})
     described = describe_columns(from_frame(frame))
     assert described["kind"].tolist() == ["number", "text", "unclear", "empty"]
     assert described["gaps"].tolist() == [1, 1, 0, 3]

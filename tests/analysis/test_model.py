@@ -132,9 +132,7 @@ def test_the_kept_file_goes_on_loading():
     stored = {each["name"]: each for each in json.loads(KEPT.read_text())["criteria"]}
     values = {"per_head": np.log(2), "cover": 6, "cost": np.log(stored["cost"]["limits"][1]), "grade": 2}
     values |= {"service": 2, "heat": abs(stored["heat"]["fill_by_group"]["south"] - 3)}
-    terms = [
-        each["coefficient"] * (values[name] - each["origin"]) / each["span"] for name, each in stored.items()
-    ]
+    terms = [each["coefficient"] * (values[name] - each["origin"]) / each["span"] for name, each in stored.items()]
     assert score == pytest.approx(sum(terms))
     assert model_view(model).grids[0].frame.loc["grade", ["Worst", "Best"]].tolist() == ["7", "1"]
 
@@ -166,11 +164,7 @@ def test_a_cost_of_zero_is_not_scored_by_its_reciprocal():
     [
         ({}, "drape", "Only pca and uti"),
         ({"params": {"uti": {"scaling": "rank"}}}, "uti", "no fixed scale"),
-        (
-            {"derive": {"a": "sma(hp, 2)", "b": "a + 1"}, "maximize": "b"},
-            "pca",
-            "'a' .* depends on other rows",
-        ),
+        ({"derive": {"a": "sma(hp, 2)", "b": "a + 1"}, "maximize": "b"}, "pca", "'a' .* depends on other rows"),
         ({"by": "am"}, "pca", "needs one group"),
     ],
 )

@@ -50,6 +50,4 @@ def test_numbered_rows_of_another_table_draw_a_warning():
 
 def test_tables_with_nothing_in_common_say_so():
     before, after = (ranked(pd.DataFrame({"x": [1, 2]}, list(names))) for names in ("ab", "cd"))
-    assert (
-        movement_view(before, after).finding == "No name is ranked both times. New: d and c. Gone: b and a."
-    )
+    assert movement_view(before, after).finding == "No name is ranked both times. New: d and c. Gone: b and a."

@@ -56,9 +56,7 @@ def test_intervals_and_tests_are_delongs():
     assert found.best == max(wins, key=lambda key: wins[key].mean()) == found.summary.index[0]
     for key, table in wins.items():
         row = found.summary.loc[key]
-        assert [row["auc_low"], row["auc_high"]] == pytest.approx(
-            stats.norm.interval(0.95, table.mean(), error(table))
-        )
+        assert [row["auc_low"], row["auc_high"]] == pytest.approx(stats.norm.interval(0.95, table.mean(), error(table)))
         if key != found.best:
             gap = table - wins[found.best]
             assert row["p_value"] == pytest.approx(2 * stats.norm.sf(abs(gap.mean()) / error(gap)))
@@ -73,9 +71,7 @@ def test_weighted_intervals_match_the_spread_over_samples(levels):
     random, found = np.random.default_rng(0), []
     for _ in range(400):
         outcome = random.integers(levels, size=200)
-        found.append(
-            concordance(outcome / levels + random.normal(size=200), outcome, random.exponential(size=200))
-        )
+        found.append(concordance(outcome / levels + random.normal(size=200), outcome, random.exponential(size=200)))
     stated = np.mean([np.linalg.norm(each.influence) for each in found])
     assert stated == pytest.approx(np.std([each.value for each in found]), rel=0.1)
 
@@ -148,9 +144,7 @@ def test_a_ranking_built_on_the_outcome_is_left_out():
 def test_true_and_one_name_a_flag(good):
     frame = loans()
     result = compared(frame.assign(ok=frame["fate"] == "repaid"))
-    assert wb.validate(result, "ok", good=good).summary.equals(
-        wb.validate(result, "fate", good="repaid").summary
-    )
+    assert wb.validate(result, "ok", good=good).summary.equals(wb.validate(result, "fate", good="repaid").summary)
 
 
 @pytest.mark.parametrize(
@@ -178,9 +172,7 @@ def test_a_faulty_outcome_names_its_cause(options, outcome, good, message):
 
 def test_the_finding_claims_no_more_than_the_figures():
     frame = loans(rows=400)
-    assert "puts the worse outcomes first" in outcome_finding(
-        wb.validate(compared(frame), "fate", good="lost")
-    )
+    assert "puts the worse outcomes first" in outcome_finding(wb.validate(compared(frame), "fate", good="lost"))
     noise = compared(frame, maximize=["b"], references=[])
     assert "no better than chance" in outcome_finding(wb.validate(noise, "fate", good="repaid"))
 

@@ -21,9 +21,7 @@ def test_coefficients_and_fit_agree_with_scikit_learn(shape):
         coefficients, r_squared = ridge(result.problem.scaled, scores, 0.3)
         np.testing.assert_allclose(fit.coefficients[key], coefficients, atol=1e-9)
         assert fit.r_squared[key] == pytest.approx(r_squared)
-        assert fit.correlations[key].iloc[1] == pytest.approx(
-            np.corrcoef(result.problem.scaled[:, 1], scores)[0, 1]
-        )
+        assert fit.correlations[key].iloc[1] == pytest.approx(np.corrcoef(result.problem.scaled[:, 1], scores)[0, 1])
 
 
 def test_each_drape_threshold_is_regressed():
@@ -31,9 +29,7 @@ def test_each_drape_threshold_is_regressed():
     pwr, coefficients = result.details["drape"].pwr, wb.relevance(result, within="drape")
     assert list(coefficients) == [0.5, 0.625, 0.75, 0.875]
     for threshold in pwr:
-        np.testing.assert_allclose(
-            coefficients[threshold], ridge(result.problem.scaled, pwr[threshold].to_numpy())[0]
-        )
+        np.testing.assert_allclose(coefficients[threshold], ridge(result.problem.scaled, pwr[threshold].to_numpy())[0])
 
 
 def test_an_ordinal_criterion_enters_by_its_midranks():

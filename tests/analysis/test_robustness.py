@@ -105,9 +105,7 @@ def test_ties_share_and_nothing_depends_on_threads_or_the_order_of_rows_and_colu
     ],
 )
 def test_limited_weights_are_distributed_as_rejection_sampling_gives_them(settings):
-    found = pd.DataFrame(drawn(ranked(frame_of("random", 5, 5), methods="uti"), 2000, **settings)).add_prefix(
-        "c"
-    )
+    found = pd.DataFrame(drawn(ranked(frame_of("random", 5, 5), methods="uti"), 2000, **settings)).add_prefix("c")
     every = pd.DataFrame(np.random.default_rng(1).dirichlet(np.ones(5), 600_000)).add_prefix("c")
 
     def allowed(weights):
@@ -145,9 +143,7 @@ def test_a_ranking_that_weights_cannot_move_is_marked_and_never_certain(options,
 def test_large_tables_are_binned_finely_at_the_top_and_intervals_round_outwards():
     result = ranked(frame_of("random", 2500, 3), methods="uti")
     found = wb.robustness(result, draws=100, top=77)
-    ranks = (
-        pd.DataFrame(drawn(result, 100) @ result.problem.scaled.T).rank(axis=1, ascending=False).to_numpy()
-    )
+    ranks = pd.DataFrame(drawn(result, 100) @ result.problem.scaled.T).rank(axis=1, ascending=False).to_numpy()
     assert found.binned
     assert list(found.acceptability.columns[:30]) == list(range(1, 31))
     assert found.summary["top"].to_numpy() == pytest.approx((ranks <= 77).mean(axis=0))
@@ -216,13 +212,7 @@ def test_bad_settings_are_named(settings, message):
 
 
 def test_the_section_gives_the_defaults_and_survives_a_study_file():
-    section = {
-        "draws": 20,
-        "seed": 3,
-        "importance": ["hp", "mpg"],
-        "bounds": {"wt": (0.1, 0.3)},
-        "noise": 0.1,
-    }
+    section = {"draws": 20, "seed": 3, "importance": ["hp", "mpg"], "bounds": {"wt": (0.1, 0.3)}, "noise": 0.1}
     result = wb.compare("cars", methods="uti", robustness=section)
     assert wb.load_study(study_text(result.study).encode()) == result.study
     del section["noise"]

@@ -66,9 +66,7 @@ def test_a_repeated_column_shares_its_points(credit, fit):
 
 def test_a_shuffled_outcome_has_a_cross_validated_gini_near_zero(credit):
     random = np.random.default_rng(0)
-    cards = [
-        fitted(credit.assign(creditability=random.permutation(credit["creditability"]))) for _ in range(5)
-    ]
+    cards = [fitted(credit.assign(creditability=random.permutation(credit["creditability"]))) for _ in range(5)]
     assert abs(np.mean([each.gini for each in cards])) < 0.06
     assert min(each.in_sample_gini for each in cards) > 0.25
 
@@ -110,9 +108,7 @@ def test_the_comparison_ranks_by_the_card_and_judges_it_cross_validated():
 
 
 def test_columns_with_another_role_are_no_predictors(credit):
-    frame = credit[[*COLUMNS, "credit_amount", "creditability"]].assign(
-        code=[f"c{i % 500}" for i in range(1000)]
-    )
+    frame = credit[[*COLUMNS, "credit_amount", "creditability"]].assign(code=[f"c{i % 500}" for i in range(1000)])
     derive = {"leak": "creditability == 'good'", "years": "duration_in_month / 12"}
     roles = {"references": ["age_in_years"], "row_weights": "credit_amount", "ignore": ["housing"]}
     card = fitted(frame, derive=derive, **roles)
@@ -136,8 +132,7 @@ def test_a_group_with_one_outcome_is_still_ranked(credit):
 
 def test_a_saved_card_scores_new_rows_and_names_what_it_cannot():
     new = pd.DataFrame(
-        {"age": [18, 30, None, 17, 40, 40], "home": ["Own ", "rent", "none", "own", "boat", None]},
-        list("abcdef"),
+        {"age": [18, 30, None, 17, 40, 40], "home": ["Own ", "rent", "none", "own", "boat", None]}, list("abcdef")
     ).assign(debt=[1, 5, 1, 1, 1, 1], income=10)
     model = wb.load_model(SAVED)
     scores, reasons, notes = model.score(new)
@@ -148,9 +143,7 @@ def test_a_saved_card_scores_new_rows_and_names_what_it_cannot():
         "f": "it has no value for 'home'",
     }
     assert "'boat' and a gap in 'home'" in notes[1]
-    alone = [
-        model.score(wb.read(csv_bytes(new.iloc[[row]]), name=[], header_row=1))[0][0] for row in range(3)
-    ]
+    alone = [model.score(wb.read(csv_bytes(new.iloc[[row]]), name=[], header_row=1))[0][0] for row in range(3)]
     assert alone == list(scores[:3])
 
 

@@ -84,9 +84,7 @@ def test_each_change_lifts_and_a_slightly_smaller_one_does_not(key, options):
 
     def lifts(name, value):
         again = wb.compare(result.table, study=result.study, corrections=[(lift, name, f"{value:.10f}")])
-        return (
-            again.ranking(key).ranks[again.position(lift)] < again.ranking(key).ranks[again.position(above)]
-        )
+        return again.ranking(key).ranks[again.position(lift)] < again.ranking(key).ranks[again.position(above)]
 
     for name, row in found.iterrows():
         step = 10 ** np.floor(np.log10(np.ptp(result.table.numbers(name))) - 4)
@@ -97,15 +95,11 @@ def test_each_change_lifts_and_a_slightly_smaller_one_does_not(key, options):
 def test_changes_are_in_levels():
     levels = ["poor", "fair", "good", "fine"]
     frame = pd.DataFrame({"service": ["fair", "poor", "good"], "size": [5, 5, 1]}, index=list("ABC"))
-    found = wb.smallest_changes(
-        wb.compare(frame, order={"service": levels}, maximize="size"), "B", "A", "sar"
-    )
+    found = wb.smallest_changes(wb.compare(frame, order={"service": levels}, maximize="size"), "B", "A", "sar")
     assert found.loc["service", ["present", "needed", "change"]].tolist() == ["poor", "good", 2]
 
 
-@pytest.mark.parametrize(
-    ("pair", "message"), [("CA", "already ranks above"), ("AA", "twice"), ("AZ", "no object")]
-)
+@pytest.mark.parametrize(("pair", "message"), [("CA", "already ranks above"), ("AA", "twice"), ("AZ", "no object")])
 def test_a_wrong_pair_is_refused(pair, message):
     with pytest.raises(wb.WorkbenchError, match=message):
         wb.smallest_changes(wb.compare(LINES, maximize="*", methods="uti"), *pair)

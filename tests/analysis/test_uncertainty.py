@@ -29,10 +29,7 @@ def test_a_source_that_varies_without_effect_gets_none():
 def test_shares_are_the_total_effects_over_every_combination():
     scalings, rules = ["minmax", "rank", "max"], ["median", "worst"]
     runs = [
-        [
-            ranked(GAPPY, gaps=rule, params={"uti": {"scaling": scaling}}).ranking("uti").midranks
-            for rule in rules
-        ]
+        [ranked(GAPPY, gaps=rule, params={"uti": {"scaling": scaling}}).ranking("uti").midranks for rule in rules]
         for scaling in scalings
     ]
     effects = np.array([np.var(runs, axis=axis).sum(axis=-1).mean() for axis in (0, 1)])

@@ -65,8 +65,6 @@ def test_a_scorecard_is_fitted_retyped_and_goes_with_its_outcome():
 def test_points_are_uploaded_without_an_outcome(column, said):
     app, _ = opened("scorecard", "cars")
     app.session_state[TABS] = "Scorecard"
-    app.run().file_uploader("points file 0").upload(
-        "p.csv", f"Column,At least,Points\n{column},20,5\n".encode()
-    )
+    app.run().file_uploader("points file 0").upload("p.csv", f"Column,At least,Points\n{column},20,5\n".encode())
     app.session_state[TABS] = "Scorecard"
     assert said in words(app.run())

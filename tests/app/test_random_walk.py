@@ -22,18 +22,7 @@ UPLOADS = {
     "study.toml": b"format = 1\n[[criteria]]\nname = 'mpg'\ndirection = 'min'\nweight = 300\n",
     "bad.toml": b"format = 1\nnonsense = 2\n",
 }
-TEXTS = [
-    "",
-    "mpg",
-    "1/hp",
-    "hp > 100",
-    "0.6",
-    "0:10",
-    "-1",
-    "((",
-    "a",
-    "name\tx\ty\np\t1\t2\nq\t3\t1\nr\t2\t2",
-]
+TEXTS = ["", "mpg", "1/hp", "hp > 100", "0.6", "0:10", "-1", "((", "a", "name\tx\ty\np\t1\t2\nq\t3\t1\nr\t2\t2"]
 SLOW = {"diamonds", "car-evaluation", "credit", "auto-mpg"}
 KINDS = (
     "selectbox",

@@ -85,9 +85,7 @@ class Visitor:
             box = self.page.get_by_role("combobox", name=label).first
             box.click()
             box.fill(option)
-            self.page.get_by_role(
-                "option", name=re.compile("^" + re.escape(option).replace("/", r"\/"))
-            ).first.click()
+            self.page.get_by_role("option", name=re.compile("^" + re.escape(option).replace("/", r"\/"))).first.click()
             self.page.keyboard.press("Escape")
             self.page.wait_for_timeout(350)
             self.page.wait_for_selector('[data-test-script-state="notRunning"]')

@@ -20,9 +20,7 @@ def test_methods_weights_and_an_upload_change_the_ranks(visit, tmp_path):
     expect(user.finding).to_contain_text("Maserati Bora ranks first")
     user.settle()
     hostile = "![x](http://127.0.0.2:9/x.png)"
-    (tmp_path / "t.csv").write_text(
-        f"name,{hostile},a.b[0]\nFactor,1,-1\nlow,1,9\n{hostile},3,2\nmid,2,5\nmid,2,\n"
-    )
+    (tmp_path / "t.csv").write_text(f"name,{hostile},a.b[0]\nFactor,1,-1\nlow,1,9\n{hostile},3,2\nmid,2,5\nmid,2,\n")
     user.upload(tmp_path / "t.csv")
     expect(user.finding).to_contain_text(f"{hostile} ranks first of 3")
     user.choose("Highlight an object", hostile)
@@ -43,9 +41,7 @@ def test_how_sure_norways_rank_is(visit, shared):
     user.upload(path)
     expect(user.finding).to_contain_text("Which columns should count")
     for box in ("More is better", "Less is better"):
-        user.page.get_by_test_id("stMultiSelect").filter(has_text=box).get_by_role(
-            "button", name="Clear all"
-        ).click()
+        user.page.get_by_test_id("stMultiSelect").filter(has_text=box).get_by_role("button", name="Clear all").click()
     user.choose("More is better", "Life expectancy", "Expected years", "Mean years", "Gross national")
     user.click("Rank with these")
     user.go("Data")

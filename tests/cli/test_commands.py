@@ -32,9 +32,7 @@ def test_json_has_the_librarys_numbers_and_null_for_the_unranked(cli, table):
         "size",
         ">= 5",
     ]
-    code, out, err = cli(
-        "rank", table, *options, "--method", "drape", "--set", "drape.alpha=0.3", "--format", "json"
-    )
+    code, out, err = cli("rank", table, *options, "--method", "drape", "--set", "drape.alpha=0.3", "--format", "json")
     expected = wb.compare(
         table,
         maximize="a,b",
@@ -61,16 +59,7 @@ def test_without_criteria_it_prints_a_command_that_works(cli, table):
 def test_a_saved_study_replays(cli, tmp_path):
     study = tmp_path / "study.toml"
     first = cli(
-        "rank",
-        "states",
-        "--weight",
-        "murder=3",
-        "--ignore",
-        "poverty",
-        "--save-study",
-        study,
-        "--format",
-        "csv",
+        "rank", "states", "--weight", "murder=3", "--ignore", "poverty", "--save-study", study, "--format", "csv"
     )
     assert (
         cli("rank", "--study", study, "--format", "csv")[:2]
@@ -168,19 +157,7 @@ def test_the_template_is_read_back_and_never_overwritten(cli, tmp_path, ending):
 
 
 def test_standard_input_is_ranked():
-    command = [
-        sys.executable,
-        "-m",
-        "workbench",
-        "rank",
-        "-",
-        "--maximize",
-        "*",
-        "--method",
-        "uti",
-        "--format",
-        "json",
-    ]
+    command = [sys.executable, "-m", "workbench", "rank", "-", "--maximize", "*", "--method", "uti", "--format", "json"]
     out = subprocess.run(command, input=AWKWARD, text=True, capture_output=True, check=True).stdout
     assert pd.Series(json.loads(out)["ranks"]["uti"]).head(3).tolist() == [1, 1, 3]
 
@@ -188,10 +165,7 @@ def test_standard_input_is_ranked():
 @pytest.mark.parametrize("arguments", [["--help"], ["rank", "--help"]])
 def test_help_imports_no_numerical_library(arguments):
     run = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "workbench", *arguments],
-        text=True,
-        capture_output=True,
-        check=True,
+        [sys.executable, "-X", "importtime", "-m", "workbench", *arguments], text=True, capture_output=True, check=True
     )
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "typer" in imported and not imported & {

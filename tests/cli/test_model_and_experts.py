@@ -88,7 +88,4 @@ def test_movement_since_a_table_a_study_and_a_group(cli, folder):
     assert found["Movement"]["Change"] == [3, 1, -1, -3]
     (folder / "long.csv").write_text("town,year,x\nAsh,2020,2\nElm,2020,1\nAsh,2021,1\nElm,2021,2\n")
     by_year = ("--name", "town", "--maximize", "x", "--by", "year", "--since-group", "2020")
-    assert tables(cli("movement", "long.csv", *by_year, "--format", "json")[1])["Movement"]["Change"] == [
-        1,
-        -1,
-    ]
+    assert tables(cli("movement", "long.csv", *by_year, "--format", "json")[1])["Movement"]["Change"] == [1, -1]

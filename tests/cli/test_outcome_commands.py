@@ -23,16 +23,7 @@ def loans(tmp_path, monkeypatch):
 
 def test_validate_gives_the_librarys_figures_and_replays(cli, loans):
     first = cli(
-        "validate",
-        loans,
-        "--maximize",
-        "*",
-        *OUTCOME,
-        "--scorecard",
-        "--save-study",
-        "s.toml",
-        "--format",
-        "csv",
+        "validate", loans, "--maximize", "*", *OUTCOME, "--scorecard", "--save-study", "s.toml", "--format", "csv"
     )
     table = pd.read_csv(io.StringIO(first[1]), index_col=0)
     assert list(table["Gini"]) == pytest.approx(list(wb.validate(wb.compare(study="s.toml")).summary["gini"]))
@@ -49,14 +40,9 @@ def test_an_order_replaces_the_studys_good_values(cli):
 def test_classes_need_no_criteria_and_price_a_moved_cut(cli, loans):
     listed = json.loads(cli("classes", loans, *OUTCOME, "--format", "json")[1])["views"][0]["tables"]
     frame = pd.read_csv(loans)
-    best, moved = (
-        wb.coarse_classes(frame["age"], frame["fate"] == "ok", cuts=cuts).iv for cuts in (None, [33])
-    )
+    best, moved = (wb.coarse_classes(frame["age"], frame["fate"] == "ok", cuts=cuts).iv for cuts in (None, [33]))
     assert listed["Columns by information value"]["Information value"][0] == pytest.approx(best)
-    assert (
-        f"cost {best - moved:.3f}"
-        in cli("classes", loans, *OUTCOME, "--cut", "age=33", "--save-study", "s.toml")[1]
-    )
+    assert f"cost {best - moved:.3f}" in cli("classes", loans, *OUTCOME, "--cut", "age=33", "--save-study", "s.toml")[1]
     assert wb.information_values(study="s.toml").loc["age", "iv"] == pytest.approx(moved)
 
 
@@ -102,14 +88,10 @@ def test_mistakes_exit_with_their_cause(cli, loans, arguments, message):
     assert message in err
 
 
-@pytest.mark.parametrize(
-    "outcome", [{"column": "fate", "good": "ok"}, {"column": "home", "levels": ["rent", "own"]}]
-)
+@pytest.mark.parametrize("outcome", [{"column": "fate", "good": "ok"}, {"column": "home", "levels": ["rent", "own"]}])
 def test_the_reports_charts_are_valid(loans, outcome):
     card = {} if "good" in outcome else {"points": [{"column": "age", "below": 30, "points": 1}]}
-    views = report_views(
-        wb.compare(loans, maximize=["age"], methods=["uti"], outcome=outcome, scorecard=card), "n3"
-    )
+    views = report_views(wb.compare(loans, maximize=["age"], methods=["uti"], outcome=outcome, scorecard=card), "n3")
     assert (views[0].title, views[-1].title) == ("Outcomes", "Scorecard")
     assert "Highlighted: n3" in views[-1].finding
     assert all(chart.build().to_dict()["datasets"] for view in views for chart in view.charts)

@@ -14,18 +14,7 @@ def views(cli, *arguments):
 
 
 def test_the_command_gives_what_python_gives_and_its_study_replays(cli, tmp_path):
-    options = (
-        "--draws",
-        50,
-        "--seed",
-        2,
-        "--weight-order",
-        "hp",
-        "--weight-order",
-        "wt",
-        "--bounds",
-        "mpg=0.1:0.4",
-    )
+    options = ("--draws", 50, "--seed", 2, "--weight-order", "hp", "--weight-order", "wt", "--bounds", "mpg=0.1:0.4")
     shown = views(cli, "robustness", *QUICK, *options, "--save-study", tmp_path / "s.toml")
     result = wb.compare("cars", methods=["uti", "sar"])
     found = wb.robustness(result, draws=50, seed=2, importance=["hp", "wt"], bounds={"mpg": (0.1, 0.4)})

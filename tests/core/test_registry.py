@@ -37,9 +37,7 @@ def test_parameters_are_declared_once_for_validation_and_display(plugins):
         ("pick", "sum", "sum, min"),
         ("bonus", 0, "number; for all criteria or for each"),
     ]
-    result = wb.compare(
-        "cars", methods=["power", "uti"], params={"power": {"exponent": "1", "bonus": {"hp": 4}}}
-    )
+    result = wb.compare("cars", methods=["power", "uti"], params={"power": {"exponent": "1", "bonus": {"hp": 4}}})
     pd.testing.assert_series_equal(result.scores["power"], 4 * result.scores["uti"] + 4, check_names=False)
     with pytest.raises(wb.StudyError, match="Method 'power': pick: should be 'sum' or 'min', but is 'max'"):
         wb.compare("cars", methods="power", params={"power": {"pick": "max"}})
@@ -76,9 +74,7 @@ def test_a_failure_is_reported_by_name_while_the_others_finish(plugins):
     assert "ZeroDivisionError" in result.failed["crash"]
 
 
-@pytest.mark.parametrize(
-    ("key", "message"), [("uti", "is taken"), ("consensus", "cannot be"), ("ref:x", "cannot be")]
-)
+@pytest.mark.parametrize(("key", "message"), [("uti", "is taken"), ("consensus", "cannot be"), ("ref:x", "cannot be")])
 def test_a_plugin_cannot_take_another_key(key, message):
     with pytest.raises(wb.PluginError, match=message):
         wb.method(key)(lambda problem: problem.scaled[:, 0])
@@ -97,14 +93,10 @@ def test_entry_points_are_loaded_but_the_working_folder_is_not(tmp_path):
     site = tmp_path / "site"
     (site / "extra-1.dist-info").mkdir(parents=True)
     (site / "extra-1.dist-info/METADATA").write_text("Name: extra\nVersion: 1\n")
-    (site / "extra-1.dist-info/entry_points.txt").write_text(
-        "[workbench.methods]\nextra = extra_methods:maximin\n"
-    )
+    (site / "extra-1.dist-info/entry_points.txt").write_text("[workbench.methods]\nextra = extra_methods:maximin\n")
     (site / "extra_methods.py").write_text(MAXIMIN.format(key="installed"))
     (tmp_path / "methods").mkdir()
     (tmp_path / "methods/stray.py").write_text(MAXIMIN.format(key="stray"))
     command = [sys.executable, "-m", "workbench", "methods"]
-    listed = subprocess.check_output(
-        command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True
-    )
+    listed = subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True)
     assert "installed" in listed and "stray" not in listed

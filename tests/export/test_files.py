@@ -60,9 +60,7 @@ def test_the_report_is_self_contained_and_names_stay_text(result, tmp_path):
     assert "&lt;/script&gt;&lt;b&gt;*Hale*" in html and "<script" not in html and "<b>" not in html
     assert all(link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)"', html))
     assert all(part in html for part in ("Filled 1 gap", "Ramanujacharyulu", "format = 1"))
-    pictures = [
-        ElementTree.fromstring(base64.b64decode(each)) for each in re.findall(r'base64,([^"]*)', html)
-    ]
+    pictures = [ElementTree.fromstring(base64.b64decode(each)) for each in re.findall(r'base64,([^"]*)', html)]
     drawn = {text for picture in pictures for text in picture.itertext()}
     assert {"a.b[0]", '=c:"d"', NAMES[1]} <= drawn
 

@@ -8,14 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from workbench.expressions import (
-    ExpressionError,
-    columns_in,
-    depends_on_other_rows,
-    doubts,
-    evaluate,
-    quoted,
-)
+from workbench.expressions import ExpressionError, columns_in, depends_on_other_rows, doubts, evaluate, quoted
 from workbench.expressions.functions import FUNCTIONS, WINDOWS
 from workbench.tables.table import from_frame
 

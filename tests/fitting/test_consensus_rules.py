@@ -12,9 +12,7 @@ from workbench.pipeline.consensus import combine
 
 def votes(seed, voters=5, objects=7, levels=100):
     random = np.random.default_rng(seed)
-    return wb.kernels.rank_scores(random.integers(0, levels, (voters, objects)))[1], random.integers(
-        1, 4, voters
-    ) * 1.0
+    return wb.kernels.rank_scores(random.integers(0, levels, (voters, objects)))[1], random.integers(1, 4, voters) * 1.0
 
 
 def against(midranks, weights):
@@ -68,16 +66,14 @@ def test_median_and_copeland_against_their_definitions(seed):
     median = np.median(np.repeat(midranks, weights.astype(int), axis=0), axis=0)
     assert_allclose(combine(midranks, weights / 10, "median"), (30 - median) / 29)
     lost = against(midranks, weights)
-    assert_allclose(
-        combine(midranks, weights / 10, "copeland"), 0.5 + np.sign(lost.T - lost).sum(axis=1) / 58
-    )
+    assert_allclose(combine(midranks, weights / 10, "copeland"), 0.5 + np.sign(lost.T - lost).sum(axis=1) / 58)
 
 
 def test_the_first_principal_component():
     random = np.random.default_rng(0)
-    midranks = wb.kernels.rank_scores(
-        (random.random(40) + random.random((4, 40)) * [[0.1], [0.5], [1], [2]]).round(1)
-    )[1]
+    midranks = wb.kernels.rank_scores((random.random(40) + random.random((4, 40)) * [[0.1], [0.5], [1], [2]]).round(1))[
+        1
+    ]
     standard = (midranks.T - midranks.mean(axis=1)) / midranks.std(axis=1)
     scores = combine(np.vstack([midranks, np.full(40, 20.5)]), np.ones(5), "pca")
     assert abs(np.corrcoef(scores, np.linalg.svd(standard)[0][:, 0])[0, 1]) == pytest.approx(1, abs=1e-12)

@@ -78,9 +78,7 @@ def test_a_worker_killed_midway_changes_nothing(cluster, client):
 
 def test_a_scheduler_lost_midway(monkeypatch):
     monkeypatch.setattr(link, "PATIENCE_SECONDS", 1)
-    with LocalCluster(
-        n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", **LOOPBACK
-    ) as doomed:
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", **LOOPBACK) as doomed:
 
         def close(label, done, total):
             if done == 1:

@@ -38,9 +38,7 @@ def test_ill_conditioned_tournaments_over_several_tiles(shape):
 
 
 def test_given_alpha_and_thresholds():
-    found = check(
-        twins.table("ties", 50, 5), twins.weighting("equal", 5), alpha=0.3, thresholds=[0.5, 0.7, 1]
-    )
+    found = check(twins.table("ties", 50, 5), twins.weighting("equal", 5), alpha=0.3, thresholds=[0.5, 0.7, 1])
     assert found.drawn[-1] == 1
     assert np.isnan(found.loadings).tolist() == [False, False, True]
 

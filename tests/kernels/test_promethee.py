@@ -37,9 +37,7 @@ def test_criteria_in_several_pieces_keep_their_own_preferences(monkeypatch):
     monkeypatch.setattr(promethee, "CELLS_PER_PIECE", 120)
     x, weights = twins.table("random", 30, 6), twins.weighting("uneven", 6)
     flows = promethee_flows(x, [Preference(each, 0.2, 0.9, 0.5) for each in PREFERENCES])
-    assert_allclose(
-        flows @ weights, twins.promethee(x, weights, PREFERENCES, [0.2] * 6, [0.9] * 6, [0.5] * 6)
-    )
+    assert_allclose(flows @ weights, twins.promethee(x, weights, PREFERENCES, [0.2] * 6, [0.9] * 6, [0.5] * 6))
 
 
 def test_rounding_does_not_build_up_along_a_long_column():

@@ -112,9 +112,7 @@ def test_large_offsets_and_tiny_units_change_nothing(key):
 def test_identical_objects_tie_in_a_batch_of_topsis():
     matrix, directions, weights = random_case(1)
     problem = run(np.tile(matrix, (41, 1)), directions, weights, "topsis").problem
-    scores = wb.list_methods()["topsis"].score_batch(
-        problem, np.random.default_rng(0).dirichlet(weights * 9, 70), {}
-    )
+    scores = wb.list_methods()["topsis"].score_batch(problem, np.random.default_rng(0).dirichlet(weights * 9, 70), {})
     ranks = wb.kernels.rank_scores(scores)[0].reshape(70, 41, 25)
     assert (ranks == ranks[:, :1]).all()
 
@@ -137,9 +135,7 @@ def test_wpm_says_why_it_does_not_apply_and_the_others_run():
 
 
 def desirabilities(values, params, **options):
-    result = wb.compare(
-        pd.DataFrame({"x": values}), methods="desirability", params={"desirability": params}, **options
-    )
+    result = wb.compare(pd.DataFrame({"x": values}), methods="desirability", params={"desirability": params}, **options)
     return result.scores["desirability"]
 
 

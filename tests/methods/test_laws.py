@@ -39,9 +39,7 @@ def test_every_choice_of_a_parameter_keeps_the_laws(key, name, choice):
 @settings(max_examples=60, deadline=None, derandomize=True, database=None)
 @given(
     arrays(
-        float,
-        array_shapes(min_dims=2, max_dims=2, max_side=6),
-        elements=st.sampled_from([-2, 0, 0.1, 0.3, 1, 1e6]),
+        float, array_shapes(min_dims=2, max_dims=2, max_side=6), elements=st.sampled_from([-2, 0, 0.1, 0.3, 1, 1e6])
     ),
     st.lists(st.sampled_from([0.1, 0.2, 0.3, 1, 50]), min_size=6, max_size=6),
 )
@@ -73,11 +71,7 @@ def write_into(problem):
         (lambda problem: problem.values.sum(axis=1), {}, "below one that it dominates"),
         (lambda problem: problem.scaled.sum(axis=1), {"ordinal_safe": True}, "increasing transform"),
         (lambda problem: problem.scaled @ problem.weights, {}, "declare uses_weights"),
-        (
-            lambda problem: problem.scaled @ (problem.row_weights @ problem.scaled),
-            {},
-            "declare uses_row_weights",
-        ),
+        (lambda problem: problem.scaled @ (problem.row_weights @ problem.scaled), {}, "declare uses_row_weights"),
         (lambda problem: np.full(problem.n, np.nan), {}, "missing or infinite"),
         (write_into, {}, "read-only"),
     ],

@@ -38,7 +38,7 @@ def test_every_example_works_as_shipped(name):
 
 def test_diamonds_is_read_with_its_three_orders():
     result = wb.compare("diamonds", methods="sar")
-    assert (result.problem.n, list(result.problem.ordinal)) == (53_940, [False, False, True, True, True])
+    assert (result.problem.n, list(result.problem.ordinal)) == (53_940, [False, True, True, True, False])
 
 
 def test_the_input_is_not_modified_and_results_follow_its_order(frame):
@@ -59,9 +59,7 @@ def test_directions_are_never_guessed(frame):
 
 def test_a_star_takes_the_numeric_columns_without_another_role(frame):
     frame = frame.assign(size=[1, 2, 3, 4, 5], score=[5, 4, 3, 1, 2], junk=1.5)
-    result = wb.compare(
-        frame, maximize="*", minimize="cost", row_weights="size", references=["score"], ignore="junk"
-    )
+    result = wb.compare(frame, maximize="*", minimize="cost", row_weights="size", references=["score"], ignore="junk")
     assert {each.name: each.direction for each in result.study.criteria} == {"gain": "max", "cost": "min"}
 
 
@@ -124,13 +122,9 @@ def test_the_three_ways_to_give_an_order_agree(frame):
     cells = frame["grade"].str.strip().str.lower()
     others = [
         run(frame.assign(grade=pd.Categorical(cells, levels, ordered=True)), maximize=["gain", "grade"]),
+        run(frame.assign(grade=pd.Categorical(cells, levels[::-1], ordered=True)), minimize=["cost", "grade"]),
         run(
-            frame.assign(grade=pd.Categorical(cells, levels[::-1], ordered=True)), minimize=["cost", "grade"]
-        ),
-        run(
-            frame.assign(grade=cells.map({"low": 90, "med": 2, "high": 1})),
-            minimize=["cost", "grade"],
-            ordinal="grade",
+            frame.assign(grade=cells.map({"low": 90, "med": 2, "high": 1})), minimize=["cost", "grade"], ordinal="grade"
         ),
     ]
     assert list(as_text.ranks) == SAFE
@@ -140,9 +134,7 @@ def test_the_three_ways_to_give_an_order_agree(frame):
 
 
 def test_a_method_named_outright_runs_on_equally_spaced_levels(frame):
-    result = wb.compare(
-        frame.assign(grade=[1, 100, 2, 1, 2]), maximize="grade", ordinal="grade", methods="uti"
-    )
+    result = wb.compare(frame.assign(grade=[1, 100, 2, 1, 2]), maximize="grade", ordinal="grade", methods="uti")
     assert result.scores["uti"].tolist() == [0, 1, 0.5, 0, 0.5]
     assert "equally spaced" in notes(result)
 
@@ -150,9 +142,7 @@ def test_a_method_named_outright_runs_on_equally_spaced_levels(frame):
 def test_methods_that_ignore_weights_do_not_outvote_them(frame):
     assert run(frame).voters == ["pca", "drape", "uti", "sar", "dom", "pareto"]
     weighted = run(frame, weights={"gain": 3})
-    assert weighted.voters == ["drape", "uti", "sar", "dom"] and "ignored by pca and pareto" in notes(
-        weighted
-    )
+    assert weighted.voters == ["drape", "uti", "sar", "dom"] and "ignored by pca and pareto" in notes(weighted)
     assert run(frame, weights={"gain": 3}, methods=["pca"]).voters == ["pca"]
     assert run(frame, weights={"gain": 3}, voters=["pca", "sar"]).voters == ["pca", "sar"]
 
@@ -195,10 +185,7 @@ def test_options_override_the_study_which_overrides_the_file(tmp_path):
         ({"weights": {"grade": 2}}, "'grade' has no direction"),
         ({"maximize": ["gain", "cost"]}, "'cost' cannot be both"),
         ({"maximize": ["grade"]}, "'low' in column 'grade'"),
-        (
-            {"order": {"grade": ["low", "high"]}},
-            "'med' in column 'grade' of object 'C' is none of the levels",
-        ),
+        ({"order": {"grade": ["low", "high"]}}, "'med' in column 'grade' of object 'C' is none of the levels"),
         ({"order": {"grade": ["low", "LOW", "med", "high"]}}, "listed twice"),
         ({"order": {"grade": ["low", "med", "high"]}, "minimize": "grade"}, "give the order as high<med<low"),
         ({"exclude": list("ABCD")}, "at least two objects"),
@@ -257,3 +244,29 @@ def test_a_result_displays_in_a_notebook_with_names_as_text(frame):
     result = run(frame.rename(index={"A": "<b>A</b>"}))
     assert "&lt;b&gt;A" in result._repr_html_() and "<b>" not in result._repr_html_()
     assert "5 objects ranked by pca" in repr(result)
+
+
+def test_a_reference_is_ranked_exactly_and_may_be_empty(frame):
+    result = run(frame.assign(tiny=frame["gain"] * 1e-15, none=np.nan), references=["tiny", "none"])
+    assert result.ranks["ref:tiny"].tolist() == [5, 3, 4, 1, 2]
+    assert wb.correlation(result)["ref:none"].isna().all() and wb.relevance(result)["ref:none"].isna().all()
+
+
+def test_likely_slips_get_a_note(frame):
+    assert "no value 'north'" in notes(run(frame, where="region != 'north'"))
+    assert "'*' leaves out 'cost': the study has another use" in notes(
+        wb.compare(frame, maximize="*", row_weights="1/cost")
+    )
+
+
+def test_a_group_that_cannot_be_ranked_does_not_stop_the_others(frame):
+    result = run(frame, by="region", row_weights="region == 's'")
+    assert list(result.unranked.index) == ["A", "B"] and "In 'n': Nothing is ranked. The row weight" in notes(result)
+
+
+def test_a_setting_that_some_methods_ignore_is_reported(frame):
+    result = run(
+        frame, goalposts={"gain": (0, 10)}, groups={"all": ["gain", "cost"]}, geometric="all", methods=["uti", "sar"]
+    )
+    assert "Goalposts enter only uti and composite. They are ignored by sar." in result.notes
+    assert "Geometric groups enter only composite. They are ignored by uti and sar." in result.notes

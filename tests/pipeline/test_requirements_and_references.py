@@ -24,17 +24,13 @@ SENSES = {"maximize": "gdp", "minimize": "population", "methods": ["pca", "sar"]
 def test_a_derived_criterion_ranks_like_a_column():
     derive = {"per_head": "gdp/population", "root": "sqrt(per_head)"}
     derived = wb.compare(FRAME, derive=derive, maximize=["gdp", "root"])
-    by_hand = wb.compare(
-        FRAME.assign(root=(FRAME["gdp"] / FRAME["population"]) ** 0.5), maximize=["gdp", "root"]
-    )
+    by_hand = wb.compare(FRAME.assign(root=(FRAME["gdp"] / FRAME["population"]) ** 0.5), maximize=["gdp", "root"])
     pd.testing.assert_frame_equal(derived.scores, by_hand.scores)
 
 
 def test_objects_that_fail_a_requirement_are_unranked_and_set_no_bounds():
     result = wb.compare(FRAME, where=["price <= 1000", "gdp < 600"], **SENSES)
-    pd.testing.assert_frame_equal(
-        result.scores.dropna(), wb.compare(FRAME.loc[list("abdg")], **SENSES).scores
-    )
+    pd.testing.assert_frame_equal(result.scores.dropna(), wb.compare(FRAME.loc[list("abdg")], **SENSES).scores)
     assert result.unranked.to_dict() == {
         "c": "it does not meet price <= 1000",
         "e": "a gap leaves price <= 1000 unknown",

@@ -45,9 +45,7 @@ def test_published_ahp(shared):
     for case in published(shared, "ahp"):
         ratios, expected = np.array(case["matrix"]), case["expected"]
         pairs = [(i, j) if ratios[i, j] >= 1 else (j, i) for i, j in combinations(range(len(ratios)), 2)]
-        found = solve_ahp(
-            judged(*((i, j, ratios[i, j]) for i, j in pairs)), list(map(str, range(len(ratios))))
-        )
+        found = solve_ahp(judged(*((i, j, ratios[i, j]) for i, j in pairs)), list(map(str, range(len(ratios)))))
         assert_allclose(found.weights, expected["weights"], atol=case["tolerance"])
         if "consistency_ratio" in expected:
             assert found.consistency_ratio == pytest.approx(expected["consistency_ratio"], abs=1e-3)
@@ -105,9 +103,7 @@ def test_a_lone_judgement_is_met_though_others_conflict():
 
 def test_the_worst_judgement_is_named():
     consistent = [("a", "b", 2), ("a", "c", 4), ("a", "d", 8), ("b", "c", 2), ("c", "d", 2)]
-    assert solve_ahp(judged(*consistent, ("b", "d", 4)), "abcd").consistency_ratio == pytest.approx(
-        0, abs=1e-12
-    )
+    assert solve_ahp(judged(*consistent, ("b", "d", 4)), "abcd").consistency_ratio == pytest.approx(0, abs=1e-12)
     result = compare({"scheme": "ahp", "judgements": judged(*consistent, ("d", "b", 4))})
     assert "Look first at 'd' over 'b'" in result.notes[0]
 

@@ -85,16 +85,12 @@ def test_a_table_survives_any_way_of_saving_it(seed):
     rows += [["Factor", *(words[sign] for sign in directions.values())]] if directions else []
     for name, row in zip(names, values.tolist(), strict=True):
         cells = zip(row, styles, strict=True)
-        rows.append(
-            [name, *(gap if np.isnan(v) else v if stored else written(v, style) for v, style in cells)]
-        )
+        rows.append([name, *(gap if np.isnan(v) else v if stored else written(v, style) for v, style in cells)])
     if transposed := pick(False, False, False, True):
         rows = [list(row) for row in zip(*rows, strict=True)]
     if pick(False, False, True):
         rows = [[*row[:2], "", *row[2:]] for row in rows]
-    rows = (
-        pick([], [["Review, spring"]], [["Review"], ["# draft"], []]) + rows + pick([], [[], ["Source: us"]])
-    )
+    rows = pick([], [["Review, spring"]], [["Review"], ["# draft"], []]) + rows + pick([], [[], ["Source: us"]])
     if save:
         data = save(rows)
     else:
@@ -124,10 +120,7 @@ def test_sheets_merges_and_error_cells():
     data = as_xlsx(rows, ["A1:D1", "A2:A3", "B2:B3", "C2:D2", "B4:B5"], cover=True)
     table = read(data)
     assert (table.layout.sheet, table.layout.sheets) == ("Data", ("Sheet", "Data"))
-    assert (list(table.frame), list(table.frame["zone"])) == (
-        ["zone", "Cost buy", "Cost run"],
-        ["N", "N", "S"],
-    )
+    assert (list(table.frame), list(table.frame["zone"])) == (["zone", "Cost buy", "Cost run"], ["N", "N", "S"])
     assert read(data, sheet=2).digest == table.digest
     with pytest.raises(TableError, match="#DIV/0!"):
         table.numbers("Cost buy")
@@ -138,10 +131,7 @@ def test_sheets_merges_and_error_cells():
 def test_parquet_keeps_its_index_and_ordered_categories():
     size = pd.Categorical(["big", "small"], ["small", "big"], ordered=True)
     table = read(pd.DataFrame({"a": [1.5, None], "size": size}, index=["X", "Y"]).to_parquet())
-    assert (list(table.frame.index), list(table.categories("size").categories)) == (
-        ["X", "Y"],
-        ["small", "big"],
-    )
+    assert (list(table.frame.index), list(table.categories("size").categories)) == (["X", "Y"], ["small", "big"])
     assert_array_equal(table.numbers("a"), [1.5, np.nan])
 
 
@@ -193,9 +183,7 @@ def test_damaged_files_give_a_table_or_a_message(save):
     assert refused
 
 
-@pytest.mark.parametrize(
-    "data", [b"%PDF-1.7\n" + bytes(range(256)), b"<!DOCTYPE html><table></table>", bytes(99)]
-)
+@pytest.mark.parametrize("data", [b"%PDF-1.7\n" + bytes(range(256)), b"<!DOCTYPE html><table></table>", bytes(99)])
 def test_other_kinds_of_file_are_refused(data):
     with pytest.raises(TableError, match="not a table"):
         read(data)
@@ -229,14 +217,7 @@ def test_limits(monkeypatch):
         ("template.csv", 7, 1, "Object7", "Feature2", 5.5),
         ("template_pasted.tsv", 7, 1, "Object7", "Feature2", 5.5),
         ("suppliers.csv", 8, 3, "Acme (2)", "price", 1300),
-        (
-            "HDR25_Statistical_Annex_HDI_Table.xlsx",
-            210,
-            5,
-            "Iceland",
-            "Life expectancy at birth (years) 2023",
-            82.691,
-        ),
+        ("HDR25_Statistical_Annex_HDI_Table.xlsx", 210, 5, "Iceland", "Life expectancy at birth (years) 2023", 82.691),
         ("API_SH.MED.PHYS.ZS_DS2_en_csv_v2_993645.csv", 264, 5, "Germany", "2015", 4.1383),
         ("btw17_strukturdaten.csv", 316, 9, "Flensburg – Schleswig", "Fläche am 31.12.2015 (km²)", 2128.1),
         ("une_rt_a__custom_14324113_page_spreadsheet.xlsx", 21, 10, "2023", "Germany", 3.1),

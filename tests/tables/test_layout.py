@@ -56,17 +56,13 @@ def test_what_is_no_data_is_left_out_with_a_note(text, left_out):
 @pytest.mark.parametrize("corner", ["name", ""])
 @pytest.mark.parametrize("place", range(5))
 @pytest.mark.parametrize(
-    "row",
-    ["E,,", "E,n/a,-", "E,tbd,tbd", "E,2000,1950", "#1 Pizza,1,1", "Weight,1,1", "Total,900,1", "Note,,3"],
+    "row", ["E,,", "E,n/a,-", "E,tbd,tbd", "E,2000,1950", "#1 Pizza,1,1", "Weight,1,1", "Total,900,1", "Note,,3"]
 )
 def test_an_odd_row_of_data_is_still_an_object(row, place, corner, spacing):
     lines = ROWS.splitlines()
     lines.insert(place, row)
     table = table_of(spacing.join([f"{corner},a,b", *lines]))
-    assert (list(table.frame.index), list(table.frame)) == (
-        [line.split(",")[0] for line in lines],
-        ["a", "b"],
-    )
+    assert (list(table.frame.index), list(table.frame)) == ([line.split(",")[0] for line in lines], ["a", "b"])
 
 
 @pytest.mark.parametrize(

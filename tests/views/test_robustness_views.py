@@ -38,10 +38,4 @@ def test_the_report_has_the_parts_asked_for_and_says_why_one_is_missing():
 
 
 def test_rounding_never_makes_a_chance_certain():
-    assert [percent(share) for share in (0, 0.001, 0.5, 0.999, 1)] == [
-        "0%",
-        "under 1%",
-        "50%",
-        "over 99%",
-        "100%",
-    ]
+    assert [percent(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "under 1%", "50%", "over 99%", "100%"]

@@ -26,9 +26,7 @@ def dominance_audit(result: Comparison) -> pd.DataFrame:
         )
     ranks = np.array([each.ranks for each in rankings.values()])
     found = kernels.dominance_violation(problem.coded, ranks)
-    table = pd.DataFrame(
-        {"violations": [each.objects if each else 0 for each in found]}, index=list(rankings)
-    )
+    table = pd.DataFrame({"violations": [each.objects if each else 0 for each in found]}, index=list(rankings))
     for role in ("dominator", "dominated"):
         places = [each and getattr(each, role) for each in found]
         table[role] = np.array([None if at is None else problem.objects[at] for at in places], dtype=object)

@@ -94,9 +94,7 @@ def open_choices(result: Comparison, settings: Robustness) -> tuple[Choices, lis
     scalings = _scalings(ranker, members, settings) if "scaling" in asked else {}
     fillings = _fillings(cells) if "gaps" in asked else {}
     if "gaps" in asked and not fillings and result.unranked.str.startswith("no value").any():
-        notes.append(
-            "Objects with gaps are unranked and stay so. Choose a rule for gaps to vary their filling."
-        )
+        notes.append("Objects with gaps are unranked and stay so. Choose a rule for gaps to vary their filling.")
     noise = _noise(result, settings.noise) if "noise" in asked else np.zeros(problem.p)
     noisy = [f"{name} {size:.1%}" for name, size in zip(problem.criteria, noise, strict=True) if size]
     gaps = count(int(np.isnan(cells.raw).sum()), "gap")
@@ -147,9 +145,7 @@ def _noise(result: Comparison, given: Mapping[str, float]) -> Floats:
     problem = result.problem
     for name in in_use(result, [name for name in given if name != "*"], "noise"):
         if problem.ordinal[problem.position(name)] and given[name]:
-            raise StudyError(
-                f"'{name}' has levels, which take no noise. Give noise to measured criteria only."
-            )
+            raise StudyError(f"'{name}' has levels, which take no noise. Give noise to measured criteria only.")
     return np.where(problem.ordinal, 0.0, [given.get(name, given.get("*", 0.0)) for name in problem.criteria])
 
 

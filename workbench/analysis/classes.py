@@ -32,9 +32,7 @@ class Classes:
 
     @property
     def summary(self) -> pd.DataFrame:
-        rows = [
-            (each.iv, strength(each.iv), len(each.table), each.chi_square) for each in self.chosen.values()
-        ]
+        rows = [(each.iv, strength(each.iv), len(each.table), each.chi_square) for each in self.chosen.values()]
         index = pd.Index(list(self.chosen), name="column")
         return pd.DataFrame(rows, index, ["iv", "strength", "classes", "chi_square"])
 
@@ -63,10 +61,7 @@ def information_values(  # type: ignore[misc]
     table, study = table_and_study(data, study, options)
     classes = classes_of(gather_evidence(table, with_outcome(study, column=outcome, good=good)))
     summary = classes.summary
-    summary.attrs["notes"] = [
-        *classes.notes,
-        *(note for each in classes.chosen.values() for note in each.notes),
-    ]
+    summary.attrs["notes"] = [*classes.notes, *(note for each in classes.chosen.values() for note in each.notes)]
     return summary
 
 
@@ -90,9 +85,7 @@ def classes_of(evidence: Evidence, columns: Sequence[str] = ()) -> Classes:
     unmoved = replace(evidence, outcome=evidence.outcome.changed(cuts={}))
     found = run_pieces(_classify, unmoved, list(cells.items()), "Classing columns")
     best = {each.name: each for each in found}
-    moved = {
-        name: _classify(evidence, (name, cells[name])) for name in evidence.outcome.cuts if name in cells
-    }
+    moved = {name: _classify(evidence, (name, cells[name])) for name in evidence.outcome.cuts if name in cells}
     chosen = sorted((best | moved).values(), key=lambda each: -round(each.iv, 12))
     return Classes(evidence, {each.name: each for each in chosen}, best, evidence.notes + notes)
 

@@ -55,16 +55,12 @@ def hasse_diagram(result: Comparison, centre: object) -> HasseDiagram:
     values = problem.oriented[nodes]
     order = nx.DiGraph()
     order.add_nodes_from(range(len(nodes)))
-    order.add_edges_from(
-        (i, int(m)) for i in range(len(nodes)) for m in np.flatnonzero(kernels.dominated(values, i))
-    )
+    order.add_edges_from((i, int(m)) for i in range(len(nodes)) for m in np.flatnonzero(kernels.dominated(values, i)))
     graph = nx.transitive_reduction(order)
     for column, generation in enumerate(nx.topological_generations(graph)):
         for node in generation:
             graph.nodes[node].update(column=column, labels=problem.objects[kind == kind[nodes[node]]])
     if not whole:
         middle = graph.nodes[0]["column"]
-        graph = graph.subgraph(
-            node for node, column in graph.nodes(data="column") if abs(column - middle) <= 2
-        )
+        graph = graph.subgraph(node for node, column in graph.nodes(data="column") if abs(column - middle) <= 2)
     return HasseDiagram(graph, bool(whole))

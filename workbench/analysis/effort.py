@@ -75,7 +75,7 @@ def announce(result: Comparison, label: str, seconds: float) -> None:
 
 def one_blas_thread() -> AbstractContextManager[object]:
     """Pieces already fill the cores, and the matrix library's own threads would only spin beside them."""
-    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+    from threadpoolctl import threadpool_limits
 
     return cast(AbstractContextManager[object], threadpool_limits(1, "blas"))
 

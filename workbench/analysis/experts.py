@@ -78,9 +78,7 @@ def expert_opinion(result: Comparison) -> ExpertOpinion:
 
 
 def _ranked(scores: dict[str, Floats] | dict[float, Floats], labels: pd.Index) -> pd.DataFrame:
-    ranks = {
-        name: whole_numbers(rank_scores(each)[0] if len(each) else each) for name, each in scores.items()
-    }
+    ranks = {name: whole_numbers(rank_scores(each)[0] if len(each) else each) for name, each in scores.items()}
     return pd.DataFrame(ranks, index=labels)
 
 

@@ -84,8 +84,7 @@ def group_of(result: Comparison, a: object, b: object = None) -> Comparison:
         names += holding
     if names[0] != names[-1]:
         raise StudyError(
-            f"'{a}' is ranked within '{names[0]}' and '{b}' within '{names[-1]}'. To compare them, rank "
-            "without groups."
+            f"'{a}' is ranked within '{names[0]}' and '{b}' within '{names[-1]}'. To compare them, rank without groups."
         )
     return result.groups[names[0]]
 
@@ -94,21 +93,14 @@ def _profile(result: Comparison, place: int) -> Profile:
     problem, own = result.problem, result.problem.oriented[place]
     better, worse = (problem.oriented > own).sum(axis=0), (problem.oriented < own).sum(axis=0)
     standing = 0.5 + (worse - better) / (2 * (problem.n - 1))
-    columns = {
-        "value": _values(result, place),
-        "rank": better + 1,
-        "standing": standing,
-        "weight": problem.weights,
-    }
+    columns = {"value": _values(result, place), "rank": better + 1, "standing": standing, "weight": problem.weights}
     criteria = _by_criterion(result, columns).sort_values("standing", ascending=False, kind="stable")
     terms = {key: each[place] - each.mean(axis=0) for key, each in _additive_terms(result)}
     ranks = pd.Series(result.ranking().ranks, problem.objects)
     above, below = (
         ranks.loc[each].sort_values(kind="stable").index for each in relatives(result, problem.objects[place])
     )
-    return Profile(
-        problem.objects[place], criteria, _ranks(result, place), _by_criterion(result, terms), above, below
-    )
+    return Profile(problem.objects[place], criteria, _ranks(result, place), _by_criterion(result, terms), above, below)
 
 
 def _head_to_head(result: Comparison, a: object, b: object) -> HeadToHead:
@@ -116,12 +108,7 @@ def _head_to_head(result: Comparison, a: object, b: object) -> HeadToHead:
     if first == second:
         raise StudyError(f"'{a}' is named twice. Name two different objects, or one alone for its profile.")
     lead = np.sign(problem.oriented[first] - problem.oriented[second]).astype(int)
-    criteria = {
-        "a": _values(result, first),
-        "b": _values(result, second),
-        "lead": lead,
-        "weight": problem.weights,
-    }
+    criteria = {"a": _values(result, first), "b": _values(result, second), "lead": lead, "weight": problem.weights}
     rankings = pd.DataFrame({"a": _ranks(result, first), "b": _ranks(result, second)})
     rankings["lead"] = (rankings["b"] - rankings["a"]).clip(-1, 1)
     rankings["votes"] = rankings.index.isin(result.voters)
@@ -155,15 +142,11 @@ def _additive_terms(result: Comparison) -> Iterator[tuple[str, Floats]]:
     for key, ranking in result.rankings.items():
         if ranking.kind == "method" and (hook := find_method(key).contributions_hook):
             try:
-                terms = np.asarray(
-                    hook(result.problem, **result.study.methods.params.get(key, {})), dtype=float
-                )
+                terms = np.asarray(hook(result.problem, **result.study.methods.params.get(key, {})), dtype=float)
             except NotApplicable:
                 continue
             except (Exception, SystemExit) as error:
-                raise PluginError(
-                    f"The contributions of '{key}' failed. {type(error).__name__}: {error}"
-                ) from error
+                raise PluginError(f"The contributions of '{key}' failed. {type(error).__name__}: {error}") from error
             fits = terms.shape == result.problem.values.shape
             if fits and np.ptp(terms.sum(axis=1) - ranking.scores) <= 1e-9 * max(1, np.abs(terms).max()):
                 yield key, terms

@@ -157,9 +157,7 @@ def _leave_out(work: _Work, case: str | int) -> _Effect | str:
     moves = _moves(before[key], after[key], problem.objects) | {"swaps": swaps[key]}
     if isinstance(case, str):
         return _Effect(moves, after[key], swaps, [])
-    reversals = _reversals(
-        {name: ranks[staying] for name, ranks in work.present.items()}, after, problem.objects
-    )
+    reversals = _reversals({name: ranks[staying] for name, ranks in work.present.items()}, after, problem.objects)
     return _Effect(moves | _stretch(work.problem, problem), np.empty(0), swaps, reversals)
 
 
@@ -205,23 +203,15 @@ def _overtakings(before: Floats, after: Floats) -> Iterator[tuple[int, int]]:
         yield from ((int(ahead), int(behind)) for behind in order[passing[order]][:3])
 
 
-def _reversals(
-    before: Mapping[str, Floats], after: Mapping[str, Floats], labels: pd.Index
-) -> list[tuple[Any, ...]]:
+def _reversals(before: Mapping[str, Floats], after: Mapping[str, Floats], labels: pd.Index) -> list[tuple[Any, ...]]:
     found: dict[frozenset[int], tuple[int, int, int]] = {}
-    for each in sorted(
-        (int(before[key][a]), a, b) for key in before for a, b in _overtakings(before[key], after[key])
-    ):
+    for each in sorted((int(before[key][a]), a, b) for key in before for a, b in _overtakings(before[key], after[key])):
         found.setdefault(frozenset(each[1:]), each)
 
     def swapping(a: int, b: int) -> tuple[str, ...]:
-        return tuple(
-            key for key in before if (before[key][a] - before[key][b]) * (after[key][a] - after[key][b]) < 0
-        )
+        return tuple(key for key in before if (before[key][a] - before[key][b]) * (after[key][a] - after[key][b]) < 0)
 
-    return [
-        (labels[a], labels[b], rank, swapping(a, b)) for rank, a, b in list(found.values())[:NAMED_REVERSALS]
-    ]
+    return [(labels[a], labels[b], rank, swapping(a, b)) for rank, a, b in list(found.values())[:NAMED_REVERSALS]]
 
 
 def _by_effect(effects: Mapping[Any, _Effect], columns: list[str]) -> pd.DataFrame:

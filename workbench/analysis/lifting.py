@@ -20,9 +20,7 @@ SCANS = 16  # values tried, from the present one outwards, before halving
 ROUNDS = SCANS + 14
 
 
-def smallest_changes(
-    result: Comparison, lift: object, above: object, ranking: str | None = None
-) -> pd.DataFrame:
+def smallest_changes(result: Comparison, lift: object, above: object, ranking: str | None = None) -> pd.DataFrame:
     """For each criterion alone, the least improvement of the object `lift` that ranks it ahead of `above`.
 
     The columns are its `present` value, the value `needed`, the `change` (in the criterion's units, or in

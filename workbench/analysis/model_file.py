@@ -44,9 +44,7 @@ class FixedCriterion(Criterion):
             raise ValueError("The span cannot be 0.")
         if bool(self.winsorize) != bool(self.limits):
             raise ValueError("Winsorising and its limits go together.")
-        if (self.ordinal and not self.levels) != bool(self.numbers) or len(set(self.numbers)) < len(
-            self.numbers
-        ):
+        if (self.ordinal and not self.levels) != bool(self.numbers) or len(set(self.numbers)) < len(self.numbers):
             raise ValueError("Ordinal numbers, and only they, need their distinct values in 'numbers'.")
         return self
 

@@ -26,16 +26,12 @@ def index_of(problem: Problem, method: str, params: Mapping[str, Any]) -> tuple[
     details = find_method(method).score(problem, {})[1].details
     weights = next(each.value for each in details or () if each.name == "weights")
     free = np.full(problem.p, np.inf)
-    return weights.to_numpy(), Scale(
-        problem.worst, problem.span, -free, free, np.zeros(problem.p, dtype=bool)
-    )
+    return weights.to_numpy(), Scale(problem.worst, problem.span, -free, free, np.zeros(problem.p, dtype=bool))
 
 
 def check_fixable(method: str) -> None:
     if method not in FIXABLE:
-        raise StudyError(
-            f"Only pca and uti can be fixed, not '{method}': a model is a weighted sum on stored scales."
-        )
+        raise StudyError(f"Only pca and uti can be fixed, not '{method}': a model is a weighted sum on stored scales.")
 
 
 def measure(result: Comparison, method: str) -> dict[str, Any]:
@@ -45,8 +41,7 @@ def measure(result: Comparison, method: str) -> dict[str, Any]:
     params = find_method(method).settle(study.methods.params.get(method, {}))
     coefficients, scale = index_of(problem, method, params)
     criteria = [
-        _measure_criterion(problem, j, coefficients[j], scale) | fills
-        for j, fills in enumerate(_fills(result))
+        _measure_criterion(problem, j, coefficients[j], scale) | fills for j, fills in enumerate(_fills(result))
     ]
     return {
         "method": method,

@@ -43,21 +43,15 @@ def score_rows(model: IndexFile, table: Table, rows: Integers) -> Indexed:
     notes += _fill(raw, model, table, rows)
     lacking = np.isnan(raw).any(axis=1)
     if lacking.any():
-        gaps = pd.Series(
-            gap_reasons(np.isnan(raw[lacking]), model.criteria), index=rows[lacking], dtype="str"
-        )
-        notes.append(
-            f"Gaps leave {count(len(gaps), 'object')} unscored: {listing(table.frame.index[gaps.index])}."
-        )
+        gaps = pd.Series(gap_reasons(np.isnan(raw[lacking]), model.criteria), index=rows[lacking], dtype="str")
+        notes.append(f"Gaps leave {count(len(gaps), 'object')} unscored: {listing(table.frame.index[gaps.index])}.")
         refused, rows, raw = pd.concat([refused, gaps]), rows[~lacking], raw[~lacking]
     labels, values = table.frame.index[rows], np.empty(raw.shape, order="F")
     for j, criterion in enumerate(model.criteria if len(rows) else ()):
         values[:, j] = _treated(np.ascontiguousarray(raw[:, j]), criterion, labels)
     scores = model.scale.total(values, model.coefficients)
     if not np.isfinite(scores).all():
-        raise TableError(
-            f"The values of '{labels[np.isfinite(scores).argmin()]}' are too large to compute with."
-        )
+        raise TableError(f"The values of '{labels[np.isfinite(scores).argmin()]}' are too large to compute with.")
     return Indexed(rows, raw, values, scores, refused.sort_index(), notes)
 
 

@@ -91,51 +91,30 @@ def validate(
     covered = {key: ~np.isnan(own) for key, own in scores.items()}
     own = {key: judged(key, rows) for key, rows in covered.items()}
     defined = [key for key in scores if not np.isnan(own[key].value)]
-    wide = [
-        key
-        for key in defined
-        if key != IN_SAMPLE and weights[covered[key]].sum() >= LEAST_COVER * weights.sum()
-    ]
+    wide = [key for key in defined if key != IN_SAMPLE and weights[covered[key]].sum() >= LEAST_COVER * weights.sum()]
     best = max(wide, key=lambda key: round(own[key].value, 12))
-    curves = {
-        key: Curve.of(*(each[covered[key]] for each in (scores[key], values, weights))) for key in defined
-    }
+    curves = {key: Curve.of(*(each[covered[key]] for each in (scores[key], values, weights))) for key in defined}
     rows = {}
     for key in scores:
         rows[key] = _figures(own[key], curves.get(key), bool(settings.good))
-        rows[key] |= {
-            "difference": np.nan,
-            "p_value": np.nan,
-            "p_adjusted": np.nan,
-            "objects": covered[key].sum(),
-        }
+        rows[key] |= {"difference": np.nan, "p_value": np.nan, "p_adjusted": np.nan, "objects": covered[key].sum()}
         if key not in (best, IN_SAMPLE):
             both = covered[key] & covered[best]
-            mine, top = (
-                own[each] if (both == covered[each]).all() else judged(each, both) for each in (key, best)
-            )
+            mine, top = (own[each] if (both == covered[each]).all() else judged(each, both) for each in (key, best))
             rows[key] |= {"difference": mine.value - top.value, "p_value": mine.p_value(top)}
     order = sorted(
-        rows,
-        key=lambda key: (key != best, key == IN_SAMPLE, -round(np.nan_to_num(own[key].value, nan=-2), 12)),
+        rows, key=lambda key: (key != best, key == IN_SAMPLE, -round(np.nan_to_num(own[key].value, nan=-2), 12))
     )
     summary = pd.DataFrame.from_dict(rows, orient="index").loc[order].rename_axis("ranking")
     summary["p_adjusted"] = _holm(summary["p_value"].dropna())
 
     if partial := [key for key in scores if not covered[key].all()]:
-        notes.append(
-            f"{listing(partial)} did not score every object, and is judged and tested on those it did."
-        )
+        notes.append(f"{listing(partial)} did not score every object, and is judged and tested on those it did.")
     if undefined := [key for key in scores if key not in defined]:
         notes.append(f"{listing(undefined)} cannot be judged: the objects scored all have the same outcome.")
-    if (
-        min(map(effective_rows, [weights[values == 0], weights[values == 1]] if settings.good else [weights]))
-        < FEW
-    ):
+    if min(map(effective_rows, [weights[values == 0], weights[values == 1]] if settings.good else [weights])) < FEW:
         few = "goods or bads" if settings.good else "objects"
-        notes.append(
-            f"With fewer than {FEW} {few} in effect, the intervals and tests are not to be relied on."
-        )
+        notes.append(f"With fewer than {FEW} {few} in effect, the intervals and tests are not to be relied on.")
     curves = {key: curves[key] for key in order if key in curves and key != IN_SAMPLE}
     return Validation(settings, summary, best, curves, IN_SAMPLE in scores, notes + scoring_notes)
 
@@ -156,9 +135,7 @@ def _scores_to_judge(result: Comparison, outcome: str) -> tuple[dict[str, Floats
             scores[IN_SAMPLE] = scores[KEY]
             scores[KEY] = card.fitted.cross_validated_scores.reindex(result.problem.objects).to_numpy()
         else:
-            notes.append(
-                "The scorecard is judged as typed. If it was fitted to these rows, that flatters it."
-            )
+            notes.append("The scorecard is judged as typed. If it was fitted to these rows, that flatters it.")
     return {key: own for key, own in scores.items() if key not in circular}, notes
 
 

@@ -30,9 +30,7 @@ def relevance(result: Comparison, *, within: str | None = None, ridge: float | N
     return retro_regression(result, within=within, ridge=ridge).coefficients
 
 
-def retro_regression(
-    result: Comparison, *, within: str | None = None, ridge: float | None = None
-) -> RetroRegression:
+def retro_regression(result: Comparison, *, within: str | None = None, ridge: float | None = None) -> RetroRegression:
     """Fit b = (F'F + k I)^-1 F'y on centred data, and report b sd(f) / sd(y) and R^2.
 
     The responses y are every ranking's scores or, `within` one method, its variants, such as DRAPE's PWR at each
@@ -90,9 +88,7 @@ def predictors(problem: Problem) -> Floats:
 
 def strong_pairs(correlations: Floats, names: pd.Index, threshold: float) -> pd.DataFrame:
     first, second = np.nonzero(np.triu(np.abs(correlations) >= threshold, 1))
-    pairs = pd.DataFrame(
-        {"first": names[first], "second": names[second], "correlation": correlations[first, second]}
-    )
+    pairs = pd.DataFrame({"first": names[first], "second": names[second], "correlation": correlations[first, second]})
     return pairs.sort_values("correlation", key=abs, ascending=False, ignore_index=True)
 
 

@@ -37,7 +37,7 @@ class _Methods(dict[str, Method]):
     """Built-in methods travel to a cluster by key. Plugins go by value: workers may lack their files."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        import cloudpickle  # type: ignore[import-untyped]  # comes with Dask
+        import cloudpickle  # comes with Dask
 
         plugins = {}
         for key, method in self.items():

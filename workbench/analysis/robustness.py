@@ -9,12 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.analysis.effort import announce, one_blas_thread, piece_size, ranking_seconds
-from workbench.analysis.reranking import (
-    Ranker,
-    robustness_settings,
-    voting_notes,
-    why_weights_do_nothing,
-)
+from workbench.analysis.reranking import Ranker, robustness_settings, voting_notes, why_weights_do_nothing
 from workbench.analysis.weight_draws import WeightDraws, weight_draws
 from workbench.core.comparison import Comparison, whole_numbers
 from workbench.core.problem import Floats, Problem
@@ -111,9 +106,7 @@ def robustness(
         size = piece_size(problem.n, seconds / settings.draws)
         work = _Work(problem, ranker, sampler, settings.draws, size)
         with one_blas_thread():
-            for drawn, ranks, midranks in run_pieces(
-                _rank_piece, work, range(0, settings.draws, size), LABEL
-            ):
+            for drawn, ranks, midranks in run_pieces(_rank_piece, work, range(0, settings.draws, size), LABEL):
                 tally.add(ranks, midranks)
                 winners = np.flatnonzero(ranks.min(axis=0) == 1)
                 first = ranks[:, winners] == 1
@@ -124,14 +117,7 @@ def robustness(
     more = {f"weight {name}": column for name, column in zip(problem.criteria, typical.T, strict=True)}
     summary, acceptability = summarise(result, key, tally, more)
     return WeightRobustness(
-        key,
-        summary,
-        acceptability,
-        tally.draws,
-        tally.top,
-        [fixed] if fixed else notes,
-        sampler.description,
-        fixed,
+        key, summary, acceptability, tally.draws, tally.top, [fixed] if fixed else notes, sampler.description, fixed
     )
 
 
@@ -171,9 +157,7 @@ def summarise(
     columns = {name: whole_numbers(values) for name, values in ranks.items()}
     chances = {"first": first, "top": top}
     errors = {f"{name}_error": _margin(chance, tally.draws or 1) for name, chance in chances.items()}
-    return pd.DataFrame({**columns, **chances, **errors, **more}, objects).reindex(
-        result.objects
-    ), acceptability
+    return pd.DataFrame({**columns, **chances, **errors, **more}, objects).reindex(result.objects), acceptability
 
 
 def _margin(chance: Floats, draws: int) -> Floats:

@@ -47,9 +47,7 @@ def fit_scorecard(  # type: ignore[misc]
 
 def read_points(source: str | Path | bytes | pd.DataFrame) -> ScorecardModel:
     """A scorecard from a typed table of points, in a spreadsheet, a text file or a DataFrame."""
-    return typed_scorecard(
-        source if isinstance(source, pd.DataFrame) else read(source, header_row=1, name=[])
-    )
+    return typed_scorecard(source if isinstance(source, pd.DataFrame) else read(source, header_row=1, name=[]))
 
 
 def points_in_file(source: Path | bytes, name: str) -> dict[str, Any]:
@@ -58,7 +56,5 @@ def points_in_file(source: Path | bytes, name: str) -> dict[str, Any]:
 
     model = load_model(source) if name.lower().endswith(".json") else read_points(source)
     if not isinstance(model, ScorecardModel) or not model.points:
-        raise StudyError(
-            f"{name} holds no scorecard's points. Choose a table of points or a saved scorecard."
-        )
+        raise StudyError(f"{name} holds no scorecard's points. Choose a table of points or a saved scorecard.")
     return {"base": model.base, "points": model.points}

@@ -46,41 +46,27 @@ class TippingPoints:
     notes: list[str]
 
 
-def tipping_points(
-    result: Comparison, ranking: str | None = None, *, top: int | None = None
-) -> TippingPoints:
+def tipping_points(result: Comparison, ranking: str | None = None, *, top: int | None = None) -> TippingPoints:
     """For each criterion, the range of its weight over which the winner, or the `top` few, stay."""
     settings = robustness_settings(result.study, ranking=ranking, tipping_top=top)
     problem, key, top = result.problem, settings.ranking, settings.tipping_top
     leading = result.ranking(key).ranks <= top
     if fixed := why_weights_do_nothing(result, key):
-        return TippingPoints(
-            key, top, problem.objects[leading], pd.DataFrame(), pd.DataFrame(), fixed, [fixed]
-        )
+        return TippingPoints(key, top, problem.objects[leading], pd.DataFrame(), pd.DataFrame(), fixed, [fixed])
     announce(result, LABEL, expected_seconds(result, settings))
     ranker = Ranker.of(result, key).for_weights_only(result)
     size = piece_size(problem.n, ranking_seconds(result, ranker.members()))
     work = _Scan(problem, ranker, leading, top)
-    pieces = [
-        (j, GRID[start : start + size]) for j in range(problem.p) for start in range(0, len(GRID), size)
-    ]
+    pieces = [(j, GRID[start : start + size]) for j in range(problem.p) for start in range(0, len(GRID), size)]
     with one_blas_thread():
         holding, paths = zip(*run_pieces(_scan, work, pieces, "Moving each weight"), strict=True)
     holds = np.concatenate(holding).reshape(problem.p, -1)
     sides = [
-        _narrow(work, j, *_bracket(problem.weights[j], holds[j], way))
-        for j in range(problem.p)
-        for way in (-1, 1)
+        _narrow(work, j, *_bracket(problem.weights[j], holds[j], way)) for j in range(problem.p) for way in (-1, 1)
     ]
     ends, changes = zip(*search_together(_leading, work, sides, LABEL, HALVINGS), strict=True)
     ranges = pd.DataFrame(
-        {
-            "share": problem.weights,
-            "low": ends[::2],
-            "high": ends[1::2],
-            "below": changes[::2],
-            "above": changes[1::2],
-        },
+        {"share": problem.weights, "low": ends[::2], "high": ends[1::2], "below": changes[::2], "above": changes[1::2]},
         pd.Index(problem.criteria, name="criterion"),
     )
     if result.study.weighting.scheme == "manual" and not problem.groups:
@@ -89,9 +75,7 @@ def tipping_points(
         for end in ("low", "high"):
             ranges[f"{end}_weight"] = ranges[end] / (1 - ranges[end]) * (typed.sum() - typed)
     path_table = pd.concat(paths, ignore_index=True)
-    return TippingPoints(
-        key, top, problem.objects[leading], ranges, path_table, "", voting_notes(result, ranker)
-    )
+    return TippingPoints(key, top, problem.objects[leading], ranges, path_table, "", voting_notes(result, ranker))
 
 
 def expected_seconds(result: Comparison, settings: Robustness) -> float:

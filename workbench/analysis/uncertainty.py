@@ -64,9 +64,7 @@ def uncertainty(
     """
     given = {"weights": weights, "spread": spread, "importance": importance, "bounds": bounds}
     sources = {"vary": vary, "scalings": scalings, "noise": noise}
-    settings = robustness_settings(
-        result.study, ranking=ranking, draws=draws, seed=seed, top=top, **given, **sources
-    )
+    settings = robustness_settings(result.study, ranking=ranking, draws=draws, seed=seed, top=top, **given, **sources)
     choices, notes = open_choices(result, settings)
     if not choices.varied:
         nothing = "No source has alternatives here, so nothing varies. Add methods or sources, or give noise."
@@ -92,20 +90,10 @@ def uncertainty(
         )
     effects = changes[0] / np.maximum(changes[1], 1)
     shares = pd.Series(effects / (effects.sum() or np.nan), pd.Index(SOURCES, name="source"), name="share")
-    summary, acceptability = summarise(
-        result, settings.ranking, tally, {"tier": whole_numbers(_tiers(tally))}
-    )
+    summary, acceptability = summarise(result, settings.ranking, tally, {"tier": whole_numbers(_tiers(tally))})
     failures = pd.Series(dict(failed.most_common()), dtype=int, name="draws").rename_axis("reason")
     return Uncertainty(
-        settings.ranking,
-        summary,
-        acceptability,
-        tally.draws,
-        tally.top,
-        notes,
-        choices.varied,
-        shares,
-        failures,
+        settings.ranking, summary, acceptability, tally.draws, tally.top, notes, choices.varied, shares, failures
     )
 
 

@@ -21,8 +21,7 @@ def draw() -> None:
     proposed = varied if len(varied) <= MOST_PROPOSED else []
     offered = [*numeric, *table.unclear_columns]
     show.text(
-        f"{table.source} has {count(len(table.frame), 'object')}. Which columns should count, and which way?",
-        "finding",
+        f"{table.source} has {count(len(table.frame), 'object')}. Which columns should count, and which way?", "finding"
     )
     if table.unclear_columns:
         show.text(
@@ -31,29 +30,19 @@ def draw() -> None:
         )
     key = f"{hash(table)}"
     with st.container(border=True):
-        show.text(
-            "This is a proposal from the columns' names. Check it, and remove what should not count.", "aside"
-        )
+        show.text("This is a proposal from the columns' names. Check it, and remove what should not count.", "aside")
         more = st.multiselect(
-            "More is better",
-            offered,
-            [name for name in proposed if not sounds_like_a_cost(name)],
-            key=f"more {key}",
+            "More is better", offered, [name for name in proposed if not sounds_like_a_cost(name)], key=f"more {key}"
         )
         less = st.multiselect(
-            "Less is better",
-            offered,
-            [name for name in proposed if sounds_like_a_cost(name)],
-            key=f"less {key}",
+            "Less is better", offered, [name for name in proposed if sounds_like_a_cost(name)], key=f"less {key}"
         )
         ordered = st.multiselect(
             "Ordered levels, from worst to best",
             list(orders),
             format_func=lambda name: f"{name}: {' < '.join(_worst_first(name, orders[name]))}",
             key=f"orders {key}",
-            placeholder=f"Proposed for {listing(orders, 3, quote=False)}: choose to use"
-            if orders
-            else "None proposed",
+            placeholder=f"Proposed for {listing(orders, 3, quote=False)}: choose to use" if orders else "None proposed",
             help="The Criteria page can turn an order round, or order any other text column.",
         )
         levels = {name: _worst_first(name, orders[name]) for name in ordered}
@@ -69,9 +58,7 @@ def _worst_first(name: str, levels: list[str]) -> list[str]:
 
 def _confirm(more: list[str], less: list[str], levels: dict[str, list[str]]) -> None:
     if both := [name for name in more if name in less]:
-        raise StudyError(
-            f"{listing(both)} is under both 'More is better' and 'Less is better'. Remove it from one."
-        )
+        raise StudyError(f"{listing(both)} is under both 'More is better' and 'Less is better'. Remove it from one.")
     if not (more or less or levels):
         raise StudyError("Choose at least one column.")
     chosen = {name: {"direction": "max"} for name in more} | {name: {"direction": "min"} for name in less}

@@ -12,10 +12,7 @@ from workbench.app.widgets import attempt, controlled, workspace
 from workbench.core.sections.experts import Experts
 
 WAYS = {"scores": "Scores", "order": "An order", "column": "A column of the table"}
-FORMS = {
-    "concordance": "Blend the two sets of weights",
-    "ridge": "Fit the scores, pulled to the weights (ridge)",
-}
+FORMS = {"concordance": "Blend the two sets of weights", "ridge": "Fit the scores, pulled to the weights (ridge)"}
 _NO_JUDGEMENT: dict[str, Any] = {"column": None, "scores": {}, "order": (), "direction": "max"}
 
 
@@ -49,9 +46,7 @@ def _judgement(present: Experts) -> None:
         if workspace().study.experts:
             _change(**_NO_JUDGEMENT, form="concordance")
 
-    way = next(
-        (name for name in WAYS if getattr(present, name)), st.session_state.get("chosen way", "scores")
-    )
+    way = next((name for name in WAYS if getattr(present, name)), st.session_state.get("chosen way", "scores"))
     choices = {"options": list(WAYS), "format_func": WAYS.get, "horizontal": True}
     controlled(st.radio, "Given as", way, switch, "expert way", **choices)
     table = workspace().table
@@ -133,9 +128,7 @@ def _reconciling(present: Experts) -> None:
     else:
         label = "Gamma: the larger, the closer to their weights"
         limits = {"min_value": 0.0, "max_value": 1e6, "step": 0.1, "width": 320}
-        controlled(
-            st.number_input, label, present.gamma, lambda gamma: _change(gamma=gamma), "gamma", **limits
-        )
+        controlled(st.number_input, label, present.gamma, lambda gamma: _change(gamma=gamma), "gamma", **limits)
     if not present.order:
         with st.expander("Advanced"):
             forms = {"options": list(FORMS), "format_func": FORMS.get}

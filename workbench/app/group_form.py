@@ -24,9 +24,7 @@ def draw() -> None:
         _row(group)
     if study.groups and (loose := [each.name for each in study.criteria if each.group is None]):
         show.text(f"In no group: {listing(loose)}.", "aside")
-    controlled(
-        st.text_input, "Add a group", "", _add, "new group", placeholder="Its name, then Enter", width=320
-    )
+    controlled(st.text_input, "Add a group", "", _add, "new group", placeholder="Its name, then Enter", width=320)
 
 
 def _descendants(name: str | None) -> Iterator[Group]:
@@ -56,22 +54,12 @@ def _row(group: Group) -> None:
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             outside = [each.name for each in study.groups if each.name not in inside]
-            setting(
-                st.selectbox, "Within", "parent", options=outside, index=None, placeholder="No other group"
-            )
+            setting(st.selectbox, "Within", "parent", options=outside, index=None, placeholder="No other group")
             number = partial(st.number_input, value=None, min_value=0.0, step=0.5, format="%g")
             setting(number, "Weight", "weight", placeholder="Sum of its members")
             mean = "In a geometric mean, a strong member makes up for a weak one only in part."
-            setting(
-                st.selectbox,
-                "Mean, in composite",
-                "aggregation",
-                options=["arithmetic", "geometric"],
-                help=mean,
-            )
-            st.button(
-                "Remove", key=f"remove group {name}", on_click=attempt, args=[_remove, group], type="tertiary"
-            )
+            setting(st.selectbox, "Mean, in composite", "aggregation", options=["arithmetic", "geometric"], help=mean)
+            st.button("Remove", key=f"remove group {name}", on_click=attempt, args=[_remove, group], type="tertiary")
 
 
 def _add(name: str) -> None:
@@ -84,9 +72,7 @@ def _add(name: str) -> None:
 
 def _change(name: str, field: str, value: Any) -> None:
     space = workspace()
-    space.change(
-        groups=[each.changed(**{field: value}) if each.name == name else each for each in space.study.groups]
-    )
+    space.change(groups=[each.changed(**{field: value}) if each.name == name else each for each in space.study.groups])
 
 
 def _set_members(name: str, members: list[str]) -> None:
@@ -107,8 +93,7 @@ def _remove(group: Group) -> None:
     others = [each for each in space.study.groups if each.name != group.name]
     space.change(
         criteria=[
-            each.changed(group=group.parent) if each.group == group.name else each
-            for each in space.study.criteria
+            each.changed(group=group.parent) if each.group == group.name else each for each in space.study.criteria
         ],
         groups=[each.changed(parent=group.parent) if each.parent == group.name else each for each in others],
     )

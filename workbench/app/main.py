@@ -68,9 +68,7 @@ except NoCriteria:
 except WorkbenchError as error:
     show.text(str(error), "error")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            "Undo the last change", on_click=space.undo, disabled=not space.history, icon=":material/undo:"
-        )
+        st.button("Undo the last change", on_click=space.undo, disabled=not space.history, icon=":material/undo:")
         st.page_link("screens/data.py", label="Check or correct the data")
         st.page_link("screens/criteria.py", label="Change the criteria")
 bar.empty()

@@ -43,9 +43,7 @@ def draw(ordered_too: bool) -> Outcome | None:
         )
         if outcome is None:
             return None
-        values = space.latest(
-            "outcome values", (table, outcome.column), lambda: table.categories(outcome.column)
-        )
+        values = space.latest("outcome values", (table, outcome.column), lambda: table.categories(outcome.column))
         offered = list(values.categories[:MOST_VALUES])
         controlled(
             st.multiselect,

@@ -21,23 +21,11 @@ def draw(method: Method) -> None:
             if for_each:
                 for name in (each.name for each in workspace().study.criteria):
                     label = f"{parameter.name} of {literal(name)}"
-                    _widget(
-                        parameter,
-                        label,
-                        value.get(name),
-                        partial(_store_one, store, value, name),
-                        f"{key}.{name}",
-                    )
+                    _widget(parameter, label, value.get(name), partial(_store_one, store, value, name), f"{key}.{name}")
             else:
                 _widget(parameter, literal(parameter.name), value, store, key)
             if parameter.per_criterion:
-                controlled(
-                    st.toggle,
-                    "For each criterion",
-                    for_each,
-                    partial(_spread, store, value),
-                    f"{key} for each",
-                )
+                controlled(st.toggle, "For each criterion", for_each, partial(_spread, store, value), f"{key} for each")
         show.text(f"{parameter.description} Allowed: {parameter.allowed}.", "aside")
 
 

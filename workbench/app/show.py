@@ -62,9 +62,7 @@ def chart(shown: Chart, key: str = "") -> None:
             )  # type: ignore[misc]
 
 
-def download(
-    label: str, make: Callable[[], bytes], file_name: str, key: str | None = None, **more: Any
-) -> None:
+def download(label: str, make: Callable[[], bytes], file_name: str, key: str | None = None, **more: Any) -> None:
     """`make` runs only on a click, and in another thread: it must not call Streamlit or `workspace()`."""
     st.download_button(label, make, file_name, key=key, on_click="ignore", icon=":material/download:", **more)
 
@@ -72,13 +70,7 @@ def download(
 def grid(shown: Grid, **more: Any) -> None:
     frame, config = shown.flat.head(MOST_ROWS), {}
     for name, cells in frame.items():
-        number = (
-            "percent"
-            if name in shown.percent
-            else f"%.{decimals(cells)}f"
-            if cells.dtype.kind == "f"
-            else None
-        )
+        number = "percent" if name in shown.percent else f"%.{decimals(cells)}f" if cells.dtype.kind == "f" else None
         if name in shown.bars and not cells.hasnans:
             low, high = shown.bars[name]
             colour = "gray" if name.endswith("↓") else "blue"
@@ -92,18 +84,10 @@ def grid(shown: Grid, **more: Any) -> None:
     if shown.frame.index.name == "Object":
         config["Object"] = st.column_config.TextColumn(pinned=True)
         if (focus := workspace().focus) is not None:
-            frame = frame.assign(
-                Object=frame["Object"].mask(frame["Object"] == str(focus), f"{MARK} {focus}")
-            )
+            frame = frame.assign(Object=frame["Object"].mask(frame["Object"] == str(focus), f"{MARK} {focus}"))
     height = min(len(frame), 12) * 30 + 38
     st.dataframe(
-        frame,
-        hide_index=True,
-        column_config=config,
-        placeholder=shown.missing,
-        row_height=30,
-        height=height,
-        **more,
+        frame, hide_index=True, column_config=config, placeholder=shown.missing, row_height=30, height=height, **more
     )
     cut = f"The first {MOST_ROWS:,} of {len(shown.frame):,} rows. " if len(shown.frame) > MOST_ROWS else ""
     text(cut + shown.caption, "aside")

@@ -38,13 +38,7 @@ def _table() -> None:
             space.open_example(name)
 
     controlled(
-        st.selectbox,
-        "Table",
-        present,
-        choose,
-        "table",
-        options=examples,
-        help="The examples, or your own table.",
+        st.selectbox, "Table", present, choose, "table", options=examples, help="The examples, or your own table."
     )
     upload(
         "Upload a table or a study",
@@ -113,8 +107,7 @@ def _weights() -> None:
     show.text("Weights", "heading")
     if space.study.weighting.scheme != "manual":
         show.text(
-            f"They come from the scheme '{space.study.weighting.scheme}'. Change it under Advanced, Weights.",
-            "aside",
+            f"They come from the scheme '{space.study.weighting.scheme}'. Change it under Advanced, Weights.", "aside"
         )
         return
     heaviest = max(each.weight for each in criteria)

@@ -47,8 +47,7 @@ def judgements() -> None:
     pairs = list(combinations(names, 2))
     show.text("Which matters more?", "heading")
     show.text(
-        "3 times is moderately more, 5 strongly, 9 extremely. You may skip pairs, "
-        "as long as all criteria are linked.",
+        "3 times is moderately more, 5 strongly, 9 extremely. You may skip pairs, as long as all criteria are linked.",
         "aside",
     )
     if len(names) > ALL_PAIRS_UP_TO:

@@ -88,6 +88,4 @@ def upload(label: str, key: str, receive: Callable[[str, bytes], object], **more
 def tabs(labels: list[str], key: str) -> tuple[str, Any]:
     """Tabs of which only the open one is computed: its label and its container."""
     drawn = st.tabs(labels, key=f"{key} {len(labels)}", on_change="rerun")
-    return next(
-        ((label, tab) for label, tab in zip(labels, drawn, strict=True) if tab.open), (labels[0], drawn[0])
-    )
+    return next(((label, tab) for label, tab in zip(labels, drawn, strict=True) if tab.open), (labels[0], drawn[0]))

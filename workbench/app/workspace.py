@@ -14,10 +14,12 @@ from workbench.core.comparison import Comparison
 from workbench.core.errors import NoCriteria, WorkbenchError
 from workbench.core.sections.criteria import Criterion
 from workbench.core.sections.data import Input
+from workbench.core.sections.outcome import Scorecard
 from workbench.core.study import Study
 from workbench.core.study_file import load_study
+from workbench.expressions import columns_in
 from workbench.pipeline.compare import compare
-from workbench.pipeline.criteria import settle_criteria
+from workbench.pipeline.criteria import columns_with_a_role, settle_criteria
 from workbench.pipeline.options import with_options
 from workbench.pipeline.sources import example_study, read_options, source_path, working_table
 from workbench.tables.read import read
@@ -36,11 +38,7 @@ class Origin:
     @classmethod
     def named(cls, file: str | None, settings: Input) -> "Origin":
         path = source_path(file, settings)
-        return (
-            cls("standard input", sys.stdin.buffer.read())
-            if path == "-"
-            else cls(Path(path).name, Path(path))
-        )
+        return cls("standard input", sys.stdin.buffer.read()) if path == "-" else cls(Path(path).name, Path(path))
 
 
 def _ranking_cache() -> LRUCache[Any, Any]:
@@ -89,9 +87,7 @@ class Workspace:
         """The table as read."""
         options, origin = read_options(self.study.input), self.origin
         return self.latest(
-            "source",
-            (origin, repr(options)),
-            lambda: read(origin.content, source_name=origin.name, **options),
+            "source", (origin, repr(options)), lambda: read(origin.content, source_name=origin.name, **options)
         )
 
     @property
@@ -134,9 +130,7 @@ class Workspace:
 
     def set_criteria(self, criteria: list[Criterion]) -> None:
         names = {each.name for each in criteria}
-        ignore = [
-            name for name in dict.fromkeys([*self.study.ignore, *self.source.directions]) if name not in names
-        ]
+        ignore = [name for name in dict.fromkeys([*self.study.ignore, *self.source.directions]) if name not in names]
         self.change(criteria=criteria, ignore=ignore)
 
     def change_reading(self, **changes: Any) -> None:
@@ -177,13 +171,9 @@ class Workspace:
         if self.waiting is None:
             self._open(self.origin, [], here)
         else:
-            self.message = (
-                f"This study does not fit {self.origin.name}. Upload its table next, and it will be applied."
-            )
+            self.message = f"This study does not fit {self.origin.name}. Upload its table next, and it will be applied."
 
-    def _open(
-        self, origin: Origin, candidates: list[Study], otherwise: Study, unless_factor: bool = False
-    ) -> bool:
+    def _open(self, origin: Origin, candidates: list[Study], otherwise: Study, unless_factor: bool = False) -> bool:
         """Move to the first candidate that fits, and say whether there was one."""
         fitting = [each for each in candidates if self._fits(origin, each, unless_factor)]
         self._move_to(origin, [*fitting, otherwise][0])
@@ -195,16 +185,17 @@ class Workspace:
     def _fits(self, origin: Origin, study: Study, unless_factor: bool = False) -> bool:
         trial = Workspace(origin, study, _latest=self._latest)
         try:
+            table = trial.table
+            for expression in study.expressions:
+                columns_in(expression, table)
+            card = study.scorecard or Scorecard()
             named = [
-                *trial.study.references,
-                *trial.study.objects.keep,
-                *(each.name for each in study.criteria),
+                *card.columns,
+                *(line.column for line in card.points),
+                *(study.outcome.cuts if study.outcome else ()),
             ]
-            named += [
-                section.column for section in (study.outcome, study.experts) if section and section.column
-            ]
-            for column in named:
-                trial.table.column(column)
+            for column in (*named, *columns_with_a_role(study, table), *(each.name for each in study.criteria)):
+                table.column(column)
             return bool(study.criteria) and not (unless_factor and trial.table.directions)
         except WorkbenchError:
             return False

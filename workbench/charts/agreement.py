@@ -15,13 +15,9 @@ def rank_against_rank(disputes: pd.DataFrame, first: str, second: str, focus: ob
     worst = float(data.max().max())
     data = data.assign(name=data.index.astype("str"), focus=data.index == focus).reset_index(drop=True)
     x = alt.X("first:Q", scale=common.rank_scale(worst), axis=common.rank_axis(worst, f"Rank under {first}"))
-    y = alt.Y(
-        "second:Q", scale=common.rank_scale(worst, True), axis=common.rank_axis(worst, f"Rank under {second}")
-    )
+    y = alt.Y("second:Q", scale=common.rank_scale(worst, True), axis=common.rank_axis(worst, f"Rank under {second}"))
     ends = pd.DataFrame({"first": [1, worst], "second": [1, worst]})
-    diagonal = (
-        alt.Chart(ends).mark_line(color=common.FAINT, strokeDash=[4, 4], strokeWidth=1).encode(x=x, y=y)
-    )
+    diagonal = alt.Chart(ends).mark_line(color=common.FAINT, strokeDash=[4, 4], strokeWidth=1).encode(x=x, y=y)
     tooltip = [
         alt.Tooltip("name:N", title="Object"),
         alt.Tooltip("first:Q", title="Across"),
@@ -57,13 +53,9 @@ def dendrogram(keys: list[str], joins: np.ndarray) -> Any:
     )
     y = alt.Y("y:Q", scale=alt.Scale(domain=[-0.6, len(keys) - 0.4], reverse=True, nice=False), axis=None)
     branches = alt.Chart(pd.DataFrame(lines, columns=["x", "y", "x2", "y2"]))
-    tree = branches.mark_rule(color=common.INK, strokeWidth=1.5, strokeCap="square").encode(
-        x, y, x2="x2:Q", y2="y2:Q"
-    )
+    tree = branches.mark_rule(color=common.INK, strokeWidth=1.5, strokeCap="square").encode(x, y, x2="x2:Q", y2="y2:Q")
     ends = pd.DataFrame(places[: len(keys)], columns=["x", "y"])
     tips = alt.Chart(ends.assign(name=keys, colour=[common.colour_of(key) for key in keys])).encode(x, y)
     dots = tips.mark_circle(size=70, opacity=1).encode(color=alt.Color("colour:N", scale=None))
-    names = tips.mark_text(align="right", dx=-9, color=common.INK, fontSize=12, limit=260).encode(
-        text="name:N"
-    )
+    names = tips.mark_text(align="right", dx=-9, color=common.INK, fontSize=12, limit=260).encode(text="name:N")
     return (tree + dots + names).properties(width=common.WIDTH, height=24 * len(keys) + 10)

@@ -40,9 +40,7 @@ def colour_of(key: str) -> str:
 
 def ranking_colour(keys: Sequence[str], field: str = "ranking") -> alt.Color:
     scale = alt.Scale(domain=list(keys), range=[colour_of(key) for key in keys])
-    return alt.Color(
-        field, type="nominal", scale=scale, legend=alt.Legend(title=None, orient="top", columns=8)
-    )
+    return alt.Color(field, type="nominal", scale=scale, legend=alt.Legend(title=None, orient="top", columns=8))
 
 
 def ranking_shape(keys: Sequence[str], field: str = "ranking") -> alt.Shape:
@@ -56,14 +54,18 @@ def wrapped(names: Iterable[object], width: int = 34) -> list[str]:
     """Names broken into at most four lines, and still distinct."""
     labels: dict[str, None] = {}
     for name in names:
-        parts = (
-            textwrap.fill(part, width, max_lines=4, placeholder="…") for part in str(name).split("\n")[:2]
-        )
+        parts = (_fill(part, width) for part in str(name).split("\n")[:2])
         label = "\n".join(parts)
         while label in labels:
             label += "\u200b"
         labels[label] = None
     return list(labels)
+
+
+def _fill(text: str, width: int) -> str:
+    """A line may also break after an underscore."""
+    filled = textwrap.fill(text.replace("_", "_ "), width + text.count("_") // 2, max_lines=4, placeholder="…")
+    return filled.replace("_ ", "_")
 
 
 def name_axis(labels: Sequence[str], field: str = "name") -> alt.Y:
@@ -122,18 +124,14 @@ def bars(values: pd.Series, title: str, focus: object = None, number: str = ".3~
     base = alt.Chart(data).encode(y=name_axis(labels))
     axis = alt.Axis(title=title, format=number, tickCount=6)
     drawn = base.mark_bar(height=14).encode(x=alt.X("value:Q", axis=axis), color=highlighted())
-    figures = base.mark_text(align="left", dx=4, color=INK).encode(
-        x="end:Q", text=alt.Text("value:Q", format=number)
-    )
+    figures = base.mark_text(align="left", dx=4, color=INK).encode(x="end:Q", text=alt.Text("value:Q", format=number))
     return (drawn + figures).properties(width=WIDTH, height=row_height(labels))
 
 
 def heatmap(table: pd.DataFrame, limit: float | None = None) -> Any:
     """A table as coloured cells with their numbers: blue is positive, orange negative, grey undefined."""
     rows, crowded = wrapped(table.index), len(table.columns) > 9
-    columns = (
-        [str(name).replace("\n", ", ") for name in table.columns] if crowded else wrapped(table.columns, 12)
-    )
+    columns = [str(name).replace("\n", ", ") for name in table.columns] if crowded else wrapped(table.columns, 12)
     values = table.to_numpy(float).ravel()
     limit = limit or float(np.abs(values[np.isfinite(values)]).max(initial=1e-9))
     undefined = "n/a" if crowded else "undefined"
@@ -161,20 +159,14 @@ def heatmap(table: pd.DataFrame, limit: float | None = None) -> Any:
     scale = alt.Scale(domain=[-limit, 0, limit], range=["#b35806", "#f4f4f2", "#1b5e9e"], interpolate="lab")
     cells = base.mark_rect(stroke="#f4f4f2", strokeWidth=1).encode(
         color=alt.Color("value:Q", scale=scale, legend=None),
-        tooltip=[
-            alt.Tooltip("name:N", title="Row"),
-            alt.Tooltip("column:N"),
-            alt.Tooltip("text:N", title="Value"),
-        ],
+        tooltip=[alt.Tooltip("name:N", title="Row"), alt.Tooltip("column:N"), alt.Tooltip("text:N", title="Value")],
     )
     ink = alt.condition(f"abs(datum.value) > {0.62 * limit}", alt.value("white"), alt.value("#20242b"))
     figures = base.mark_text(fontSize=10 if crowded else 12).encode(text="text:N", color=ink)
     return (cells + figures).properties(width=WIDTH, height=row_height(rows, 26))
 
 
-def labelled_paths(
-    table: pd.DataFrame, named: Sequence[object], colours: Sequence[str], x: str, y: str
-) -> Any:
+def labelled_paths(table: pd.DataFrame, named: Sequence[object], colours: Sequence[str], x: str, y: str) -> Any:
     """One line for each row across the columns; the `named` rows are coloured and labelled at their ends."""
     numeric = pd.api.types.is_numeric_dtype(table.columns)
     steps = table.columns.to_numpy(float) if numeric else np.arange(1.0, len(table.columns) + 1)
@@ -193,9 +185,7 @@ def labelled_paths(
     heights = apart(table.loc[list(colour)].iloc[:, -1].to_numpy(float), gap)
     ends = pd.DataFrame({"name": labels, "colour": list(colour.values()), "x": steps[-1], "y": heights})
     channels = {
-        "x": alt.X(
-            "x:Q", title=x, scale=alt.Scale(zero=False, nice=False), axis=alt.Axis(grid=False, tickCount=8)
-        ),
+        "x": alt.X("x:Q", title=x, scale=alt.Scale(zero=False, nice=False), axis=alt.Axis(grid=False, tickCount=8)),
         "y": alt.Y("y:Q", title=y, scale=alt.Scale(zero=False)),
         "color": alt.Color("colour:N", scale=None),
     }
@@ -212,8 +202,6 @@ def labelled_paths(
         )
     )
     names = (
-        alt.Chart(ends)
-        .mark_text(align="left", dx=8, lineBreak="\n", fontWeight=600)
-        .encode(**channels, text="name:N")
+        alt.Chart(ends).mark_text(align="left", dx=8, lineBreak="\n", fontWeight=600).encode(**channels, text="name:N")
     )
     return (lines + names).properties(width=WIDTH - 80, height=400)

@@ -31,28 +31,16 @@ def hasse(graph: Any, focus: object) -> Any:
     """Draw a `HasseDiagram.graph` from left to right, each node near the height of those just above it."""
     nodes = pd.DataFrame.from_dict(dict(graph.nodes(data=True)), orient="index")
     columns = nodes["column"].nunique()
-    texts = [
-        f"{labels[0]}" + (f" +{len(labels) - 1} alike" if len(labels) > 1 else "")
-        for labels in nodes["labels"]
-    ]
+    texts = [f"{labels[0]}" + (f" +{len(labels) - 1} alike" if len(labels) > 1 else "") for labels in nodes["labels"]]
     nodes["name"] = common.wrapped(texts, 110 // max(3, columns))
     nodes["focus"] = [focus in labels for labels in nodes.pop("labels")]
     height: dict[int, float] = {}
     for _, members in nodes.groupby("column"):
-        pull = {
-            node: np.mean([height[above] for above in graph.predecessors(node)] or [0.5])
-            for node in members.index
-        }
-        height |= {
-            node: (place + 0.5) / len(pull) for place, node in enumerate(sorted(pull, key=pull.__getitem__))
-        }
+        pull = {node: np.mean([height[above] for above in graph.predecessors(node)] or [0.5]) for node in members.index}
+        height |= {node: (place + 0.5) / len(pull) for place, node in enumerate(sorted(pull, key=pull.__getitem__))}
     nodes["height"] = pd.Series(height)
     ends = [
-        [
-            *nodes.loc[a, ["column", "height"]],
-            *nodes.loc[b, ["column", "height"]],
-            nodes["focus"][[a, b]].any(),
-        ]
+        [*nodes.loc[a, ["column", "height"]], *nodes.loc[b, ["column", "height"]], nodes["focus"][[a, b]].any()]
         for a, b in graph.edges
     ]
     edges = pd.DataFrame(ends, columns=["column", "height", "to_column", "to_height", "focus"])
@@ -62,20 +50,10 @@ def hasse(graph: Any, focus: object) -> Any:
         "y": alt.Y("height:Q", axis=None, scale=alt.Scale(domain=[0, 1], reverse=True)),
     }
     lines = alt.Chart(edges).mark_rule(opacity=0.45)
-    lines = lines.encode(
-        **channels, x2="to_column:Q", y2="to_height:Q", color=common.highlighted(common.FAINT)
-    )
-    base = alt.Chart(nodes.assign(lift=nodes["name"].str.count("\n")).reset_index(drop=True)).encode(
-        **channels
-    )
-    dots = base.mark_circle(size=90, opacity=1).encode(
-        color=common.highlighted(), tooltip=[alt.Tooltip("name:N")]
-    )
-    names = base.mark_text(
-        dy=alt.ExprRef("-12 - 12 * datum.lift"), lineBreak="\n", lineHeight=12, fontWeight=600
-    )
+    lines = lines.encode(**channels, x2="to_column:Q", y2="to_height:Q", color=common.highlighted(common.FAINT))
+    base = alt.Chart(nodes.assign(lift=nodes["name"].str.count("\n")).reset_index(drop=True)).encode(**channels)
+    dots = base.mark_circle(size=90, opacity=1).encode(color=common.highlighted(), tooltip=[alt.Tooltip("name:N")])
+    names = base.mark_text(dy=alt.ExprRef("-12 - 12 * datum.lift"), lineBreak="\n", lineHeight=12, fontWeight=600)
     row = 12 + common.row_height(list(nodes["name"])).step
     layers = lines + dots + names.encode(text="name:N", color=common.highlighted(common.INK))
-    return layers.properties(
-        width=common.WIDTH + 100, height=max(160, row * int(nodes["column"].value_counts().max()))
-    )
+    return layers.properties(width=common.WIDTH + 100, height=max(160, row * int(nodes["column"].value_counts().max())))

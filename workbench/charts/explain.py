@@ -17,11 +17,7 @@ def _two_sided(values: pd.Series, texts: list[str], sides: list[str], middle: fl
         "side:N",
         scale=alt.Scale(domain=sides, range=list(common.PALETTE[:2])),
         legend=alt.Legend(
-            title=None,
-            orient="top",
-            columns=1 + (max(map(len, sides)) < 36),
-            labelLimit=520,
-            values=sides[::-1],
+            title=None, orient="top", columns=1 + (max(map(len, sides)) < 36), labelLimit=520, values=sides[::-1]
         ),
     )
     base = alt.Chart(rows).encode(y=common.name_axis(labels))
@@ -40,9 +36,7 @@ def _two_sided(values: pd.Series, texts: list[str], sides: list[str], middle: fl
 
 
 def standings(criteria: pd.DataFrame) -> Any:
-    axis = alt.Axis(
-        title="Share of the other objects that it beats", format="%", values=[0, 0.25, 0.5, 0.75, 1]
-    )
+    axis = alt.Axis(title="Share of the other objects that it beats", format="%", values=[0, 0.25, 0.5, 0.75, 1])
     x = alt.X("value:Q", scale=alt.Scale(domain=[0, 1]), axis=axis)
     return _two_sided(criteria["standing"], list(criteria["value"]), ["Above the middle", "Below"], 0.5, x)
 

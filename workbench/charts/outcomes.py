@@ -37,9 +37,7 @@ def intervals(table: pd.DataFrame, title: str) -> Any:
         alt.Chart(pd.DataFrame({"value": [0]})).mark_rule(color=common.INK).encode(x=x),
         base.mark_rule(strokeWidth=3, opacity=0.55).encode(x="low:Q", x2="high:Q", color=colour),
         base.mark_circle(size=110, opacity=1).encode(x=x, color=colour),
-        base.mark_text(align="left", dx=9, color=common.INK).encode(
-            x="end:Q", text=alt.Text("value:Q", format=".3f")
-        ),
+        base.mark_text(align="left", dx=9, color=common.INK).encode(x="end:Q", text=alt.Text("value:Q", format=".3f")),
     ]
     return alt.layer(*layers).properties(width=common.WIDTH, height=common.row_height(labels, 26))
 
@@ -88,9 +86,7 @@ def ks_chart(curve: Curve, key: str) -> Any:
 
 def roc_curves(curves: Mapping[str, Curve], names: Sequence[str]) -> Any:
     data = pd.concat(
-        pd.DataFrame(
-            {"goods": np.r_[0, curve.goods[steps]], "bads": np.r_[0, curve.bads[steps]], "name": name}
-        )
+        pd.DataFrame({"goods": np.r_[0, curve.goods[steps]], "bads": np.r_[0, curve.bads[steps]], "name": name})
         for name, curve in zip(names, curves.values(), strict=True)
         for steps in [_drawn_steps(curve)]
     )
@@ -98,9 +94,7 @@ def roc_curves(curves: Mapping[str, Curve], names: Sequence[str]) -> Any:
     y = alt.Y("bads:Q", scale=_SHARE, axis=_percent("Share of bads turned away"))
     legend = alt.Legend(title="Ranking and AUC", labelLimit=240, symbolType="stroke", symbolSize=400)
     colours = alt.Scale(domain=list(names), range=[common.colour_of(key) for key in curves])
-    dashes = alt.Scale(
-        domain=list(names), range=[_DASHES[place % len(_DASHES)] for place in range(len(names))]
-    )
+    dashes = alt.Scale(domain=list(names), range=[_DASHES[place % len(_DASHES)] for place in range(len(names))])
     lines = (
         alt.Chart(data.reset_index(names="step"))
         .mark_line(strokeWidth=2)
@@ -124,12 +118,8 @@ def decile_bars(values: pd.Series, title: str, number: str) -> Any:
         x=alt.X("decile:O", axis=alt.Axis(title="Tenth of the ranking (1 is the top)", labelAngle=0))
     )
     y = alt.Y("value:Q", axis=alt.Axis(title=title, format=number, tickCount=5))
-    figures = base.mark_text(dy=-8, color=common.INK).encode(
-        y="top:Q", text=alt.Text("value:Q", format=number)
-    )
-    return (base.mark_bar(color=common.ACCENT).encode(y=y) + figures).properties(
-        width=common.WIDTH, height=260
-    )
+    figures = base.mark_text(dy=-8, color=common.INK).encode(y="top:Q", text=alt.Text("value:Q", format=number))
+    return (base.mark_bar(color=common.ACCENT).encode(y=y) + figures).properties(width=common.WIDTH, height=260)
 
 
 def class_bars(table: pd.DataFrame) -> Any:
@@ -147,9 +137,7 @@ def class_bars(table: pd.DataFrame) -> Any:
     base = alt.Chart(data).encode(y=common.name_axis(labels))
     layers = [
         base.mark_bar(height=18).encode(x=x, color=common.highlighted()),
-        alt.Chart(pd.DataFrame({"rate": [overall]}))
-        .mark_rule(color=common.INK, strokeDash=[4, 3])
-        .encode(x=x),
+        alt.Chart(pd.DataFrame({"rate": [overall]})).mark_rule(color=common.INK, strokeDash=[4, 3]).encode(x=x),
         base.mark_text(align="left", dx=4, color=common.INK).encode(x="end:Q", text="text:N"),
     ]
     return alt.layer(*layers).properties(width=common.WIDTH, height=common.row_height(labels, 30))

@@ -28,11 +28,7 @@ def rank_spread(ranks: pd.DataFrame, spread: pd.DataFrame, focus: object = None)
     labels, keys = common.wrapped(ranks.index), [key for key in ranks if key != CONSENSUS]
     marks, worst = _long(ranks[keys], labels, focus), float(ranks.max().max())
     rows = spread.astype(float).assign(name=labels, consensus=ranks[CONSENSUS], focus=ranks.index == focus)
-    x = alt.X(
-        "rank:Q",
-        scale=common.rank_scale(worst),
-        axis=common.rank_axis(worst, "Rank (the bar is the consensus)"),
-    )
+    x = alt.X("rank:Q", scale=common.rank_scale(worst), axis=common.rank_axis(worst, "Rank (the bar is the consensus)"))
     y = common.name_axis(labels)
     base = alt.Chart(rows.reset_index(drop=True)).encode(y=y)
     lines = base.mark_rule(strokeWidth=22, strokeCap="round", opacity=0.22).encode(
@@ -70,15 +66,9 @@ def bump_chart(ranks: pd.DataFrame, focus: object = None) -> Any:
     places = common.apart(forward(ranks[CONSENSUS].to_numpy(float)), gap)
     places = back(places + max(0, forward(1) - places.min()))
     scale = (
-        alt.Scale(type="log", domain=[0.9, bottom], reverse=True, nice=False)
-        if far
-        else common.rank_scale(worst, True)
+        alt.Scale(type="log", domain=[0.9, bottom], reverse=True, nice=False) if far else common.rank_scale(worst, True)
     )
-    axis = (
-        alt.Axis(title="Rank (logarithmic scale)", format=",d", tickCount=5)
-        if far
-        else common.rank_axis(worst)
-    )
+    axis = alt.Axis(title="Rank (logarithmic scale)", format=",d", tickCount=5) if far else common.rank_axis(worst)
     leaders = dict(zip(labels, common.PALETTE[:3] if focus not in ranks.index else (), strict=False))
     colours = {
         label: common.HIGHLIGHT if name == focus else leaders.get(label, common.INK)
@@ -88,9 +78,7 @@ def bump_chart(ranks: pd.DataFrame, focus: object = None) -> Any:
         "x": alt.X(
             "ranking:N",
             scale=alt.Scale(domain=keys, padding=0.1),
-            axis=alt.Axis(
-                title=None, orient="top", labelAngle=-45 if len(keys) > 8 else 0, labelOverlap=False
-            ),
+            axis=alt.Axis(title=None, orient="top", labelAngle=-45 if len(keys) > 8 else 0, labelOverlap=False),
         ),
         "y": alt.Y("rank:Q", scale=scale, axis=axis),
         "color": alt.Color("colour:N", scale=None),
@@ -108,8 +96,6 @@ def bump_chart(ranks: pd.DataFrame, focus: object = None) -> Any:
             tooltip=_TOOLTIP,
         )
     )
-    ends = pd.DataFrame(
-        {"name": labels, "colour": list(colours.values()), "ranking": CONSENSUS, "rank": places}
-    )
+    ends = pd.DataFrame({"name": labels, "colour": list(colours.values()), "ranking": CONSENSUS, "rank": places})
     names = alt.Chart(ends).mark_text(align="left", dx=10, lineBreak="\n").encode(**channels, text="name:N")
     return (lines + names).properties(width=common.WIDTH - 60, height=height)

@@ -33,9 +33,7 @@ def rank_intervals(summary: pd.DataFrame, focus: object = None) -> Any:
     ]
     if "tier" in summary:
         tiers = summary["tier"].to_numpy(int)
-        starts = alt.Chart(
-            rows.assign(text=[f"Tier {tier}" for tier in tiers])[np.diff(tiers, prepend=0) != 0]
-        )
+        starts = alt.Chart(rows.assign(text=[f"Tier {tier}" for tier in tiers])[np.diff(tiers, prepend=0) != 0])
         starts = starts.encode(y=common.name_axis(labels))
         above = -common.row_height(labels).step / 2
         layers += [
@@ -74,9 +72,7 @@ def _cells(values: pd.DataFrame, texts: pd.DataFrame, scale: alt.Scale, dark: fl
         labelLimit=300,
     )
     base = alt.Chart(data).encode(x=alt.X("column:N", sort=columns, axis=axis), y=common.name_axis(rows))
-    cells = base.mark_rect(stroke="white", strokeWidth=1).encode(
-        color=alt.Color("value:Q", scale=scale, legend=None)
-    )
+    cells = base.mark_rect(stroke="white", strokeWidth=1).encode(color=alt.Color("value:Q", scale=scale, legend=None))
     ink = alt.condition(f"abs(datum.value) > {dark}", alt.value("white"), alt.value("#20242b"))
     figures = base.mark_text(fontSize=11).encode(text="text:N", color=ink)
     return (cells + figures).properties(width=common.WIDTH, height=common.row_height(rows))
@@ -93,9 +89,7 @@ def ranks_without(ranks: pd.DataFrame, present: pd.Series) -> Any:
     """Objects by criteria left out: the rank, coloured by how many times better or worse it has become."""
     table = pd.concat([present.rename("(none)"), ranks], axis=1).astype(float)
     gains = -np.log2((table + 2).div(present + 2, axis=0))
-    scale = alt.Scale(
-        domain=[-2, 0, 2], range=["#b35806", "#f4f4f2", "#1b5e9e"], interpolate="lab", clamp=True
-    )
+    scale = alt.Scale(domain=[-2, 0, 2], range=["#b35806", "#f4f4f2", "#1b5e9e"], interpolate="lab", clamp=True)
     return _cells(gains, table.map("{:,.0f}".format), scale, 1.3, "Criterion left out")
 
 
@@ -113,15 +107,11 @@ def weight_ranges(ranges: pd.DataFrame) -> Any:
     ).properties(width=common.WIDTH - 80, height=common.row_height(labels, 28))
 
 
-def rank_paths(
-    ranks: pd.DataFrame, named: pd.Index, kept: pd.Series, depth: int, focus: object = None
-) -> Any:
+def rank_paths(ranks: pd.DataFrame, named: pd.Index, kept: pd.Series, depth: int, focus: object = None) -> Any:
     """Objects by shares of one weight, down to rank `depth`. `kept` has the present share, low and high."""
     labels = dict(zip(ranks.index, common.wrapped(ranks.index, 200), strict=True))
     palette = iter(common.PALETTE)
-    colours = {
-        labels[name]: common.HIGHLIGHT if name == focus else next(palette, common.INK) for name in named
-    }
+    colours = {labels[name]: common.HIGHLIGHT if name == focus else next(palette, common.INK) for name in named}
     long = pd.DataFrame(
         {
             "name": np.repeat(list(labels.values()), len(ranks.columns)),
@@ -131,17 +121,11 @@ def rank_paths(
     )
     steady = long["rank"].diff().eq(0) & long["rank"].diff(-1).eq(0)
     long = long[~steady | long["share"].isin(ranks.columns[[0, -1]])]
-    x = alt.X(
-        "share:Q",
-        scale=_SHARE,
-        axis=alt.Axis(title="Share of the weight", format="%", grid=False, tickCount=10),
-    )
+    x = alt.X("share:Q", scale=_SHARE, axis=alt.Axis(title="Share of the weight", format="%", grid=False, tickCount=10))
     y = alt.Y("rank:Q", scale=common.rank_scale(depth, True), axis=common.rank_axis(depth))
     across = int(np.clip(85 // (4 + max(map(len, colours))), 1, 3))
     legend = alt.Legend(title=None, orient="top", columns=across, labelLimit=common.WIDTH)
-    colour = alt.Color(
-        "name:N", scale=alt.Scale(domain=list(colours), range=list(colours.values())), legend=legend
-    )
+    colour = alt.Color("name:N", scale=alt.Scale(domain=list(colours), range=list(colours.values())), legend=legend)
     is_named = long["name"].isin(colours)
     frame = alt.Chart(pd.DataFrame([kept[["share", "low", "high"]].astype(float)]).reset_index(drop=True))
     return alt.layer(

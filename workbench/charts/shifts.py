@@ -62,9 +62,7 @@ def moves(ranks: pd.DataFrame, focus: object = None) -> Any:
     base = alt.Chart(data).encode(
         y=common.name_axis(labels),
         color=alt.Color("colour:N", scale=None),
-        tooltip=[
-            alt.Tooltip(f"{field}:N", title=field.capitalize()) for field in ("name", "before", "after")
-        ],
+        tooltip=[alt.Tooltip(f"{field}:N", title=field.capitalize()) for field in ("name", "before", "after")],
     )
     x = alt.X("after:Q", scale=common.rank_scale(worst), axis=common.rank_axis(worst))
     return alt.layer(

@@ -24,9 +24,7 @@ def inspect(request: Request) -> None:
     from workbench.views.inspection import inspection_view
 
     table = working_table(request.table, request.study.input)
-    request.show(
-        [inspection_view(table, [each.name for each in request.study.criteria] or list(table.directions))]
-    )
+    request.show([inspection_view(table, [each.name for each in request.study.criteria] or list(table.directions))])
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -34,9 +32,7 @@ def inspect(request: Request) -> None:
 def methods(
     request: Request,
     key: Annotated[str | None, typer.Argument(help="A method whose formula and parameters to show.")] = None,
-    plugin: Annotated[
-        list[Path] | None, option("Methods", "PATH", "Load methods from a Python file.")
-    ] = None,
+    plugin: Annotated[list[Path] | None, option("Methods", "PATH", "Load methods from a Python file.")] = None,
     check: Annotated[
         bool, option("Methods", None, "Hold the method to the laws that all must keep.", "--check")
     ] = False,
@@ -76,9 +72,7 @@ def datasets(request: Request) -> None:
 
 @commands.command(rich_help_panel=PANEL)
 def template(
-    output: Annotated[
-        Path | None, option("Output", "FILE", "Save as .csv or .xlsx.", "--output", "-o")
-    ] = None,
+    output: Annotated[Path | None, option("Output", "FILE", "Save as .csv or .xlsx.", "--output", "-o")] = None,
 ) -> None:
     """Write an empty table with Factor and Weight rows, to fill in."""
     from workbench.export.template import template_bytes

@@ -30,9 +30,7 @@ def experts(
     form: Annotated[
         Literal["concordance", "ridge"] | None, option("Experts", None, "How to reconcile (concordance).")
     ] = None,
-    gamma: Annotated[
-        float | None, option("Experts", "X", "The pull of their weights in the ridge (1).")
-    ] = None,
+    gamma: Annotated[float | None, option("Experts", "X", "The pull of their weights in the ridge (1).")] = None,
 ) -> None:
     """Reconcile experts' scores and weights, and show what drives an outside ranking (--reference)."""
     from workbench.views.experts import report_views
@@ -58,8 +56,7 @@ def experts(
 def movement(
     request: Request,
     since: Annotated[
-        str | None,
-        option("Movement", "FILE", "An earlier table, ranked with the same settings; or a .toml study."),
+        str | None, option("Movement", "FILE", "An earlier table, ranked with the same settings; or a .toml study.")
     ] = None,
     since_group: Annotated[
         str | None, option("Movement", "VALUE", "With --by: the group, such as a year, to start from.")

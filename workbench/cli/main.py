@@ -7,17 +7,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import (
-    agreement,
-    catalogue,
-    dashboard,
-    experts,
-    model,
-    outcomes,
-    ranking,
-    robustness,
-    terminal,
-)
+from workbench.cli import agreement, catalogue, dashboard, experts, model, outcomes, ranking, robustness, terminal
 from workbench.core.errors import NoCriteria, PluginError, WorkbenchError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
@@ -26,9 +16,7 @@ for module in (dashboard, ranking, agreement, robustness, outcomes, experts, mod
 
 
 @app.callback(invoke_without_command=True)
-def workbench(
-    show_version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
-) -> None:
+def workbench(show_version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False) -> None:
     """Rank objects on several criteria with many methods side by side. With no command, open the dashboard."""
     if show_version:
         typer.echo(version("ranking-workbench"))
@@ -50,7 +38,5 @@ def main(arguments: list[str] | None = None) -> None:
             terminal.tell(command, "Adapt this, with --minimize where less is better", "bold")
         sys.exit(1 if isinstance(error, PluginError) else 2)
     except MemoryError:
-        terminal.tell(
-            "There is not enough memory for this table. Use fewer objects or columns.", "Error", "bold red"
-        )
+        terminal.tell("There is not enough memory for this table. Use fewer objects or columns.", "Error", "bold red")
         sys.exit(1)

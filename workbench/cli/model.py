@@ -14,9 +14,7 @@ from workbench.core.errors import StudyError
 from workbench.core.files import check_writable
 
 commands = typer.Typer()
-model = typer.Typer(
-    help="Fix an index, and score later tables on its weights and scales.", no_args_is_help=True
-)
+model = typer.Typer(help="Fix an index, and score later tables on its weights and scales.", no_args_is_help=True)
 commands.add_typer(model, name="model", rich_help_panel=PANEL)
 
 
@@ -39,9 +37,7 @@ def fit(
     result = request.compare(methods=[method])
     if result.groups:
         by = result.study.objects.by
-        raise StudyError(
-            f"A model has one scale, not one for each '{by}'. Fit one group: --keep '{by}=VALUE'."
-        )
+        raise StudyError(f"A model has one scale, not one for each '{by}'. Fit one group: --keep '{by}=VALUE'.")
     fixed = wb.fit_model(result, method)
     fixed.save(output)
     terminal.show([model_view(fixed)])
@@ -50,9 +46,7 @@ def fit(
 
 def _files(
     model: Annotated[Path, typer.Argument(help="A model file: a fixed index or a scorecard.")],
-    file: Annotated[
-        str, typer.Argument(help="The table to score, an example's name, or - for standard input.")
-    ],
+    file: Annotated[str, typer.Argument(help="The table to score, an example's name, or - for standard input.")],
 ) -> dict[str, Any]:
     return {"also_read": [model], "file": file}
 

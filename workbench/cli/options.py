@@ -44,27 +44,16 @@ def _repeated_pairs(given: Texts, flag: str) -> dict[str, list[str]]:
 
 def reading(
     sheet: Annotated[str | None, option("Reading the file", "NAME", "The sheet, by name or number.")] = None,
-    header_row: Annotated[int | None, option("Reading the file", "N", "The header's row, from 1; 0 if there is none.")] = None,
-    name: Annotated[
-        Texts, option("Reading the file", "COLUMN", "The column of names. Repeat to join several.")
+    header_row: Annotated[
+        int | None, option("Reading the file", "N", "The header's row, from 1; 0 if there is none.")
     ] = None,
+    name: Annotated[Texts, option("Reading the file", "COLUMN", "The column of names. Repeat to join several.")] = None,
     no_names: Annotated[bool, option("Reading the file", None, "Number the objects.", "--no-names")] = False,
-    transposed: Annotated[
-        bool, option("Reading the file", None, "Objects are in columns.", "--transposed")
-    ] = False,
-    decimal: Annotated[
-        Literal[".", ","] | None, option("Reading the file", "MARK", "The decimal mark: . or ,")
-    ] = None,
+    transposed: Annotated[bool, option("Reading the file", None, "Objects are in columns.", "--transposed")] = False,
+    decimal: Annotated[Literal[".", ","] | None, option("Reading the file", "MARK", "The decimal mark: . or ,")] = None,
 ) -> dict[str, Any]:
-    given = {
-        "sheet": sheet,
-        "header_row": header_row,
-        "name": name or ([] if no_names else None),
-        "decimal": decimal,
-    }
-    return {
-        key: value for key, value in (given | {"transposed": transposed or None}).items() if value is not None
-    }
+    given = {"sheet": sheet, "header_row": header_row, "name": name or ([] if no_names else None), "decimal": decimal}
+    return {key: value for key, value in (given | {"transposed": transposed or None}).items() if value is not None}
 
 
 def criteria(
@@ -78,16 +67,12 @@ def criteria(
     ] = None,
     ordinal: Annotated[Texts, option("Criteria", "COLUMN", "Only the order of these numbers counts.")] = None,
     ignore: Annotated[Texts, option("Criteria", "COLUMN", "Do not use this column.")] = None,
-    weight: Annotated[
-        Texts, option("Criteria", "NAME=W", "A criterion's or group's weight. Others are 1.")
-    ] = None,
+    weight: Annotated[Texts, option("Criteria", "NAME=W", "A criterion's or group's weight. Others are 1.")] = None,
     target: Annotated[Texts, option("Criteria", "COLUMN=X", "Closer to X is better.")] = None,
     log: Annotated[Texts, option("Criteria", "COLUMN", "Take the logarithm.")] = None,
     winsorize: Annotated[Texts, option("Criteria", "COLUMN=SHARE", "Pull in this share at each end.")] = None,
     goalposts: Annotated[Texts, option("Criteria", "COLUMN=LOW:HIGH", "Fixed bounds for scaling.")] = None,
-    group: Annotated[
-        Texts, option("Criteria", "MEMBER=GROUP", "Put a criterion or a group in a group.")
-    ] = None,
+    group: Annotated[Texts, option("Criteria", "MEMBER=GROUP", "Put a criterion or a group in a group.")] = None,
     geometric: Annotated[Texts, option("Criteria", "GROUP", "Aggregate it by the geometric mean.")] = None,
     derive: Annotated[Texts, option("Criteria", "NAME=EXPRESSION", "Add a computed column.")] = None,
 ) -> dict[str, Any]:
@@ -105,9 +90,7 @@ def criteria(
         "targets": pairs(target, "--target", float),
         "log": log,
         "winsorize": pairs(winsorize, "--winsorize", float),
-        "goalposts": pairs(
-            goalposts, "--goalposts", lambda ends: [float(end) for end in ends.partition(":")[::2]]
-        ),
+        "goalposts": pairs(goalposts, "--goalposts", lambda ends: [float(end) for end in ends.partition(":")[::2]]),
         "groups": _lists([(parent, member) for member, parent in pairs(group, "--group").items()]),
         "geometric": geometric,
         "derive": {name.strip(): expression for name, _, expression in derived},
@@ -116,31 +99,20 @@ def criteria(
 
 def objects(
     exclude: Annotated[Texts, option("Objects", "OBJECT", "Leave this object out.")] = None,
-    keep: Annotated[
-        Texts, option("Objects", "COLUMN=VALUE", "Keep only objects with one of these values.")
-    ] = None,
+    keep: Annotated[Texts, option("Objects", "COLUMN=VALUE", "Keep only objects with one of these values.")] = None,
     where: Annotated[Texts, option("Objects", "CONDITION", "A requirement, such as 'price <= 1000'.")] = None,
     by: Annotated[str | None, option("Objects", "COLUMN", "Rank within each value of this column.")] = None,
     gaps: Annotated[
-        str | None,
-        option("Objects", "RULE", "unranked (the default), median, group-median, worst or refuse."),
+        str | None, option("Objects", "RULE", "unranked (the default), median, group-median, worst or refuse.")
     ] = None,
-    gap_group: Annotated[
-        str | None, option("Objects", "COLUMN", "Fill gaps with this group's median.")
-    ] = None,
-    row_weights: Annotated[
-        str | None, option("Objects", "EXPRESSION", "How much each row counts as evidence.")
-    ] = None,
+    gap_group: Annotated[str | None, option("Objects", "COLUMN", "Fill gaps with this group's median.")] = None,
+    row_weights: Annotated[str | None, option("Objects", "EXPRESSION", "How much each row counts as evidence.")] = None,
     correct: Annotated[
         list[tuple[str, str, str]] | None, option("Objects", "OBJECT COLUMN VALUE", "Replace one cell.")
     ] = None,
 ) -> dict[str, Any]:
     given = {"exclude": exclude, "where": where, "by": by, "gaps": gaps, "gap_group": gap_group}
-    return given | {
-        "keep": _repeated_pairs(keep, "--keep"),
-        "row_weights": row_weights,
-        "corrections": correct,
-    }
+    return given | {"keep": _repeated_pairs(keep, "--keep"), "row_weights": row_weights, "corrections": correct}
 
 
 def methods(
@@ -156,12 +128,8 @@ def methods(
     reference: Annotated[
         Texts, option("Methods", "COLUMN[=min]", "Compare with an outside score; =min if it is a rank.")
     ] = None,
-    ridge: Annotated[
-        float | None, option("Methods", "K", "The retro-regression's ridge term (0.01).")
-    ] = None,
-    allow_large: Annotated[
-        bool, option("Methods", None, "Allow very long pairwise work.", "--allow-large")
-    ] = False,
+    ridge: Annotated[float | None, option("Methods", "K", "The retro-regression's ridge term (0.01).")] = None,
+    allow_large: Annotated[bool, option("Methods", None, "Allow very long pairwise work.", "--allow-large")] = False,
 ) -> dict[str, Any]:
     directed = [text if text.endswith(("=max", "=min")) else f"{text}=max" for text in reference or ()]
     return {
@@ -181,13 +149,9 @@ def _parameters(settings: Texts) -> dict[str, dict[str, Any]]:
     for path, value in pairs(settings, "--set").items():
         key, *names = path.split(".", 2)
         if not names:
-            raise StudyError(
-                f"--set takes METHOD.PARAMETER=VALUE, such as drape.alpha=0, but got '{path}={value}'."
-            )
+            raise StudyError(f"--set takes METHOD.PARAMETER=VALUE, such as drape.alpha=0, but got '{path}={value}'.")
         earlier = params.setdefault(key, {}).get(names[0], {})
         if not isinstance(earlier, dict) or (earlier and len(names) == 1):
-            raise StudyError(
-                f"--set {key}.{names[0]} is given both for all criteria and for one. Choose either."
-            )
+            raise StudyError(f"--set {key}.{names[0]} is given both for all criteria and for one. Choose either.")
         params[key][names[0]] = earlier | {names[1]: value} if len(names) == 2 else value
     return params

@@ -44,9 +44,7 @@ def validate(
     outcome_direction: Annotated[
         Literal["max", "min"] | None, option("Outcome", None, "For a numeric outcome: min if less is better.")
     ] = None,
-    ranking: Annotated[
-        str | None, option("Outcome", "KEY", "Whose KS and deciles to draw (the best).")
-    ] = None,
+    ranking: Annotated[str | None, option("Outcome", "KEY", "Whose KS and deciles to draw (the best).")] = None,
     scorecard: Annotated[
         bool, option("Scorecard", None, "Fit a scorecard, and judge it beside the methods.", "--scorecard")
     ] = False,
@@ -130,18 +128,12 @@ def scorecard(
     from workbench.views.scorecard import fitted_view, typed_view
 
     fitting = {
-        name: value
-        for name, value in {"columns": column, "fit": fit, "folds": folds}.items()
-        if value is not None
+        name: value for name, value in {"columns": column, "fit": fit, "folds": folds}.items() if value is not None
     }
     if points and (fitting or cut):
-        raise StudyError(
-            "--points gives the whole scorecard, so --column, --cut, --fit and --folds do not apply."
-        )
+        raise StudyError("--points gives the whole scorecard, so --column, --cut, --fit and --folds do not apply.")
     table, study = _table_and_study(request, ignore)
-    study = study.changed(
-        scorecard=fitting | {"points": (), "base": 0} if fitting else _typed(request, points)
-    )
+    study = study.changed(scorecard=fitting | {"points": (), "base": 0} if fitting else _typed(request, points))
     if outcome or good or cut or typed_model(table, study) is None:
         study = _classing(study, cut, column=outcome, good=good, max_classes=max_classes, min_share=min_share)
     if save_model and study.objects.by:
@@ -149,10 +141,7 @@ def scorecard(
 
     def views(part: wb.Study) -> list["View"]:
         if model := typed_model(table, part):
-            view, notes = (
-                typed_view(model, table, part),
-                model.score(table, kept_rows(table, part.objects)[0])[2],
-            )
+            view, notes = (typed_view(model, table, part), model.score(table, kept_rows(table, part.objects)[0])[2])
         else:
             card = fitted_scorecard(gather_evidence(table, part))
             model, view, notes = card.model, fitted_view(card), card.notes
@@ -186,9 +175,7 @@ def _cuts(given: Texts) -> dict[str, list[float]]:
 def _classing(study: "wb.Study", cut: Texts, **settings: Any) -> "wb.Study":
     from workbench.pipeline.outcome import with_outcome
 
-    return with_outcome(
-        study, cuts={**(study.outcome.cuts if study.outcome else {}), **_cuts(cut)}, **settings
-    )
+    return with_outcome(study, cuts={**(study.outcome.cuts if study.outcome else {}), **_cuts(cut)}, **settings)
 
 
 def _table_and_study(request: Request, ignore: Texts) -> tuple["wb.Table", "wb.Study"]:

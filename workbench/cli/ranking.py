@@ -59,9 +59,7 @@ def details(request: Request) -> None:
 
     def views(group: wb.Comparison) -> list:  # type: ignore[type-arg]
         return [
-            details_view(group, key)
-            for key, each in group.rankings.items()
-            if each.details or each.kind == "method"
+            details_view(group, key) for key, each in group.rankings.items() if each.details or each.kind == "method"
         ]
 
     request.show_for_each_group(request.compare(), views)

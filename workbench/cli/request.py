@@ -85,9 +85,7 @@ class Request:
 
     def given_options(self, more: dict[str, Any]) -> dict[str, Any]:
         """The options for `compare`. Plugins' methods join the others unless methods are named."""
-        given = {
-            name: value for each in (self.options, more) for name, value in each.items() if value is not None
-        }
+        given = {name: value for each in (self.options, more) for name, value in each.items() if value is not None}
         if (keys := self.load_plugins()) and "methods" not in given:
             given["methods"] = [*(self.study.methods.run or ["default"]), *keys]
         return given
@@ -119,9 +117,7 @@ class Request:
         else:
             terminal.show(views, self.top)
 
-    def show_for_each_group(
-        self, result: "Comparison", make: Callable[["Comparison"], Sequence["View"]]
-    ) -> None:
+    def show_for_each_group(self, result: "Comparison", make: Callable[["Comparison"], Sequence["View"]]) -> None:
         from workbench.views.report import titled
 
         grouped = [view for name, group in result.groups.items() for view in titled(name, list(make(group)))]
@@ -149,12 +145,8 @@ def source(
 
 
 def running(
-    save_study: Annotated[
-        Path | None, option("Study", "FILE", "Save every setting, to replay with --study.")
-    ] = None,
-    plugin: Annotated[
-        list[Path] | None, option("Methods", "PATH", "Load methods from a Python file.")
-    ] = None,
+    save_study: Annotated[Path | None, option("Study", "FILE", "Save every setting, to replay with --study.")] = None,
+    plugin: Annotated[list[Path] | None, option("Methods", "PATH", "Load methods from a Python file.")] = None,
     threads: Annotated[int | None, option("Running", "N", "How many threads to use (all cores).")] = None,
     scheduler: Annotated[str | None, option("Running", "ADDRESS", "Run on this Dask scheduler.")] = None,
 ) -> dict[str, Any]:
@@ -165,16 +157,11 @@ def running(
 
 def writing(
     output: Annotated[
-        Path | None,
-        option("Output", "FILE", "Save as .csv, .json, .xlsx, .html, .png or .svg.", "--output", "-o"),
+        Path | None, option("Output", "FILE", "Save as .csv, .json, .xlsx, .html, .png or .svg.", "--output", "-o")
     ] = None,
-    format: Annotated[
-        Literal["table", "csv", "json"] | None, option("Output", None, "What to print (table).")
-    ] = None,
+    format: Annotated[Literal["table", "csv", "json"] | None, option("Output", None, "What to print (table).")] = None,
     top: Annotated[int | None, option("Output", "N", "Rows to print of a terminal table; 0 is all.")] = None,
-    chart: Annotated[
-        str | None, option("Output", "TITLE", "For .png and .svg: a word of the chart's title.")
-    ] = None,
+    chart: Annotated[str | None, option("Output", "TITLE", "For .png and .svg: a word of the chart's title.")] = None,
 ) -> dict[str, Any]:
     if top is not None and top < 0:
         raise WorkbenchError(f"--top must be 0 or more, not {top}.")

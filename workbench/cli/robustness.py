@@ -19,43 +19,27 @@ UNASKED_SECONDS = 30
 @with_request(*RANKING, writing)
 def robustness(
     request: Request,
-    part: Annotated[
-        Texts, option(OWN, "NAME", "weights (the default), choices, fragility, tipping or all.")
-    ] = None,
+    part: Annotated[Texts, option(OWN, "NAME", "weights (the default), choices, fragility, tipping or all.")] = None,
     ranking: Annotated[str | None, option(OWN, "KEY", "The method to examine (the consensus).")] = None,
     draws: Annotated[int | None, option(OWN, "N", "How many random draws (1000).")] = None,
     seed: Annotated[int | None, option(OWN, "N", "The same seed gives the same draws (0).")] = None,
     top_k: Annotated[int | None, option(OWN, "K", "Give the chance of being in the top K (3).")] = None,
-    weights: Annotated[
-        str | None, option(OWN, "HOW", "Draw weights 'around' yours (the default), or 'any'.")
-    ] = None,
+    weights: Annotated[str | None, option(OWN, "HOW", "Draw weights 'around' yours (the default), or 'any'.")] = None,
     spread: Annotated[float | None, option(OWN, "SHARE", "How far around yours (0.5 is ±50%).")] = None,
-    weight_order: Annotated[
-        Texts, option(OWN, "COLUMN", "Draw weights in this order, heaviest first.")
-    ] = None,
-    bounds: Annotated[
-        Texts, option(OWN, "COLUMN=LOW:HIGH", "Draw its share within these, as in 0.1:0.4.")
-    ] = None,
-    vary: Annotated[
-        Texts, option(OWN, "SOURCE", "Choices: only method, scaling, weights, gaps or noise.")
-    ] = None,
+    weight_order: Annotated[Texts, option(OWN, "COLUMN", "Draw weights in this order, heaviest first.")] = None,
+    bounds: Annotated[Texts, option(OWN, "COLUMN=LOW:HIGH", "Draw its share within these, as in 0.1:0.4.")] = None,
+    vary: Annotated[Texts, option(OWN, "SOURCE", "Choices: only method, scaling, weights, gaps or noise.")] = None,
     scaling: Annotated[Texts, option(OWN, "NAME", "Choices: draw only these scalings.")] = None,
     noise: Annotated[Texts, option(OWN, "[COLUMN=]SHARE", "Choices: the values' relative error.")] = None,
     leave_out: Annotated[int | None, option(OWN, "N", "Fragility: how many objects to try.")] = None,
-    tipping_top: Annotated[
-        int | None, option(OWN, "K", "Tipping: keep the top K, not just the winner.")
-    ] = None,
+    tipping_top: Annotated[int | None, option(OWN, "K", "Tipping: keep the top K, not just the winner.")] = None,
 ) -> None:
     """Show how sure the ranks are: under other weights, all choices at once, omissions and tipping points."""
     from workbench.analysis.reranking import robustness_settings
     from workbench.core.sections.robustness import PARTS
     from workbench.views.robustness import part_views
 
-    implied = {
-        "choices": vary or scaling or noise,
-        "fragility": leave_out is not None,
-        "tipping": tipping_top,
-    }
+    implied = {"choices": vary or scaling or noise, "fragility": leave_out is not None, "tipping": tipping_top}
     saved = request.study.robustness.parts if request.study.robustness else ()
     parts = dict.fromkeys([*(part or ()), *(name for name, given in implied.items() if given)])
     settings = robustness_settings(
@@ -68,8 +52,7 @@ def robustness(
         weights=weights,
         spread=spread,
         importance=weight_order,
-        bounds=pairs(bounds, "--bounds", lambda ends: [float(end) for end in ends.partition(":")[::2]])
-        or None,
+        bounds=pairs(bounds, "--bounds", lambda ends: [float(end) for end in ends.partition(":")[::2]]) or None,
         vary=vary,
         scalings=scaling,
         noise=pairs([text if "=" in text else f"*={text}" for text in noise or ()], "--noise", float) or None,
@@ -88,8 +71,7 @@ def explain(
     request: Request,
     objects: Annotated[Texts, typer.Argument(metavar="A [B]", help="One object, or two.")] = None,
     ranking: Annotated[
-        str | None,
-        option("Explanation", "KEY", "The ranking in which to find the smallest change (the consensus)."),
+        str | None, option("Explanation", "KEY", "The ranking in which to find the smallest change (the consensus).")
     ] = None,
 ) -> None:
     """Explain one object's rank, or why one of two ranks above the other."""
@@ -126,7 +108,6 @@ def _objects(request: Request, names: list[str]) -> list[str]:
             request.file, names = None, [first, *names]
     if not 1 <= len(names) <= 2:
         raise StudyError(
-            f"Name one object or two, not {len(names)}: workbench explain FILE A [B]. "
-            "Put a name with spaces in quotes."
+            f"Name one object or two, not {len(names)}: workbench explain FILE A [B]. Put a name with spaces in quotes."
         )
     return names

@@ -41,11 +41,7 @@ def show(views: Sequence["View"], top: int | None = None, console: Console | Non
                 _show_grid(console, block, top)
             elif isinstance(block, blocks.Text):
                 style = {"aside": "dim", "warning": "yellow", "heading": "bold"}.get(block.kind, "")
-                spaced = (
-                    "\n" * (block.kind in ("heading", "formula"))
-                    + block.text
-                    + "\n" * (block.kind == "formula")
-                )
+                spaced = "\n" * (block.kind in ("heading", "formula")) + block.text + "\n" * (block.kind == "formula")
                 console.print(Text(printable(spaced), style), soft_wrap=True)
 
 

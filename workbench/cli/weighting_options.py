@@ -8,8 +8,7 @@ from workbench.core.errors import StudyError
 
 def weighting(
     weighting: Annotated[
-        str | None,
-        option("Weighting", "SCHEME", "manual (the default), roc, ahp, entropy, critic, sd or pca."),
+        str | None, option("Weighting", "SCHEME", "manual (the default), roc, ahp, entropy, critic, sd or pca.")
     ] = None,
     importance: Annotated[
         Texts, option("Weighting", "COLUMN", "For roc: every criterion, the most important first.")

@@ -35,10 +35,9 @@ class Ranking:
     votes: bool = False
 
     @classmethod
-    def of(
-        cls, key: str, kind: Kind, title: str, scores: Floats, details: Details | None = None
-    ) -> "Ranking":
-        ranks, midranks = rank_scores(scores)
+    def of(cls, key: str, kind: Kind, title: str, scores: Floats, details: Details | None = None) -> "Ranking":
+        """A reference's scores are data, not sums that were rounded, so only equal ones tie."""
+        ranks, midranks = rank_scores(scores, 0.0) if kind == "reference" else rank_scores(scores)
         return cls(key, kind, title, read_only(scores), read_only(ranks), read_only(midranks), details)
 
     @cached_property
@@ -205,6 +204,4 @@ class Comparison:
 def whole_numbers(values: Floats) -> pd.arrays.IntegerArray:
     """Floats as nullable integers, NaN as missing."""
     missing = np.isnan(values)
-    return pd.arrays.IntegerArray(
-        (np.where(missing, 0, values) if missing.any() else values).astype(int), missing
-    )
+    return pd.arrays.IntegerArray((np.where(missing, 0, values) if missing.any() else values).astype(int), missing)

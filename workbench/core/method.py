@@ -28,6 +28,8 @@ class Method:
     ordinal_safe: bool
     uses_weights: bool
     uses_row_weights: bool
+    uses_goalposts: bool
+    uses_geometric_groups: bool
     quadratic: Quadratic
     suits: str
     references: tuple[str, ...]

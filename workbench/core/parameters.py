@@ -46,9 +46,7 @@ class Parameter:
     def allowed(self) -> str:
         """The allowed values, in words."""
         kinds = {"integer": "whole number", "boolean": "true or false", "array": "list", "string": "text"}
-        values = (
-            ", ".join(map(str, self.choices)) or f"{kinds.get(self.kind, self.kind)} {self.limits}".strip()
-        )
+        values = ", ".join(map(str, self.choices)) or f"{kinds.get(self.kind, self.kind)} {self.limits}".strip()
         return values + ("; for all criteria or for each" if self.per_criterion else "")
 
 
@@ -63,9 +61,7 @@ def parameter_model(function: Callable[..., Any]) -> type[Section]:
 
 
 def describe(model: type[Section]) -> tuple[Parameter, ...]:
-    return tuple(
-        _parameter(name, schema) for name, schema in model.model_json_schema().get("properties", {}).items()
-    )
+    return tuple(_parameter(name, schema) for name, schema in model.model_json_schema().get("properties", {}).items())
 
 
 def _parameter(name: str, schema: Mapping[str, Any]) -> Parameter:

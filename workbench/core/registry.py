@@ -29,6 +29,8 @@ def method(
     ordinal_safe: bool = False,
     uses_weights: bool = False,
     uses_row_weights: bool = False,
+    uses_goalposts: bool = False,
+    uses_geometric_groups: bool = False,
     quadratic: Quadratic = False,
     suits: str = "",
     references: Sequence[str] = (),
@@ -45,7 +47,7 @@ def method(
         _discover()
         if key in _methods and _methods[key].function.__module__ != function.__module__:
             raise PluginError(f"The key '{key}' is taken by '{_methods[key].title}'. Choose another.")
-        flags = (ordinal_safe, uses_weights, uses_row_weights)
+        flags = (ordinal_safe, uses_weights, uses_row_weights, uses_goalposts, uses_geometric_groups)
         _methods[key] = Method(key, title or key, function, *flags, quadratic, suits, tuple(references))
         return _methods[key]
 

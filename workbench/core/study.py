@@ -40,6 +40,11 @@ class Study(Section):
     scorecard: Scorecard | None = None
     robustness: Robustness | None = None
 
+    @property
+    def expressions(self) -> list[str]:
+        """The formulas of the derived columns, the requirements and the row weights."""
+        return [*self.input.derive.values(), *self.objects.where, *filter(None, [self.objects.row_weights])]
+
     @model_validator(mode="after")
     def _criteria_form_a_tree(self) -> Self:
         for kind, nodes in (("criterion", self.criteria), ("group", self.groups)):

@@ -28,9 +28,7 @@ def format_of(path: str | Path) -> str:
 def save(result: Comparison, path: str | Path, *, chart: str | None = None) -> None:
     """Save a comparison as .csv, .json, .xlsx or an .html report, or one `chart` of it as .png or .svg."""
     kind = format_of(path)
-    write_whole(
-        path, for_a_file(comparison_bytes(result, kind, chart), kind), inputs=[result.study.input.path]
-    )
+    write_whole(path, for_a_file(comparison_bytes(result, kind, chart), kind), inputs=[result.study.input.path])
 
 
 def for_a_file(content: bytes, kind: str) -> bytes:
@@ -63,9 +61,7 @@ def _rank_sheets(result: Comparison) -> list[View]:
     return [View(title, "", [Grid(title, frame)]) for title, frame in sheets.items()]
 
 
-def views_bytes(
-    views: Sequence[View], kind: str, notes: Sequence[str] = (), chart: str | None = None
-) -> bytes:
+def views_bytes(views: Sequence[View], kind: str, notes: Sequence[str] = (), chart: str | None = None) -> bytes:
     """CSV holds the first table, and a picture the first chart or the one whose title contains `chart`."""
     if kind == "json":
         return json_bytes(views_json(views, notes))

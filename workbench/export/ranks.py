@@ -12,9 +12,7 @@ from workbench.views.ranking import filled_criteria
 def source_columns(result: Comparison) -> pd.DataFrame:
     """The table's own columns, so that results join back to it. Names are included unless they are the labels."""
     names, frame = result.table.names, result.table.frame
-    if len(names.columns) != 1 or not names.iloc[:, 0].astype("str").array.equals(
-        frame.index.astype("str").array
-    ):
+    if len(names.columns) != 1 or not names.iloc[:, 0].astype("str").array.equals(frame.index.astype("str").array):
         frame = pd.concat([names, frame], axis=1)
     return frame.iloc[result.kept]
 

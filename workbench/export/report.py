@@ -24,8 +24,6 @@ def report_bytes(title: str, views: Sequence[View], description: str = "", focus
         focus=None if focus is None else str(focus),
         most_rows=MOST_ROWS,
         kind=lambda block: type(block).__name__,
-        numeric=lambda grid: [
-            pd.api.types.is_numeric_dtype(dtype) and dtype.kind != "b" for dtype in grid.flat.dtypes
-        ],
+        numeric=lambda grid: [pd.api.types.is_numeric_dtype(dtype) and dtype.kind != "b" for dtype in grid.flat.dtypes],
         picture=lambda chart: base64.b64encode(svg_bytes(chart, titled=False)).decode(),
     ).encode()

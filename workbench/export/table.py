@@ -11,8 +11,6 @@ def table_csv(table: Table) -> bytes:
     frame = pd.concat([table.names, table.frame], axis=1).reset_index(drop=True)
     marks = {title: row for title, row in (("Factor", table.directions), ("Weight", table.weights)) if row}
     if marks and len(table.names.columns):
-        top = pd.DataFrame(
-            [{frame.columns[0]: title, **row} for title, row in marks.items()], columns=frame.columns
-        )
+        top = pd.DataFrame([{frame.columns[0]: title, **row} for title, row in marks.items()], columns=frame.columns)
         frame = pd.concat([top.astype(object), frame.astype(object)], ignore_index=True)
     return csv_bytes(frame)

@@ -18,17 +18,11 @@ def workbook_bytes(views: Sequence[View]) -> bytes:
     import xlsxwriter
 
     if (rows := max(sum(len(grid.frame) for grid in view.grids) for view in views)) > MOST_ROWS:
-        raise WorkbenchError(
-            f"A workbook cannot hold {rows:,} rows on a sheet. Save the result as CSV or JSON."
-        )
+        raise WorkbenchError(f"A workbook cannot hold {rows:,} rows on a sheet. Save the result as CSV or JSON.")
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {**_TEXT_STAYS_TEXT, "constant_memory": True}) as book:
-        titles = [
-            re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", view.title)[:26].strip() or "Sheet" for view in views
-        ]
-        for view, title, folded in zip(
-            views, titles, distinct(title.lower() for title in titles), strict=True
-        ):
+        titles = [re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", view.title)[:26].strip() or "Sheet" for view in views]
+        for view, title, folded in zip(views, titles, distinct(title.lower() for title in titles), strict=True):
             _write_view(book, book.add_worksheet(title + folded[len(title.lower()) :]), view)
     return buffer.getvalue()
 
@@ -59,16 +53,12 @@ def _write_view(book: Any, sheet: Any, view: View) -> None:
 
 
 def _write_grid(book: Any, sheet: Any, row: int, grid: Grid) -> int:
-    header = book.add_format(
-        {"bold": True, "bottom": 1, "bg_color": "#E8EEF4", "text_wrap": True, "valign": "top"}
-    )
+    header = book.add_format({"bold": True, "bottom": 1, "bg_color": "#E8EEF4", "text_wrap": True, "valign": "top"})
     writers, styles, columns = [], [], []
     for place, (name, cells) in enumerate(grid.flat.items()):
         sheet.write_string(row, place, name, header)
         numeric = pd.api.types.is_numeric_dtype(cells) and not pd.api.types.is_bool_dtype(cells)
-        shown = (
-            "0.0%" if name in grid.percent else ("0." + "0" * decimals(cells)).rstrip(".") if numeric else "@"
-        )
+        shown = "0.0%" if name in grid.percent else ("0." + "0" * decimals(cells)).rstrip(".") if numeric else "@"
         writers.append(sheet.write_number if numeric else sheet.write_string)
         styles.append(book.add_format({"num_format": shown}))
         columns.append((cells if numeric else cells.astype("str")).to_numpy(object, na_value=None))

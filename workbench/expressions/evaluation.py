@@ -59,9 +59,7 @@ def doubts(text: str, table: Table) -> list[str]:
     steps, notes = _checked_steps(text, table), []
     for step in steps:
         if step.kind == "number" and len(step.word) > 1 and step.word in table.frame:
-            notes.append(
-                f"In {text}, {step.word} is a number. The column of that name is {quoted(step.word)}."
-            )
+            notes.append(f"In {text}, {step.word} is a number. The column of that name is {quoted(step.word)}.")
     for *pair, call in zip(steps, steps[1:], steps[2:], strict=False):
         column, word = sorted(pair)
         compared = (column.kind, word.kind, call.kind) == ("column", "text", "call")
@@ -146,11 +144,7 @@ class _Run:
 
     def codes(self, value: Value) -> np.ndarray:
         """Equal codes for equal cells, and -1 for gaps."""
-        if (
-            isinstance(value, Step)
-            and value.kind == "column"
-            and value.word not in self.table.numeric_columns
-        ):
+        if isinstance(value, Step) and value.kind == "column" and value.word not in self.table.numeric_columns:
             return np.asarray(self.table.categories(value.word).codes[self.rows], dtype=np.intp)
         return np.asarray(pd.factorize(self.column(value))[0])
 

@@ -134,6 +134,4 @@ class _Parser:
         if token.kind == "end":
             return ExpressionError(self.text, token.position, f"It ends where {wanted} should follow.")
         hint = _HINTS.get(token.word, "A column's name goes in backticks if it has spaces or signs: `a b`.")
-        return ExpressionError(
-            self.text, token.position, f"Expected {wanted}, not '{token.word[:30]}'. {hint}"
-        )
+        return ExpressionError(self.text, token.position, f"Expected {wanted}, not '{token.word[:30]}'. {hint}")

@@ -137,17 +137,13 @@ def coarse_classes(
         )
     table = from_frame(cells.reset_index(drop=True).rename(name))
     weights = weights[rows] / weights[rows].max()
-    found = find_classes(
-        name, read_cells(table, name, rows), outcome[rows], weights / weights.mean(), settings
-    )
+    found = find_classes(name, read_cells(table, name, rows), outcome[rows], weights / weights.mean(), settings)
     gaps = int(np.isnan(outcome).sum())
     left_out = [f"Left out for having no outcome: {count(gaps, 'row')}."] * bool(gaps)
     return replace(found, notes=(*table.notes, *left_out, *found.notes))
 
 
-def _aligned(
-    values: ArrayLike, good: ArrayLike, row_weights: ArrayLike | None
-) -> tuple[pd.Series, Floats, Floats]:
+def _aligned(values: ArrayLike, good: ArrayLike, row_weights: ArrayLike | None) -> tuple[pd.Series, Floats, Floats]:
     given = [values, good, np.ones(np.shape(good)) if row_weights is None else row_weights]
     if len(shapes := {np.shape(each) for each in given}) > 1 or np.ndim(good) != 1:
         raise StudyError(f"The values, `good` and row weights must be equally long columns, not {shapes}.")
@@ -164,9 +160,7 @@ def _aligned(
             "Pass a comparison, such as frame['outcome'] == 'repaid'."
         )
     if (strange := ~np.isfinite(weights) | (weights < 0)).any():
-        raise StudyError(
-            f"Row weights must be finite and not negative, not {evidence.iloc[strange.argmax()]}."
-        )
+        raise StudyError(f"Row weights must be finite and not negative, not {evidence.iloc[strange.argmax()]}.")
     return cells, outcome, weights
 
 
@@ -238,9 +232,7 @@ def _remarks(found: Classing, settings: Outcome) -> list[str]:
     name, labels, shares = found.name, np.array(found.labels), found.weights / found.weights.sum()
     notes = []
     if len(pure := labels[(shares > 0) & ((found.goods == 0) | (found.bads == 0))]):
-        notes.append(
-            f"In '{name}', {listing(pure)} lacks goods or bads, so its weight of evidence is taken as 0."
-        )
+        notes.append(f"In '{name}', {listing(pure)} lacks goods or bads, so its weight of evidence is taken as 0.")
     if name in settings.cuts:
         if len(small := labels[:-1][shares[:-1] < settings.min_share - 1e-9]):
             notes.append(f"Your cuts of '{name}' leave under {settings.min_share:.1%} in {listing(small)}.")

@@ -26,9 +26,7 @@ def median_places(midranks: Floats, weights: Floats) -> Floats:
     """The weighted median; midway between two ranks where the weight divides evenly."""
     order = np.argsort(midranks, axis=-2)
     reached = np.cumsum((weights / weights.sum())[order], axis=-2)
-    middle = np.concatenate(
-        [(reached < 0.5 + slack).sum(axis=-2, keepdims=True) for slack in (-1e-9, 1e-9)], -2
-    )
+    middle = np.concatenate([(reached < 0.5 + slack).sum(axis=-2, keepdims=True) for slack in (-1e-9, 1e-9)], -2)
     return np.asarray(np.take_along_axis(midranks, np.take_along_axis(order, middle, -2), -2).mean(axis=-2))
 
 
@@ -79,11 +77,7 @@ def alike_groups(correlations: Floats) -> list[list[int]]:
 def _draw_by_draw(rule: Rule) -> Rule:
     @wraps(rule)
     def each(midranks: Floats, weights: Floats) -> Floats:
-        return (
-            rule(midranks, weights)
-            if midranks.ndim == 2
-            else np.array([rule(one, weights) for one in midranks])
-        )
+        return rule(midranks, weights) if midranks.ndim == 2 else np.array([rule(one, weights) for one in midranks])
 
     return each
 

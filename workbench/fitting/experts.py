@@ -27,9 +27,7 @@ def is_determined(scaled: Floats) -> bool:
     return bool(np.linalg.matrix_rank(scaled - scaled.mean(axis=0), tol=1e-9) == scaled.shape[1])
 
 
-def ridge_weights(
-    scaled: Floats, scores: Floats, evidence: Floats, stated: Floats, gamma: float
-) -> Floats | None:
+def ridge_weights(scaled: Floats, scores: Floats, evidence: Floats, stated: Floats, gamma: float) -> Floats | None:
     """Minimise |c + F w - q|^2 + gamma^2 |w - stated|^2 over w >= 0, with q on the range of F `stated`."""
     target = _unit_range(scores) * np.ptp(scaled @ stated)
     return _pulled_fit(_centred(scaled, evidence), _centred(target, evidence), max(gamma, 1e-7), stated)
@@ -48,9 +46,7 @@ def order_weights(scaled: Floats, evidence: Floats) -> Floats | None:
     if not len(leads):
         return None
     p = leads.shape[1]
-    widest = _solve(
-        np.r_[np.zeros(p), -1], np.c_[-leads, np.ones(len(leads))], 0, [*_bounds(leads), (None, None)], p
-    )
+    widest = _solve(np.r_[np.zeros(p), -1], np.c_[-leads, np.ones(len(leads))], 0, [*_bounds(leads), (None, None)], p)
     best = widest if -widest.fun > MARGIN else _least_violation(leads, costs)
     weights = np.maximum(best.x[:p], 0)
     return np.asarray(weights / weights.sum())
@@ -66,10 +62,7 @@ def weight_ranges(scaled: Floats, evidence: Floats) -> Floats:
     rows = sparse.vstack([_violations(leads), np.r_[np.zeros(p), costs][None]])
     limits = np.r_[np.zeros(m), least + MARGIN]
     bounds = (_bounds(leads) if least > MARGIN else [(0, 1)] * p) + [(0, None)] * m
-    ends = [
-        [_solve(sign * unit, rows, limits, bounds, p).x @ unit for sign in (1, -1)]
-        for unit in np.eye(p, p + m)
-    ]
+    ends = [[_solve(sign * unit, rows, limits, bounds, p).x @ unit for sign in (1, -1)] for unit in np.eye(p, p + m)]
     return np.asarray(np.clip(ends, 0, 1))
 
 

@@ -58,9 +58,7 @@ def _best_order(gains: Floats) -> NDArray[np.bool_]:
                 f"beat each other in a circle. {REMEDY}"
             )
         cycles = [  # every cycle has a step against Borda's order
-            (i, j, k)
-            for j, i in np.argwhere(np.tril(before))
-            for k in np.flatnonzero(before[i] & before[:, j])
+            (i, j, k) for j, i in np.argwhere(np.tril(before)) for k in np.flatnonzero(before[i] & before[:, j])
         ]
         forbidden = np.unique(np.vstack([forbidden, np.sort(cycles)]), axis=0)
         pairs, chosen = _solve(gains, forbidden, deadline - time.monotonic())
@@ -72,9 +70,7 @@ def _solve(gains: Floats, triples: NDArray[np.intp], seconds: float) -> tuple[ND
     from scipy.optimize import milp
     from scipy.sparse import csr_array
 
-    pairs, columns = np.unique(
-        triples[:, [0, 1, 0]] * len(gains) + triples[:, [1, 2, 2]], return_inverse=True
-    )
+    pairs, columns = np.unique(triples[:, [0, 1, 0]] * len(gains) + triples[:, [1, 2, 2]], return_inverse=True)
     rows = csr_array((np.tile([1.0, 1, -1], len(triples)), columns.ravel(), 3 * np.arange(len(triples) + 1)))
     options = {"mip_rel_gap": 0, "time_limit": max(seconds, 0)}
     found = milp(-gains.flat[pairs], constraints=(rows, 0, 1), integrality=1, bounds=(0, 1), options=options)

@@ -42,9 +42,7 @@ class Points:
         scores = np.full(len(sample.good), self.base)
         for each, own in self.by_class.items():
             mean = np.average(own, weights=each.weights)
-            scores += np.r_[np.where(each.weights > 0, own, mean), mean][
-                each.classes_of(sample.cells[each.name])
-            ]
+            scores += np.r_[np.where(each.weights > 0, own, mean), mean][each.classes_of(sample.cells[each.name])]
         return scores
 
     def lines(self) -> list[Line]:
@@ -52,10 +50,7 @@ class Points:
         for each, own in self.by_class.items():
             ends = zip([None, *each.cuts], [*each.cuts, None], strict=True)
             ranges = [{"at_least": at_least, "below": below} for at_least, below in ends]
-            conditions = [
-                *([{"categories": group} for group in each.groups or ()] or ranges),
-                {"missing": True},
-            ]
+            conditions = [*([{"categories": group} for group in each.groups or ()] or ranges), {"missing": True}]
             lines += [
                 Line.parse({"column": each.name, "points": float(points), **condition})
                 for condition, points, weight in zip(conditions, own, each.weights, strict=True)
@@ -86,9 +81,7 @@ def _reference(classing: Classing) -> int:
     return int(np.argmax(classing.weights >= classing.weights.max() * (1 - 1e-9)))
 
 
-def _least_squares(
-    sample: Sample, classings: list[Classing], classes: list[Integers]
-) -> tuple[float, list[Floats]]:
+def _least_squares(sample: Sample, classings: list[Classing], classes: list[Integers]) -> tuple[float, list[Floats]]:
     """The normal equations of class indicators are cross-tables, so the design matrix is never built."""
     columns = [np.zeros(len(sample.good), np.int64), *classes]
     sizes = [1, *(len(each.weights) for each in classings)]
@@ -107,9 +100,7 @@ def _least_squares(
     return solution[0], np.split(solution, starts[1:-1])[1:]
 
 
-def _logistic(
-    sample: Sample, classings: list[Classing], classes: list[Integers]
-) -> tuple[float, list[Floats]]:
+def _logistic(sample: Sample, classings: list[Classing], classes: list[Integers]) -> tuple[float, list[Floats]]:
     from scipy.optimize import minimize
     from scipy.special import expit
 
@@ -128,9 +119,7 @@ def _logistic(
 
     start = np.zeros(len(ridge))
     slopes = minimize(loss, start, jac=True, hess=curvature, method="trust-exact", tol=1e-8).x
-    points = [
-        POINTS_PER_LOG_ODDS * slope * each.woe for slope, each in zip(slopes[1:], classings, strict=True)
-    ]
+    points = [POINTS_PER_LOG_ODDS * slope * each.woe for slope, each in zip(slopes[1:], classings, strict=True)]
     zeros = [own[_reference(each)] for own, each in zip(points, classings, strict=True)]
     base = EVEN_ODDS + POINTS_PER_LOG_ODDS * slopes[0] + sum(zeros)
     return base, [own - zero for own, zero in zip(points, zeros, strict=True)]

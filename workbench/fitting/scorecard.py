@@ -38,9 +38,7 @@ class ScorecardModel(Section):
     def columns(self) -> list[str]:
         return list(by_column(self.points))
 
-    def score(
-        self, table: Table | pd.DataFrame, rows: Integers | None = None
-    ) -> tuple[Floats, pd.Series, list[str]]:
+    def score(self, table: Table | pd.DataFrame, rows: Integers | None = None) -> tuple[Floats, pd.Series, list[str]]:
         """Scores, with NaN where no line fits a cell; the reason for each of those, by label; and notes."""
         table = self._with_derived(table if isinstance(table, Table) else from_frame(table))
         rows = np.arange(len(table.frame)) if rows is None else rows
@@ -117,9 +115,7 @@ def typed_scorecard(points: Table | pd.DataFrame) -> ScorecardModel:
     if strange := [name for key, name in headings.items() if key not in map(folded, HEADINGS)]:
         raise StudyError("The table of points: " + unknown("heading", strange[0], HEADINGS))
     if lacking := [name for name in ("Column", "Points") if folded(name) not in headings]:
-        raise StudyError(
-            f"The table of points needs the heading '{lacking[0]}'. It takes {listing(HEADINGS)}."
-        )
+        raise StudyError(f"The table of points needs the heading '{lacking[0]}'. It takes {listing(HEADINGS)}.")
 
     def cells(heading: str) -> list[object]:
         if (name := headings.get(folded(heading))) is None:

@@ -72,10 +72,7 @@ class Curve:
         highest = np.full(len(scores), -np.inf)
         np.maximum.at(highest, steps, scores)
         taken = np.flatnonzero(highest > -np.inf)
-        sums = (
-            np.bincount(steps, weights * each)[taken].cumsum(dtype=float)
-            for each in (1, outcome, 1 - outcome)
-        )
+        sums = (np.bincount(steps, weights * each)[taken].cumsum(dtype=float) for each in (1, outcome, 1 - outcome))
         return cls(highest[taken], *sums)
 
     @property

@@ -29,9 +29,7 @@ def _count_within(ranks: Floats, reference: Floats, most: int) -> float:
     n = len(ranks)
     ways, waiting = np.zeros((n + 1, most + 1)), np.arange(n + 1)
     ways[0, 0], surplus, here = 1, 0, 0
-    for place, is_own in sorted(
-        [(round(2 * x), True) for x in ranks] + [(round(2 * y), False) for y in reference]
-    ):
+    for place, is_own in sorted([(round(2 * x), True) for x in ranks] + [(round(2 * y), False) for y in reference]):
         if place > here:
             for k in np.flatnonzero(ways.any(axis=1)):
                 added = min((2 * k + surplus) * (place - here), most + 1)

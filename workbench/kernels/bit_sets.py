@@ -44,26 +44,14 @@ def _at_least(block: Int32s, wanted: Int32s, start: int, count: int) -> tuple[Wo
     sets = room[skip : skip + len(room) - WORDS].reshape(len(block), BLOCK + 1, WORDS)
     places, lookup = np.empty((len(block), count), np.uint16), np.empty(int(np.ptp(block)) + 2, np.uint16)
     _fill_sets(
-        block,
-        np.argsort(block, axis=1),
-        np.require(wanted, requirements=["C", "W"]),
-        start,
-        lookup,
-        sets,
-        places,
+        block, np.argsort(block, axis=1), np.require(wanted, requirements=["C", "W"]), start, lookup, sets, places
     )
     return sets, places
 
 
 @kernel
 def _fill_sets(
-    block: Int32s,
-    order: NDArray[np.intp],
-    wanted: Int32s,
-    start: int,
-    lookup: Places,
-    sets: Words,
-    places: Places,
+    block: Int32s, order: NDArray[np.intp], wanted: Int32s, start: int, lookup: Places, sets: Words, places: Places
 ) -> None:
     for j in range(len(block)):
         for word in range(WORDS):

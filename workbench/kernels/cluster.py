@@ -61,7 +61,7 @@ def connect(scheduler: "str | Client") -> Iterator[Cluster]:
         import distributed
     except ImportError as error:
         raise WorkbenchError(
-            "Running on a scheduler needs Dask. Install it with: pip install 'ranking-workbench[cluster]'"
+            "Running on a scheduler needs Dask. Install the extra 'cluster', or run: pip install 'dask[distributed]'"
         ) from error
     with ExitStack() as stack:
         client: Any = scheduler

@@ -18,9 +18,7 @@ def concordance_by_row(steps: Integers, levels: Integers, weights: Floats) -> Fl
 
 
 @kernel
-def _add_earlier_rows(
-    order: Integers, steps: Integers, levels: Integers, weights: Floats, balance: Floats
-) -> None:
+def _add_earlier_rows(order: Integers, steps: Integers, levels: Integers, weights: Floats, balance: Floats) -> None:
     """Sweep the steps, with a Fenwick tree of the weight seen so far at each level."""
     tree, at_level = np.zeros(levels.max() + 2), np.zeros(levels.max() + 1)
     seen, added = 0.0, 0

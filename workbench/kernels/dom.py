@@ -18,9 +18,7 @@ def dom_scores(coded: Coded, weights: Floats) -> Floats:
     def score(some: Floats) -> Floats:
         steps, unit, dtype = as_votes(coded, some)
         x = counts_as_x(coded, len(some))
-        ratios, _ = pair_sums(
-            _add_ratios, coded.codes, dtype, x, steps, 1 / unit, label="Dominance", slowness=2
-        )
+        ratios, _ = pair_sums(_add_ratios, coded.codes, dtype, x, steps, 1 / unit, label="Dominance", slowness=2)
         mean = (ratios[:, 0] + coded.counts - 1) / (len(coded.inverse) - 1)  # an identical object gives 1
         return np.asarray((mean - 0.5) / 1.5)
 

@@ -118,9 +118,7 @@ def _gather(codes: Integers, values: Int32s, found: Int32s, add: bool, label: st
             for later in _spans(middle, stop, width)
         ]
         # Within a stripe the pieces are too short to hand out.
-        results = (
-            run_pieces(_push, rest, pushes) if middle - start > BLOCK else map(partial(_push, rest), pushes)
-        )
+        results = run_pieces(_push, rest, pushes) if middle - start > BLOCK else map(partial(_push, rest), pushes)
         for each, result in zip(pushes, results, strict=True):
             (np.add if add else np.maximum)(found[:, each.later], result, out=found[:, each.later])
 

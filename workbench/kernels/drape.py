@@ -71,9 +71,7 @@ def _thresholds(coded: Coded, votes: Votes, given: Sequence[float] | None) -> tu
     return np.where(wanted, entries[:, :-1], np.inf)[:, :lanes], shares[:, :lanes]
 
 
-def _ratios(
-    coded: Coded, votes: Votes, levels: Floats, alpha: float | None, count: bool
-) -> tuple[Floats, Floats]:
+def _ratios(coded: Coded, votes: Votes, levels: Floats, alpha: float | None, count: bool) -> tuple[Floats, Floats]:
     """PWR, weightings by lanes by rows, and with `count` the number of pairs that are not drawn."""
     objects = len(coded.inverse)
     cuts = 2 * (levels - 0.5 + TOLERANCE)

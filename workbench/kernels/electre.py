@@ -20,9 +20,7 @@ def electre_flows(coded: Coded, oriented: Floats, weights: Floats, q: Floats, p:
 
     def score(some: Floats) -> Floats:
         x = counts_as_x(coded, len(some))
-        flows, _ = pair_sums(
-            _add_flows, table, np.float64, x, some, lows, slopes, label="ELECTRE", slowness=4
-        )
+        flows, _ = pair_sums(_add_flows, table, np.float64, x, some, lows, slopes, label="ELECTRE", slowness=4)
         return flows[:, 0] / (len(oriented) - 1)
 
     return in_batches(score, coded, weights)

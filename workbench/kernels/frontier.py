@@ -48,13 +48,7 @@ def _solve_piece(normals: Floats, rows: Floats) -> Floats:
 
 @kernel
 def _walk(
-    normals: Floats,
-    rows: Floats,
-    weights: Floats,
-    edges: Floats,
-    tight: Integers,
-    slack: Floats,
-    rate: Floats,
+    normals: Floats, rows: Floats, weights: Floats, edges: Floats, tight: Integers, slack: Floats, rate: Floats
 ) -> None:
     """The simplex method from the origin. Edge r has unit length, and leaves only the constraint `tight[r]`.
 

@@ -9,12 +9,12 @@ Floats = NDArray[np.float64]
 TIE_TOLERANCE = 1e-12
 
 
-def rank_scores(scores: Floats) -> tuple[Floats, Floats]:
+def rank_scores(scores: Floats, tolerance: float = TIE_TOLERANCE) -> tuple[Floats, Floats]:
     """Ranks (1, 2, 2, 4) and mid-ranks (1, 2.5, 2.5, 4) along the last axis; the highest score is first.
 
     Neighbours tie when they differ by at most 1e-12 * max(1, largest absolute score). NaN stays NaN.
     """
-    return _rank(scores, TIE_TOLERANCE, True)
+    return _rank(scores, tolerance, True)
 
 
 def midranks(values: Floats) -> Floats:
@@ -23,10 +23,12 @@ def midranks(values: Floats) -> Floats:
 
 
 def _rank(values: Floats, tolerance: float, descending: bool) -> tuple[Floats, Floats]:
+    if not values.size:
+        return np.empty(values.shape), np.empty(values.shape)
     rows = np.ascontiguousarray(values, dtype=np.float64).reshape(-1, values.shape[-1]).view()
     rows.flags.writeable = False  # one compiled version serves every caller
     ranks, middles = np.empty(rows.shape), np.empty(rows.shape)
-    step = max(1, 1_000_000 // max(1, rows.shape[1]))
+    step = max(1, 1_000_000 // rows.shape[1])
     for start in range(0, len(rows), step):
         block = slice(start, start + step)
         _sweep(rows[block], np.argsort(rows[block]), tolerance, descending, ranks[block], middles[block])
@@ -66,9 +68,7 @@ def weighted_midranks(ranks: Floats, weights: Floats) -> Floats:
 def kendall_tau(first: Floats, second: Floats, weights: Floats) -> float:
     """Kendall's tau-b of two vectors of whole-number ranks, pairs weighted by the product. NaN if undefined."""
     x, y = first.astype(np.int64), second.astype(np.int64)
-    untied = [
-        np.dot(mass[1:], np.cumsum(mass)[:-1]) for mass in (np.bincount(each, weights) for each in (x, y))
-    ]
+    untied = [np.dot(mass[1:], np.cumsum(mass)[:-1]) for mass in (np.bincount(each, weights) for each in (x, y))]
     if min(untied) <= 0:
         return np.nan
     order = np.argsort(x)

@@ -108,16 +108,10 @@ def scaled_table(problem: Measured, scaling: Scaling) -> Floats:
 
 
 def scaling_notes(problem: Measured, scaling: Scaling, method: str) -> list[str]:
-    posted = [
-        name
-        for name, post in zip(problem.criteria, problem.goalposts[:, 0], strict=True)
-        if not np.isnan(post)
-    ]
+    posted = [name for name, post in zip(problem.criteria, problem.goalposts[:, 0], strict=True) if not np.isnan(post)]
     if not posted or scaling in ("minmax", "goalposts"):
         return []
-    return [
-        f"In {method}, the goalposts of {listing(posted)} only clip the values: the scaling is '{scaling}'."
-    ]
+    return [f"In {method}, the goalposts of {listing(posted)} only clip the values: the scaling is '{scaling}'."]
 
 
 def norm(column: Floats) -> float:

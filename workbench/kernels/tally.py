@@ -52,9 +52,7 @@ def _edges(objects: int, top: int) -> NDArray[np.int64]:
 
 
 @kernel
-def _count(
-    ranks: Floats, midranks: Floats, bin_of: NDArray[np.intp], edges: NDArray[np.int64], counts: Floats
-) -> None:
+def _count(ranks: Floats, midranks: Floats, bin_of: NDArray[np.intp], edges: NDArray[np.int64], counts: Floats) -> None:
     for start in range(0, len(counts), 64):  # a run of objects whose counts stay in the cache
         for k in range(len(ranks)):
             for i in range(start, min(start + 64, len(counts))):

@@ -24,9 +24,7 @@ def copeland_scores(coded: Coded, weights: Floats) -> Floats:
     def score(some: Floats) -> Floats:
         steps, unit, dtype = as_votes(coded, some)
         x, cuts = counts_as_x(coded, len(some)), np.full((len(some), 1), 2 * TOLERANCE)
-        return pair_sums(_multiply, coded.codes, dtype, x, steps, unit, cuts, True, False, label="Copeland")[
-            0
-        ][:, 0]
+        return pair_sums(_multiply, coded.codes, dtype, x, steps, unit, cuts, True, False, label="Copeland")[0][:, 0]
 
     return in_batches(score, coded, weights)
 
@@ -34,9 +32,7 @@ def copeland_scores(coded: Coded, weights: Floats) -> Floats:
 def largest_in_bands(coded: Coded, votes: Votes) -> Floats:
     """For each weighting, the largest margin in each band floor(23 margin + 1e-9), or -1 if it has none."""
     x = counts_as_x(coded, len(votes.steps))
-    tiles = over_tiles(
-        _survey, coded.codes, votes.dtype, x, votes.steps, votes.unit, label="DRAPE thresholds"
-    )
+    tiles = over_tiles(_survey, coded.codes, votes.dtype, x, votes.steps, votes.unit, label="DRAPE thresholds")
     return np.asarray(np.max([tile[-1] for tile in tiles], axis=0))
 
 
@@ -142,9 +138,7 @@ def _multiply(
                 for k in range(cuts.shape[1]):
                     if cuts[w, k] <= 1:
                         x, x_other = x_left[w, k], x_right[w, k]
-                        _add_strip(
-                            strip, top, start, width, cuts[w, k], x, x_other, y_left[w, k], y_right[w, k]
-                        )
+                        _add_strip(strip, top, start, width, cuts[w, k], x, x_other, y_left[w, k], y_right[w, k])
                         if count:
                             counted[w, k] += _count_strip(strip, top, start, width, cuts[w, k], x, x_other)
     return counted

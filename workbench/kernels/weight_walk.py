@@ -29,9 +29,7 @@ def centre(low: Floats, high: Floats, order: Positions) -> Floats | None:
     return found.x[:-1] if found.success and found.x[-1] > ROOM and free.sum() > 1 else None
 
 
-def walk(
-    start: Floats, low: Floats, high: Floats, order: Positions, draws: int, random: np.random.Generator
-) -> Floats:
+def walk(start: Floats, low: Floats, high: Floats, order: Positions, draws: int, random: np.random.Generator) -> Floats:
     """Each draw is the end of its own Gibbs walk from `start`, so the draws are independent."""
     heavier, lighter = np.full((2, len(start)), -1)
     heavier[order[1:]], lighter[order[:-1]] = order[:-1], order[1:]

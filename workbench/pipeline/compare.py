@@ -15,6 +15,7 @@ from workbench.core.registry import plugin_failures
 from workbench.core.study import Study
 from workbench.core.study_file import load_study
 from workbench.core.wording import count, listing
+from workbench.expressions import doubts
 from workbench.pipeline.consensus import check_voters, form_consensus
 from workbench.pipeline.criteria import settle_criteria
 from workbench.pipeline.methods import Cache, run_methods, settle_methods
@@ -27,11 +28,7 @@ from workbench.tables.table import Table
 
 
 def compare(
-    data: Data = None,
-    *,
-    study: Study | str | Path | None = None,
-    cache: Cache = None,
-    **options: Unpack[Options],
+    data: Data = None, *, study: Study | str | Path | None = None, cache: Cache = None, **options: Unpack[Options]
 ) -> Comparison:
     """Rank a table's objects by several methods, and form their consensus.
 
@@ -62,6 +59,7 @@ def compare(
     broken = plugin_failures()
     notes = [
         *table.notes,
+        *(note for text in study.expressions for note in doubts(text, table)),
         *criteria_notes,
         *filter_notes,
         *requirement_notes,
@@ -97,9 +95,7 @@ def _rank(source: Table, table: Table, study: Study, rows: Integers, cache: Cach
     )
 
 
-def _rank_within_groups(
-    source: Table, table: Table, study: Study, rows: Integers, cache: Cache
-) -> Comparison:
+def _rank_within_groups(source: Table, table: Table, study: Study, rows: Integers, cache: Cache) -> Comparison:
     by = str(study.objects.by)
     groups: dict[str, Comparison] = {}
     reasons, groups_by_note = [], defaultdict(list)

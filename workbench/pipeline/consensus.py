@@ -14,9 +14,7 @@ from workbench.core.wording import listing
 from workbench.fitting.consensus import ALIKE, RULES, alike_groups, component_weights
 
 
-def choose_voters(
-    ran: Collection[str], equal_weights: bool, settings: Consensus
-) -> tuple[list[str], list[str]]:
+def choose_voters(ran: Collection[str], equal_weights: bool, settings: Consensus) -> tuple[list[str], list[str]]:
     """The methods that vote, and a note about any that does not."""
     able = [key for key in ran if settings.weights.get(key, 1) > 0]
     if settings.voters:
@@ -27,16 +25,10 @@ def choose_voters(
     else:
         voters = [key for key in able if equal_weights or find_method(key).uses_weights] or able
         deaf = [key for key in able if not equal_weights and not find_method(key).uses_weights]
-        fate = (
-            "no other method ran, so the weights have no effect"
-            if voters == deaf
-            else "shown, but given no vote"
-        )
+        fate = "no other method ran, so the weights have no effect" if voters == deaf else "shown, but given no vote"
         notes = [f"Your weights are ignored by {listing(deaf, quote=False)}: {fate}."] if deaf else []
     if not voters:
-        raise StudyError(
-            f"No method is left to vote. Choose voters, with positive weights, from {listing(ran)}."
-        )
+        raise StudyError(f"No method is left to vote. Choose voters, with positive weights, from {listing(ran)}.")
     return voters, notes
 
 

@@ -1,5 +1,6 @@
 """Which columns are criteria. Column by column, options override the study, which overrides the file."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,23 +11,17 @@ from workbench.core.sections.base import as_tuple
 from workbench.core.sections.criteria import Criterion
 from workbench.core.study import Study
 from workbench.core.wording import listing
+from workbench.expressions import columns_in
 from workbench.tables.table import Table
 
 Layer = dict[str, dict[str, Any]]  # settings by column
-_VALUE_OPTIONS = {
-    "weights": "weight",
-    "targets": "target",
-    "winsorize": "winsorize",
-    "goalposts": "goalposts",
-}
+_VALUE_OPTIONS = {"weights": "weight", "targets": "target", "winsorize": "winsorize", "goalposts": "goalposts"}
 _DEFINING = ("direction", "levels", "target")
 
 
 def settle_criteria(table: Table, study: Study, options: Mapping[str, Any]) -> tuple[Study, list[str]]:
     """The study with every criterion named outright, and a note for each override."""
-    from_study = {
-        each.name: each.model_dump(exclude_unset=True, exclude_none=True) for each in study.criteria
-    }
+    from_study = {each.name: each.model_dump(exclude_unset=True, exclude_none=True) for each in study.criteria}
     from_options, groups = _option_layer(study, options, {*table.frame, *table.names})
     dropped = [str(name) for name in as_tuple(options.get("ignore", ()))]
     chosen = {name for name, settings in from_options.items() if _is_defined(settings)}
@@ -34,9 +29,7 @@ def settle_criteria(table: Table, study: Study, options: Mapping[str, Any]) -> t
         raise StudyError(f"{listing(both)} cannot be both a criterion and ignored.")
     ignore = [name for name in dict.fromkeys([*study.ignore, *dropped]) if name not in chosen]
 
-    merged: Layer = {
-        name: {"direction": "max" if sign > 0 else "min"} for name, sign in table.directions.items()
-    }
+    merged: Layer = {name: {"direction": "max" if sign > 0 else "min"} for name, sign in table.directions.items()}
     for name, weight in table.weights.items():
         merged.setdefault(name, {})["weight"] = weight
     notes = _lay_over(merged, from_study, "The study overrides the file")
@@ -45,26 +38,23 @@ def settle_criteria(table: Table, study: Study, options: Mapping[str, Any]) -> t
         notes.append(f"{listing(overridden)} would be among the criteria, but an option says to ignore it.")
     for name in (
         *dropped,
+        *study.weighting.named,
         *(name for name in (*from_study, *from_options) if name not in ignore and name != "*"),
     ):
         table.column(name)
     if everything := merged.pop("*", None):
-        notes += _give_to_all(merged, everything, table, {*ignore, *columns_with_a_role(study, table)})
+        notes += _give_to_all(merged, everything, table, ignore, columns_with_a_role(study, table))
 
     criteria = []
     for name, settings in ((name, merged[name]) for name in (*table.names, *table.frame) if name in merged):
         if name not in ignore and _is_defined(settings):
             criteria.append(_criterion(name, settings, table.column(name)))
         elif name not in ignore and (name in from_study or name in from_options):
-            raise StudyError(
-                f"'{name}' has no direction. Say whether to maximize or minimize it, or order its levels."
-            )
+            raise StudyError(f"'{name}' has no direction. Say whether to maximize or minimize it, or order its levels.")
     if not criteria:
         raise _no_criteria(table, {*ignore, *columns_with_a_role(study, table)})
     if study.outcome and any(each.name == study.outcome.column for each in criteria):
-        raise StudyError(
-            f"The outcome '{study.outcome.column}' cannot also be a criterion. Ignore it as a criterion."
-        )
+        raise StudyError(f"The outcome '{study.outcome.column}' cannot also be a criterion. Ignore it as a criterion.")
     return study.changed(criteria=criteria, groups=groups, ignore=ignore), notes
 
 
@@ -74,8 +64,6 @@ def columns_with_a_role(study: Study, table: Table) -> set[str]:
     roles = {objects.by, objects.gap_group, *objects.keep, *study.references}
     roles |= {section.column for section in (study.outcome, study.experts) if section}
     if objects.row_weights:
-        from workbench.expressions import columns_in
-
         roles |= set(columns_in(objects.row_weights, table))
     return {name for name in roles if name is not None}
 
@@ -143,29 +131,29 @@ def _shown(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def _give_to_all(merged: Layer, everything: dict[str, Any], table: Table, taken: set[str]) -> list[str]:
-    """Apply the settings of '*' to every numeric column without another role."""
-    numeric = {*table.numeric_columns, *table.unclear_columns}
-    free = [name for name in table.frame if name not in taken and not _is_defined(merged.get(name, {}))]
-    empty = [name for name in free if name in numeric and not table.frame[name].count()]
-    for name in free:
-        if name in numeric and name not in empty:
+def _give_to_all(
+    merged: Layer, everything: dict[str, Any], table: Table, ignore: list[str], busy: set[str]
+) -> list[str]:
+    """Apply the settings of '*' to every numeric column without another role, and name those left out."""
+    numeric, left_out = {*table.numeric_columns, *table.unclear_columns}, defaultdict(list)
+    for name in table.frame:
+        if name in ignore or _is_defined(merged.get(name, {})):
+            continue
+        if name in busy:
+            left_out["the study has another use for them"].append(name)
+        elif name not in numeric:
+            left_out["text needs an order of its levels"].append(name)
+        elif not table.frame[name].count():
+            left_out["there are no values"].append(name)
+        else:
             merged[name] = everything | merged.get(name, {})
-    text = [name for name in free if name not in numeric]
-    return [
-        f"'*' leaves out {listing(names)}: {why}."
-        for names, why in ((text, "text needs an order of its levels"), (empty, "there are no values"))
-        if names
-    ]
+    return [f"'*' leaves out {listing(names)}: {why}." for why, names in left_out.items()]
 
 
 def _criterion(name: str, settings: dict[str, Any], cells: pd.Series) -> Criterion:
     if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered and not settings.get("levels"):
         levels = [str(level) for level in cells.dtype.categories]
-        settings |= {
-            "levels": levels[::-1] if settings.get("direction") == "min" else levels,
-            "direction": "max",
-        }
+        settings |= {"levels": levels[::-1] if settings.get("direction") == "min" else levels, "direction": "max"}
     if settings.get("target") is not None:
         settings["direction"] = None
     return Criterion.parse({"weight": 1.0, **settings, "name": name}, f"Criterion '{name}'")

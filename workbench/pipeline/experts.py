@@ -35,13 +35,9 @@ def expert_ranking(table: Table, rows: Integers, problem: Problem, study: Study)
     scaled, evidence = problem.scaled[places], problem.row_weights[places]
     implied = None
     if len(places) > 1:
-        implied = (
-            order_weights(scaled, evidence) if settings.order else implied_weights(scaled, scores, evidence)
-        )
+        implied = order_weights(scaled, evidence) if settings.order else implied_weights(scaled, scores, evidence)
         if implied is None:
-            notes.append(
-                "No criterion rises with the experts' judgement, so the weights it implies are all 0."
-            )
+            notes.append("No criterion rises with the experts' judgement, so the weights it implies are all 0.")
         elif not settings.order and not is_determined(scaled):
             notes.append(
                 f"The experts' scores of {count(len(places), 'object')} do not pin down {problem.p} weights. "

@@ -43,9 +43,7 @@ def fill_gaps(
             column[missing] = _medians(column, groups, criterion)[missing]
         done = missing & ~np.isnan(column)
         shown = [cell_text(value, criterion) for value in column[done]]
-        fills.append(
-            pd.DataFrame({"object": labels[done], "criterion": criterion.name, "value": shown}, dtype=object)
-        )
+        fills.append(pd.DataFrame({"object": labels[done], "criterion": criterion.name, "value": shown}, dtype=object))
     filled = pd.concat(fills, ignore_index=True)
     how = {"worst": "the worst value", "median": "the median"}.get(
         settings.gaps, f"the median of the same '{settings.gap_group}'"

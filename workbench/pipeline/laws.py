@@ -30,9 +30,7 @@ class Trial:
     @property
     def problem(self) -> Problem:
         values, labels = self.values.copy(order="F"), pd.RangeIndex(len(self.values))
-        return build_problem(
-            values, labels, self.criteria, Study(), self.row_weights / self.row_weights.mean()
-        )[0]
+        return build_problem(values, labels, self.criteria, Study(), self.row_weights / self.row_weights.mean())[0]
 
     def scores(self, **changes: Any) -> Floats:
         return self.method.score(replace(self, **changes).problem, self.params)[0]
@@ -46,8 +44,7 @@ def check_method(key: str, params: Mapping[str, Any] | None = None, *, seed: int
         directions = random.choice(["max", "min"], values.shape[1]) if "chain" not in name else ["max"] * 99
         weights = random.choice([1.0, 2.0, 0.37], values.shape[1]) if random.random() < 0.7 else np.ones(99)
         criteria = tuple(
-            Criterion(name=f"c{j}", direction=directions[j], weight=weights[j])
-            for j in range(values.shape[1])
+            Criterion(name=f"c{j}", direction=directions[j], weight=weights[j]) for j in range(values.shape[1])
         )
         row_weights = random.uniform(0.2, 3, len(values)) if random.random() < 0.5 else np.ones(len(values))
         trial = Trial(method, settled, values.astype(float), criteria, row_weights)
@@ -95,17 +92,13 @@ def _alike(first: Floats, second: Floats) -> bool:
 def _rows(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
     """The order of the rows must not matter."""
     order = random.permutation(len(scores))
-    return _alike(
-        trial.scores(values=trial.values[order], row_weights=trial.row_weights[order]), scores[order]
-    )
+    return _alike(trial.scores(values=trial.values[order], row_weights=trial.row_weights[order]), scores[order])
 
 
 def _columns(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
     """The order of the columns must not matter."""
     order = np.roll(np.arange(len(trial.criteria)), 1)
-    return _alike(
-        trial.scores(values=trial.values[:, order], criteria=tuple(trial.criteria[j] for j in order)), scores
-    )
+    return _alike(trial.scores(values=trial.values[:, order], criteria=tuple(trial.criteria[j] for j in order)), scores)
 
 
 def _twins(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
@@ -155,9 +148,7 @@ def _batch(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
     method, problem = trial.method, trial.problem
     weights = np.vstack([problem.weights, random.dirichlet(np.ones(problem.p), 2)])
     one_by_one = [method.score(problem.with_weights(row), trial.params)[0] for row in weights]
-    return not method.batch_hook or all(
-        map(_alike, method.score_batch(problem, weights, trial.params), one_by_one)
-    )
+    return not method.batch_hook or all(map(_alike, method.score_batch(problem, weights, trial.params), one_by_one))
 
 
 def _contributions(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:

@@ -1,6 +1,6 @@
 """Choosing the methods, and running them so that one's failure does not stop the others."""
 
-from collections.abc import Hashable, Mapping, MutableMapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -43,18 +43,11 @@ def settle_methods(study: Study) -> tuple[Study, dict[str, str], list[str]]:
             f"distances. Not run: {listing(skipped, most=20, quote=False)}. Name one to run it all the same."
         )
     if forced := [key for key in unsafe if key in named]:
-        notes.append(
-            f"In {listing(forced, quote=False)}, the levels of {listing(ordinal)} count as equally spaced."
-        )
+        notes.append(f"In {listing(forced, quote=False)}, the levels of {listing(ordinal)} count as equally spaced.")
     run = [key for key in methods if key not in skipped]
-    params = {
-        key: find_method(key).settle(study.methods.params.get(key, {}))
-        for key in (*run, *study.methods.params)
-    }
+    params = {key: find_method(key).settle(study.methods.params.get(key, {})) for key in (*run, *study.methods.params)}
     if unused := [key for key in params if key not in run and params[key] != find_method(key).settle({})]:
-        notes.append(
-            f"Parameters are set for {listing(unused, quote=False)}, which is not among the methods."
-        )
+        notes.append(f"Parameters are set for {listing(unused, quote=False)}, which is not among the methods.")
     for key in run:
         _check_criterion_names(methods[key], params[key], study)
     params = {key: values for key, values in params.items() if values and key in run}
@@ -68,9 +61,7 @@ def _check_criterion_names(method: Method, params: Mapping[str, Any], study: Stu
             each.name == parameter and each.per_criterion for each in method.parameters
         ):
             for name in value.keys() - {*criteria, *study.ignore}:
-                raise StudyError(
-                    f"Parameter {method.key}.{parameter}: " + unknown("criterion", name, criteria)
-                )
+                raise StudyError(f"Parameter {method.key}.{parameter}: " + unknown("criterion", name, criteria))
 
 
 def refuse_long_work(problem: Problem, study: Study) -> None:
@@ -128,11 +119,23 @@ def run_methods(problem: Problem, study: Study, cache: Cache = None) -> Outcomes
     if not done.rankings:
         reasons = " ".join(f"{key}: {reason}" for key, reason in done.skipped.items())
         raise (PluginError if done.failed else NotApplicable)(f"No method could rank the table. {reasons}")
-    if problem.has_row_weights:
-        using = [key for key in done.rankings if find_method(key).uses_row_weights]
-        others = listing([key for key in done.rankings if key not in using], most=20, quote=False)
-        entered = listing([*using, "the correlations", "the retro-regression"], most=20, quote=False)
-        done.notes.append(
-            f"Row weights enter {entered}." + (f" They are ignored by {others}." if others else "")
-        )
+    done.notes += _notes_on_ignored_settings(problem, done.rankings)
     return done
+
+
+def _notes_on_ignored_settings(problem: Problem, ran: Collection[str]) -> list[str]:
+    """For each setting that only some methods respect, which of those that ran did."""
+    settings = {
+        "uses_row_weights": ("Row weights", problem.has_row_weights),
+        "uses_goalposts": ("Goalposts", any(each.goalposts for each in problem.settings)),
+        "uses_geometric_groups": ("Geometric groups", any(each.aggregation == "geometric" for each in problem.groups)),
+    }
+    notes = []
+    for flag, (name, given) in settings.items():
+        able = [key for key, method in list_methods().items() if getattr(method, flag)] if given else []
+        if given and (others := [key for key in ran if key not in able]):
+            able += ["the correlations", "the retro-regression"] * (flag == "uses_row_weights")
+            notes.append(
+                f"{name} enter only {listing(able, 20, quote=False)}. They are ignored by {listing(others, 20, quote=False)}."
+            )
+    return notes

@@ -69,9 +69,7 @@ def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def with_options(study: Study, options: Mapping[str, Any]) -> Study:
     """The study with every option that does not depend on the table. Filters add to the study's own."""
-    changes: dict[str, Any] = {
-        section: {} for section in ("input", "objects", "methods", "consensus", "relevance")
-    }
+    changes: dict[str, Any] = {section: {} for section in ("input", "objects", "methods", "consensus", "relevance")}
     if "gaps" in options or "gap_group" in options:
         changes["objects"] = {"gaps": "group-median", "gap_group": None}
         if options.get("gaps") == "group-median":
@@ -81,27 +79,21 @@ def with_options(study: Study, options: Mapping[str, Any]) -> Study:
             changes[section][setting] = options[name]
     for section in set(_WHOLE_SECTIONS) & set(options):
         value = options[section]
-        changes[section] = (
-            {"scheme": value} if section == "weighting" and isinstance(value, str) else dict(value)
-        )
+        changes[section] = {"scheme": value} if section == "weighting" and isinstance(value, str) else dict(value)
 
     corrections = [
-        {"object": label, "column": column, "value": value}
-        for label, column, value in options.get("corrections", ())
+        {"object": label, "column": column, "value": value} for label, column, value in options.get("corrections", ())
     ]
     changes["input"]["corrections"] = (*study.input.corrections, *corrections)
     changes["input"]["derive"] = {**study.input.derive, **options.get("derive", {})}
     for name in ("exclude", "where"):
-        changes["objects"][name] = tuple(
-            dict.fromkeys(getattr(study.objects, name) + as_tuple(options.get(name, ())))
-        )
+        changes["objects"][name] = tuple(dict.fromkeys(getattr(study.objects, name) + as_tuple(options.get(name, ()))))
     changes["objects"]["keep"] = {**study.objects.keep, **options.get("keep", {})}
     changes["consensus"]["weights"] = {**study.consensus.weights, **options.get("method_weights", {})}
     changes["references"] = {**study.references, **_references(options.get("references", {}))}
     params = options.get("params", {})
     changes["methods"]["params"] = {
-        key: {**study.methods.params.get(key, {}), **params.get(key, {})}
-        for key in {**study.methods.params, **params}
+        key: {**study.methods.params.get(key, {}), **params.get(key, {})} for key in {**study.methods.params, **params}
     }
     return study.changed(**changes)
 

@@ -83,9 +83,7 @@ def counted_rows(
     counted = ~gaps & (weights > 0)
     if gaps.any():
         lacking = table.frame.index[rows[gaps]]
-        notes.append(
-            f"Gaps in the outcome '{name}' leave out {count(len(lacking), 'object')}: {listing(lacking)}."
-        )
+        notes.append(f"Gaps in the outcome '{name}' leave out {count(len(lacking), 'object')}: {listing(lacking)}.")
     if not counted.any():
         raise OneSidedOutcome(f"No object that counts has a value in the outcome '{name}'. Choose another.")
     if np.ptp(values[counted]) == 0:
@@ -140,10 +138,7 @@ def studies_by_group(table: Table, study: Study) -> dict[str, Study]:
     names = table.categories(by)[kept_rows(table, study.objects)[0]].remove_unused_categories().categories
     if not len(names):
         raise StudyError(f"No object has a value for '{by}'. Group by another column.")
-    return {
-        name: study.changed(objects={"by": None, "keep": {**study.objects.keep, by: [name]}})
-        for name in names
-    }
+    return {name: study.changed(objects={"by": None, "keep": {**study.objects.keep, by: [name]}}) for name in names}
 
 
 def predictors(evidence: Evidence, names: Sequence[str] = ()) -> tuple[dict[str, Cells], list[str]]:
@@ -164,18 +159,14 @@ def predictors(evidence: Evidence, names: Sequence[str] = ()) -> tuple[dict[str,
         except TableError:
             unclear.append(name)
     most = max(FEW_CATEGORIES, len(evidence.rows) / 10)
-    naming = [
-        name for name, own in cells.items() if not isinstance(own, np.ndarray) and len(own.unique()) > most
-    ]
+    naming = [name for name, own in cells.items() if not isinstance(own, np.ndarray) and len(own.unique()) > most]
     cells = {name: own for name, own in cells.items() if name not in naming}
     reasons = (
         (busy, "for having another role in the study"),
         (naming, "for having too many categories for so few rows"),
         (unclear, "until the cells that are not clear numbers are corrected"),
     )
-    notes = [
-        f"Left out of the classes and the scorecard {why}: {listing(each)}." for each, why in reasons if each
-    ]
+    notes = [f"Left out of the classes and the scorecard {why}: {listing(each)}." for each, why in reasons if each]
     if not cells:
         raise StudyError(" ".join([f"There is no column to set against the outcome '{outcome}'.", *notes]))
     return cells, notes

@@ -9,9 +9,7 @@ from workbench.core.study import Study
 from workbench.tables.table import Table
 
 
-def outside_rankings(
-    table: Table, rows: Integers, problem: Problem, study: Study
-) -> tuple[list[Ranking], list[str]]:
+def outside_rankings(table: Table, rows: Integers, problem: Problem, study: Study) -> tuple[list[Ranking], list[str]]:
     found = [_reference(table, rows, column, direction) for column, direction in study.references.items()]
     if study.experts:
         from workbench.pipeline.experts import expert_ranking

@@ -43,9 +43,7 @@ def read_criteria(table: Table, criteria: Sequence[Criterion], rows: Integers) -
     raw = np.empty((len(rows), len(criteria)), order="F")
     some = None if len(rows) == len(table.frame) else rows
     for column, each in zip(raw.T, criteria, strict=True):
-        column[:] = (
-            table.levels(each.name, each.levels, some) if each.levels else table.numbers(each.name, some)
-        )
+        column[:] = table.levels(each.name, each.levels, some) if each.levels else table.numbers(each.name, some)
     return raw
 
 
@@ -57,12 +55,8 @@ def prepare(table: Table, study: Study, rows: Integers) -> Prepared:
     raw = read_criteria(table, criteria, rows)
     filled, unranked = no_fills(), pd.Series(dtype="str")
     if np.isnan(raw.min()):
-        if empty := [
-            each.name for each, column in zip(criteria, raw.T, strict=True) if np.isnan(column).all()
-        ]:
-            raise NothingToRank(
-                f"There are no values in {listing(empty)}. Ignore it, or choose other objects."
-            )
+        if empty := [each.name for each, column in zip(criteria, raw.T, strict=True) if np.isnan(column).all()]:
+            raise NothingToRank(f"There are no values in {listing(empty)}. Ignore it, or choose other objects.")
         filled, fill_notes = fill_gaps(raw, criteria, table, rows, study.objects)
         gaps = np.isnan(raw)
         lacking = gaps.any(axis=1)
@@ -93,9 +87,7 @@ def build_problem(
     """Treat gapless `raw` values, remove the criteria that cannot count, and weigh the others."""
     values = raw
     if any(map(is_treated, criteria)):
-        values = np.array(
-            [treat(column, each, objects) for column, each in zip(raw.T, criteria, strict=True)]
-        ).T
+        values = np.array([treat(column, each, objects) for column, each in zip(raw.T, criteria, strict=True)]).T
     low, high = values.min(axis=0), values.max(axis=0)
     size = np.maximum(-low, high)
     if size.max() > 1e150:
@@ -125,14 +117,8 @@ def build_problem(
     names = np.array([each.name for each in criteria], dtype=object)
     kept = ~constant | ~np.isnan(goalposts[:, 0])
     if constant.all():
-        raise NothingToRank(
-            f"No criterion tells the objects apart: all have the same value in {listing(names)}."
-        )
-    notes = (
-        []
-        if kept.all()
-        else [f"Left out for being constant over the ranked objects: {listing(names[~kept])}."]
-    )
+        raise NothingToRank(f"No criterion tells the objects apart: all have the same value in {listing(names)}.")
+    notes = [] if kept.all() else [f"Left out for being constant over the ranked objects: {listing(names[~kept])}."]
     problem = problem_of(kept, np.ones(len(criteria)))
     own, scheme_notes = scheme_weights(problem, study.weighting)
     weights = np.zeros(len(criteria))

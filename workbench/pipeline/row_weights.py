@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from workbench.core.errors import StudyError
+from workbench.core.errors import NothingToRank, StudyError
 from workbench.core.problem import Floats, Integers
+from workbench.expressions import evaluate
 from workbench.tables.table import Table
 
 
@@ -11,8 +12,6 @@ def row_weights_of(expression: str | None, table: Table, rows: Integers) -> Floa
     """The weights of `rows`, with mean 1. `expression` may also be a column's bare name."""
     if expression is None:
         return np.ones(len(rows))
-    from workbench.expressions import evaluate
-
     weights = evaluate(expression, table, rows)
     if len(bad := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
         row, value = rows[bad[0]], weights[bad[0]]
@@ -22,7 +21,7 @@ def row_weights_of(expression: str | None, table: Table, rows: Integers) -> Floa
             "Row weights must be finite and not negative: mend the cell or the expression, or leave the object out."
         )
     if not weights.any():
-        raise StudyError(f"The row weight {expression} is 0 for every ranked object. Some must be positive.")
+        raise NothingToRank(f"The row weight {expression} is 0 for every ranked object. Some must be positive.")
     weights = weights / weights.max()
     return np.asarray(weights / weights.mean())
 

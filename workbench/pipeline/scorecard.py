@@ -15,14 +15,7 @@ from workbench.core.sections.outcome import Line, Scorecard
 from workbench.core.study import Study
 from workbench.core.wording import count, listing
 from workbench.fitting.classing import OneSidedOutcome
-from workbench.fitting.points import (
-    Points,
-    Sample,
-    as_points,
-    assign_folds,
-    cross_validated_percentiles,
-    fit_points,
-)
+from workbench.fitting.points import Points, Sample, as_points, assign_folds, cross_validated_percentiles, fit_points
 from workbench.fitting.scorecard import ScorecardModel
 from workbench.fitting.separation import Concordance, concordance
 from workbench.pipeline.outcome import Evidence, gather_evidence, predictors, refuse_outcome, sources_of
@@ -97,9 +90,7 @@ def fitted_scorecard(evidence: Evidence) -> FittedScorecard:
         )
     cells, notes = predictors(evidence, settings.columns)
     if len(cells) > MOST_COLUMNS:
-        raise StudyError(
-            f"A scorecard takes at most {MOST_COLUMNS} columns, not {len(cells):,}. Choose some."
-        )
+        raise StudyError(f"A scorecard takes at most {MOST_COLUMNS} columns, not {len(cells):,}. Choose some.")
     sample = Sample(cells, evidence.good, evidence.weights, outcome, settings.fit)
     points = fit_points(sample)
     used = [each.name for each in points.by_class]
@@ -123,9 +114,7 @@ def typed_model(table: Table, study: Study) -> ScorecardModel | None:
     """The table of points in the study, if it has one."""
     if study.scorecard is None or not study.scorecard.points:
         return None
-    model = _model(
-        table, study, study.scorecard.base, list(study.scorecard.points), "A typed table of points."
-    )
+    model = _model(table, study, study.scorecard.base, list(study.scorecard.points), "A typed table of points.")
     if study.outcome:
         refuse_outcome(model.columns, study.outcome.column, study, table, "earn points")
     return model
@@ -137,9 +126,7 @@ def _model(table: Table, study: Study, base: float, lines: list[Line], descripti
     return ScorecardModel.parse({"description": description, "base": base, "points": lines, "derive": derive})
 
 
-def scorecard_ranking(
-    table: Table, rows: Integers, problem: Problem, study: Study
-) -> tuple[Ranking, list[str]]:
+def scorecard_ranking(table: Table, rows: Integers, problem: Problem, study: Study) -> tuple[Ranking, list[str]]:
     """The card's own points rank the objects; `validate` judges a fitted one by cross-validation."""
     model, fitted = typed_model(table, study), None
     if model is None:
@@ -151,7 +138,4 @@ def scorecard_ranking(
         model = fitted.model
     scores, _, notes = model.score(table, rows)
     details = ScorecardDetails(model, fitted, model.points_table())
-    return Ranking.of(KEY, "scorecard", "Scorecard", scores, details), [
-        *(fitted.notes if fitted else ()),
-        *notes,
-    ]
+    return Ranking.of(KEY, "scorecard", "Scorecard", scores, details), [*(fitted.notes if fitted else ()), *notes]

@@ -7,6 +7,7 @@ from workbench.core.errors import StudyError, unknown
 from workbench.core.problem import Integers
 from workbench.core.sections.data import Objects
 from workbench.core.wording import count, listing
+from workbench.expressions import evaluate
 from workbench.tables.table import Table, locate
 
 
@@ -16,14 +17,10 @@ def kept_rows(table: Table, settings: Objects) -> tuple[Integers, list[str]]:
     for column, values in settings.keep.items():
         for value in values:
             if not table.matches(column, [value]).any():
-                raise StudyError(
-                    f"Column '{column}': " + unknown("value", value, table.categories(column).categories)
-                )
+                raise StudyError(f"Column '{column}': " + unknown("value", value, table.categories(column).categories))
         matching = table.matches(column, values)
         left_out = count(int((kept & ~matching).sum()), "object")
-        notes.append(
-            f"Kept only the objects whose '{column}' is one of {listing(values)}, leaving out {left_out}."
-        )
+        notes.append(f"Kept only the objects whose '{column}' is one of {listing(values)}, leaving out {left_out}.")
         kept &= matching
     if settings.exclude:
         rows = locate(labels, settings.exclude)
@@ -39,12 +36,8 @@ def failed_requirements(table: Table, rows: Integers, settings: Objects) -> tupl
     """The reason for each of `rows` that fails a requirement, by row."""
     reasons, notes = pd.Series(dtype="str"), []
     for requirement in settings.where:
-        from workbench.expressions import evaluate
-
         met = evaluate(requirement, table, rows)
-        why = np.array(
-            [f"it does not meet {requirement}", f"a gap leaves {requirement} unknown"], dtype=object
-        )
+        why = np.array([f"it does not meet {requirement}", f"a gap leaves {requirement} unknown"], dtype=object)
         failing = ~(met > 0)
         found = pd.Series(why[np.isnan(met[failing]).astype(int)], index=rows[failing], dtype="str")
         reasons = reasons.combine_first(found)

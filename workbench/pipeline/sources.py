@@ -11,6 +11,7 @@ from workbench.core.files import bundled_folder
 from workbench.core.sections.data import Input
 from workbench.core.study import Study
 from workbench.core.study_file import load_study
+from workbench.expressions import evaluate
 from workbench.tables.read import read
 from workbench.tables.table import Table, from_frame
 
@@ -79,8 +80,6 @@ def working_table(table: Table, settings: Input) -> Table:
     if settings.corrections:
         table = table.corrected((each.object, each.column, each.value) for each in settings.corrections)
     for name, expression in settings.derive.items():
-        from workbench.expressions import evaluate
-
         if name in table.frame or name in table.names:
             raise StudyError(f"The table already has a column '{name}'. Give the derived one another name.")
         frame = table.frame.copy(deep=False)

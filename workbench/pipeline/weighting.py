@@ -40,9 +40,7 @@ class Ahp:
     @property
     def verdict(self) -> str:
         if np.isnan(self.consistency_ratio):
-            return (
-                "There are just enough judgements to fix the weights, so their consistency cannot be checked."
-            )
+            return "There are just enough judgements to fix the weights, so their consistency cannot be checked."
         ratio = f"the consistency ratio is {self.consistency_ratio:.3f}, and up to {CONSISTENT} is acceptable"
         if not self.inconsistent:
             return f"The judgements are consistent enough: {ratio}."
@@ -98,9 +96,7 @@ def solve_ahp(judgements: Sequence[Judgement], criteria: Sequence[str]) -> Ahp:
     weights, ratio = fit.ahp_priorities(ratios)
     implied = weights[more] / weights[less]
     worst_first = np.argsort(-np.abs(np.log(implied / times)).round(9), kind="stable")
-    return Ahp(
-        pd.Series(weights, names)[list(criteria)], ratio, table.assign(implied=implied).iloc[worst_first]
-    )
+    return Ahp(pd.Series(weights, names)[list(criteria)], ratio, table.assign(implied=implied).iloc[worst_first])
 
 
 def _from_judgements(problem: Problem, settings: Weighting) -> tuple[Floats, list[str]]:
@@ -136,11 +132,7 @@ def _from_data(problem: Problem, settings: Weighting) -> tuple[Floats, list[str]
         )
     notes = []
     if levels := [each.name for each in problem.settings if each.is_ordinal]:
-        notes.append(
-            f"In the scheme '{settings.scheme}', the levels of {listing(levels)} count as equally spaced."
-        )
+        notes.append(f"In the scheme '{settings.scheme}', the levels of {listing(levels)} count as equally spaced.")
     if problem.has_row_weights:
-        notes.append(
-            f"Row weights enter the scheme '{settings.scheme}', and so every method that uses weights."
-        )
+        notes.append(f"Row weights enter the scheme '{settings.scheme}', and so every method that uses weights.")
     return weights, notes

@@ -39,9 +39,7 @@ def left_out(grid: Grid, rows: np.ndarray, what: str) -> list[str]:
     if not len(rows):
         return []
     quoted = [f"row {row + 1} ('{grid.line(row)}')" for row in rows[:6]]
-    return [
-        f"Left out {count(len(rows), 'row')} {what}: {listing(quoted + [''] * (len(rows) - 6), quote=False)}."
-    ]
+    return [f"Left out {count(len(rows), 'row')} {what}: {listing(quoted + [''] * (len(rows) - 6), quote=False)}."]
 
 
 def check_lengths(grid: Grid, header: Header, rows: np.ndarray) -> tuple[list[str], list[str]]:
@@ -51,9 +49,7 @@ def check_lengths(grid: Grid, header: Header, rows: np.ndarray) -> tuple[list[st
     width, lengths = int(grid.lengths[header.rows].max()), grid.lengths[rows]
     beyond = Grid(grid.columns[width:]).counts[rows] > 0 if width < len(grid.columns) else np.zeros(1, bool)
     if beyond.any() and (lengths == width + 1).all() and grid.delimiter != ",":  # as R writes row names
-        return ["", *header.names[:-1]], [
-            "The header is one cell short, so it was taken to start at column 2."
-        ]
+        return ["", *header.names[:-1]], ["The header is one cell short, so it was taken to start at column 2."]
     if beyond.any():
         row = rows[beyond.argmax()]
         raise TableError(

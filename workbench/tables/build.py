@@ -38,9 +38,7 @@ def build_table(
     if name is None:
         name = guess_names(columns, unheaded, factors.label_column)
         if name and name != list(columns)[:1]:
-            notes.append(
-                f"Took the objects' names from {listing(name)}. You can choose other columns (--name)."
-            )
+            notes.append(f"Took the objects' names from {listing(name)}. You can choose other columns (--name).")
     for each in name:
         if each not in columns:
             raise TableError(unknown("column", each, columns))
@@ -49,9 +47,7 @@ def build_table(
     objects, summaries = _without_summaries(columns, name, convention)
     columns, rows = _take(columns, np.arange(objects)), rows[kept[:objects]]
     labels, label_notes = label_objects([columns[each] for each in name], rows)
-    read, convention = read_columns(
-        {key: cells for key, cells in columns.items() if key not in name}, convention
-    )
+    read, convention = read_columns({key: cells for key, cells in columns.items() if key not in name}, convention)
     directions, weights = read_factors(with_factors, factors, convention)
     if unheaded := [each for each in unheaded if each not in name]:
         notes.append(f"Columns without a heading were named by their letter: {listing(unheaded)}.")
@@ -81,9 +77,7 @@ def _named_columns(data: Grid, headings: Sequence[str]) -> tuple[dict[str, Cells
         blank = cells.blanks
         if blank == len(cells) and not heading:
             continue
-        may_be_marks = (
-            at and blank and (not heading or (re.match(_FOOTNOTE_MARK, heading) and len(heading) == 1))
-        )
+        may_be_marks = at and blank and (not heading or (re.match(_FOOTNOTE_MARK, heading) and len(heading) == 1))
         if may_be_marks and _are_marks(cells, heading, data.columns[at - 1], headings):
             marks.append(letter(at))
             continue

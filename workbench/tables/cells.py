@@ -64,9 +64,7 @@ class Cells:
 
     @classmethod
     def typed(cls, text: pa.Array | Iterable[str | None]) -> "Cells":
-        array: Any = (
-            text if isinstance(text, pa.Array | pa.ChunkedArray) else pa.array(text, pa.large_string())
-        )
+        array: Any = text if isinstance(text, pa.Array | pa.ChunkedArray) else pa.array(text, pa.large_string())
         return cls(trimmed(array.cast(pa.large_string())), np.zeros(len(array), bool))
 
     @classmethod

@@ -53,9 +53,7 @@ def read_column(cells: Cells, convention: Convention) -> Column:
 
 def read_columns(cells: Mapping[str, Cells], convention: Convention) -> tuple[dict[str, Column], Convention]:
     """Read every column; those that prove a decimal mark settle it for those that do not."""
-    columns = dict(
-        zip(cells, threaded(lambda each: read_column(each, convention), cells.values()), strict=True)
-    )
+    columns = dict(zip(cells, threaded(lambda each: read_column(each, convention), cells.values()), strict=True))
     readings = {name: column.reading for name, column in columns.items() if column.reading}
     marks = {mark for reading in readings.values() if not reading.fault for mark in reading.marks}
     if len(marks) > 1:

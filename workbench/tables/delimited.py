@@ -94,9 +94,7 @@ def _rows(text: str, options: dict[str, Any]) -> Iterator[list[str]]:
     try:
         for row in reader:
             if reader.line_num > start + 1:  # a stray quote would swallow the rows under it
-                list(
-                    csv.reader(lines[start : reader.line_num], skipinitialspace=True, strict=True, **options)
-                )
+                list(csv.reader(lines[start : reader.line_num], skipinitialspace=True, strict=True, **options))
             start = reader.line_num
             yield row
     except csv.Error as error:
@@ -123,9 +121,7 @@ def _spread(rows: pa.Array, size: int) -> Grid:
     lengths = np.diff(starts)
     width = int(lengths.max())
     check_limit(width, MAX_WIDTH, "cells in one line")
-    check_limit(
-        width * len(rows), FREE_CELLS + 10 * size, "cells, nearly all empty, up to the longest line's end"
-    )
+    check_limit(width * len(rows), FREE_CELLS + 10 * size, "cells, nearly all empty, up to the longest line's end")
     places = (pa.array(starts[:-1] + column, mask=lengths <= column) for column in range(width))
     return Grid([Cells.typed(rows.values.take(each)) for each in places], lengths)
 

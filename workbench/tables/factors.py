@@ -25,11 +25,7 @@ class Factors:
 def find_factors(columns: Mapping[str, Cells]) -> Factors:
     """Look for the two rows at the top of the data, then at its foot."""
     height = len(next(iter(columns.values())))
-    labels = {
-        row: _label(columns, row)
-        for row in (0, 1, 2, height - 3, height - 2, height - 1)
-        if 0 <= row < height
-    }
+    labels = {row: _label(columns, row) for row in (0, 1, 2, height - 3, height - 2, height - 1) if 0 <= row < height}
     for row, (column, label) in labels.items():
         if label not in FACTOR:
             continue
@@ -39,13 +35,9 @@ def find_factors(columns: Mapping[str, Cells]) -> Factors:
         if (label == FACTOR[0] and min([row, *beside]) == 0) or (signs.any() and not np.isnan(signs).any()):
             return Factors([row, *beside], column)
     if height and labels[0][1] in WEIGHT:
-        return Factors(
-            notes=["The row 'Weight' was read as an object, because no 'Factor' row is next to it."]
-        )
+        return Factors(notes=["The row 'Weight' was read as an object, because no 'Factor' row is next to it."])
     if height and set(np.nan_to_num(_signs(_across(columns, 0, labels[0][0])), nan=2)) == {1, -1}:
-        return Factors(
-            notes=["The first row was read as an object. If it gives directions, call it 'Factor'."]
-        )
+        return Factors(notes=["The first row was read as an object. If it gives directions, call it 'Factor'."])
     return Factors()
 
 
@@ -73,12 +65,9 @@ def read_factors(
     if reading.fault or wrong.any():
         at, why = reading.fault or (int(wrong.argmax()), "is negative or infinite")
         raise TableError(
-            f"The Weight row has '{cells[at]}' in column '{names[at]}', which {why}. "
-            "Write a plain number, 0 or more."
+            f"The Weight row has '{cells[at]}' in column '{names[at]}', which {why}. Write a plain number, 0 or more."
         )
-    return directions, {
-        name: float(v) for name, v in zip(names, reading.values, strict=True) if not np.isnan(v)
-    }
+    return directions, {name: float(v) for name, v in zip(names, reading.values, strict=True) if not np.isnan(v)}
 
 
 def _label(columns: Mapping[str, Cells], row: int) -> tuple[str, str]:

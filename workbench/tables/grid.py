@@ -48,9 +48,7 @@ class Grid:
 
     def flat(self) -> Cells:
         """All the cells, one column after another."""
-        text = pa.chunked_array(
-            [chunk for each in self.columns for chunk in _chunks(each)], pa.large_string()
-        )
+        text = pa.chunked_array([chunk for each in self.columns for chunk in _chunks(each)], pa.large_string())
         return Cells(text.combine_chunks(), np.concatenate([each.stored for each in self.columns]))
 
     def transposed(self) -> "Grid":

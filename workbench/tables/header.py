@@ -33,8 +33,7 @@ class _Head:
         shape = (len(grid.columns), len(self.rows))
         self.text = np.array(cells.text.fill_null("").to_pylist(), object).reshape(shape).T
         self.filled, self.number, self.year, gap = (
-            each.reshape(shape).T
-            for each in (cells.filled, looks_numeric(cells), cells.like(YEAR), cells.among(GAPS))
+            each.reshape(shape).T for each in (cells.filled, looks_numeric(cells), cells.like(YEAR), cells.among(GAPS))
         )
         self.word = self.filled & ~self.number & ~gap
         self.counts = self.filled.sum(axis=1)
@@ -48,9 +47,7 @@ class _Head:
 
     def spans(self, row: int) -> bool:
         wide_enough = self.counts[row] > 1 or self.main.sum() < 2 or self._beside_corner(row)
-        return bool(
-            wide_enough and (2 * self.filled[row, self.main].sum() > self.main.sum() or self.complete(row))
-        )
+        return bool(wide_enough and (2 * self.filled[row, self.main].sum() > self.main.sum() or self.complete(row)))
 
     def _beside_corner(self, row: int) -> bool:
         return not self.filled[row, self.corner] and self.complete(row)
@@ -60,11 +57,7 @@ class _Head:
 
     def wordy(self, row: int, years: bool = True) -> bool:
         """Whether a row has headings where the rows under it have numbers."""
-        if (
-            self.first(row).casefold().rstrip(":") in FACTOR + WEIGHT
-            and self.filled[row, self.corner]
-            and row
-        ):
+        if self.first(row).casefold().rstrip(":") in FACTOR + WEIGHT and self.filled[row, self.corner] and row:
             return False
         headings = self.word[row] | (self.year[row] & years)
         among = self.numeric if self.numeric.any() else self.main
@@ -132,30 +125,21 @@ class _Head:
         if numbers.sum() <= (self.word[row] & self.numeric).sum() or not self.filled[row, self.corner]:
             return False
         found = list(self.text[row, numbers])
-        counting = len(found) > 2 and any(
-            found == [str(first + n) for n in range(len(found))] for first in (0, 1)
-        )
+        counting = len(found) > 2 and any(found == [str(first + n) for n in range(len(found))] for first in (0, 1))
         return not counting and not all(re.match(YEAR, each) for each in found)
 
     def names(self, top: int, end: int) -> list[str]:
         lines = self.text[top:end].copy()
         lines[1:][np.isin(lines[1:], ["-", "–"])] = ""
         for at, row in enumerate(range(top, end - 1)):
-            merges = [
-                (left, right) for (first, left), (_, right) in self.grid.merges if first == self.rows[row]
-            ]
+            merges = [(left, right) for (first, left), (_, right) in self.grid.merges if first == self.rows[row]]
             for left, right in merges:
                 lines[at, left : right + 1] = lines[at, left : left + 1]
             for column in range(self.corner + 2, lines.shape[1]) if not merges else ():
                 covered = self.filled[row + 1, column] and self.filled[row + 1, column - 1]
                 covered &= self.numeric[column] or len(self.text[row + 1, column]) > 1  # not a footnote mark
                 starts_group = self.filled[top:row, column].any()
-                if (
-                    covered
-                    and not starts_group
-                    and not lines[at, column]
-                    and (self.main | self.numeric)[column]
-                ):
+                if covered and not starts_group and not lines[at, column] and (self.main | self.numeric)[column]:
                     lines[at, column] = lines[at, column - 1]
         return [one_spelling(" ".join(dict.fromkeys(parts))) for parts in lines.T]
 

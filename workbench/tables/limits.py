@@ -11,6 +11,4 @@ FREE_CELLS = 5_000_000  # a table may span this many cells however few of them a
 
 def check_limit(found: int, most: int, what: str) -> None:
     if found > most:
-        raise TableError(
-            f"There are {found:,} {what}, and the limit is {most:,}. Keep only the part to be ranked."
-        )
+        raise TableError(f"There are {found:,} {what}, and the limit is {most:,}. Keep only the part to be ranked.")

@@ -42,12 +42,7 @@ def guess_names(columns: Mapping[str, Cells], unheaded: Sequence[str], labelled:
             return bool(variety[name] > 0.5)
         lengths = pc.utf8_length(heads[name].text)
         leads = height >= 10 or list(heads).index(name) < 3
-        return (
-            leads
-            and variety[name] > 0.9
-            and pc.mean(lengths).as_py() < 60
-            and not heads[name].like(_DATE).any()
-        )
+        return leads and variety[name] > 0.9 and pc.mean(lengths).as_py() < 60 and not heads[name].like(_DATE).any()
 
     if fit := [name for name in words if can_name(name)]:
         best = max(variety[name] for name in fit)
@@ -58,9 +53,7 @@ def guess_names(columns: Mapping[str, Cells], unheaded: Sequence[str], labelled:
             return [first]
         return (called or [name for name in fit if name != first] or fit)[:1]
 
-    called_so = (
-        first in unheaded or _IDENTIFIER.search(first) or _NAME.search(first) or are_codes(heads[first])
-    )
+    called_so = first in unheaded or _IDENTIFIER.search(first) or _NAME.search(first) or are_codes(heads[first])
     whole = not heads[first].like(r"^-\d|^\d+[.,]\d+$").any()
     years = heads[first].like(YEAR).all() and (_PERIOD.search(first) or _in_steps_of_one(heads[first]))
     if first == labelled or (variety[first] == 1 and whole and (called_so or years)):
@@ -74,9 +67,7 @@ def _in_steps_of_one(cells: Cells) -> bool:
 
 def _repeating_names(heads: Mapping[str, Cells], words: list[str]) -> list[str]:
     """In a long table an object comes once a period, so its name and the period tell the rows apart."""
-    periods = [
-        name for name, cells in heads.items() if _PERIOD.search(name) and cells.like(r"(19|20)\d\d").all()
-    ]
+    periods = [name for name, cells in heads.items() if _PERIOD.search(name) and cells.like(r"(19|20)\d\d").all()]
     others = [name for name in words if name not in periods]
     called = [name for name in others if _NAME.search(name) and name in list(heads)[:3]]
     for name in called + others[:1]:
@@ -136,9 +127,7 @@ def _ends_differ(text: pa.Array) -> bool:
     words = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
     lengths = np.diff(bounds)
     keys = words[bounds[:-1]] << (64 - 8 * np.minimum(lengths, 8)).astype(np.uint64)
-    keys ^= np.where(
-        lengths > 8, words[(bounds[1:] - 8).clip(0)] * np.uint64(0x9E3779B97F4A7C15), np.uint64(0)
-    )
+    keys ^= np.where(lengths > 8, words[(bounds[1:] - 8).clip(0)] * np.uint64(0x9E3779B97F4A7C15), np.uint64(0))
     keys.sort()
     return bool((keys[1:] != keys[:-1]).all())
 

@@ -124,13 +124,9 @@ def _read_written(cells: Cells, convention: Convention) -> Reading:
     own = next(iter(marks)) if len(marks) == 1 else None
     mark = convention.given or own or convention.seen or convention.usual or "."
 
-    values = (
-        ways[mark] if convention.given else np.where(np.isnan(ways[mark]), ways[_OTHER[mark]], ways[mark])
-    )
+    values = ways[mark] if convention.given else np.where(np.isnan(ways[mark]), ways[_OTHER[mark]], ways[mark])
     if cells.stored.any():
-        values = np.where(
-            cells.stored, np.asarray(blanked(cells.text, ~cells.stored).cast("float64")), values
-        )
+        values = np.where(cells.stored, np.asarray(blanked(cells.text, ~cells.stored).cast("float64")), values)
     reading = Reading(values, marks, guessed=bool(twofold.any()) and not (convention.given or own))
     written = Cells(blanked(text, np.isnan(values)), cells.stored)
     reading.repairs = _repairs(written, mark, mixed=len(marks) > 1)

@@ -72,21 +72,9 @@ def read(
     except TableError as error:
         raise TableError(f"{source_name}: {error}") from error.__cause__
     except MemoryError as error:
-        raise TableError(
-            f"{source_name}: There is not enough memory to read it. Keep only a part."
-        ) from error
-    path = (
-        str(Path(source).expanduser().absolute())
-        if isinstance(source, str | Path) and source != "-"
-        else None
-    )
-    options = {
-        "sheet": sheet,
-        "header_row": header_row,
-        "name": names,
-        "transposed": transposed,
-        "decimal": decimal,
-    }
+        raise TableError(f"{source_name}: There is not enough memory to read it. Keep only a part.") from error
+    path = str(Path(source).expanduser().absolute()) if isinstance(source, str | Path) and source != "-" else None
+    options = {"sheet": sheet, "header_row": header_row, "name": names, "transposed": transposed, "decimal": decimal}
     return replace(table, source=source_name, recipe={"path": path, **options})
 
 
@@ -143,9 +131,7 @@ def _find_rows(data: bytes, sheet: str | int | None, header_row: int | None, dec
     text = decode(data)
     if not text.encoding.lower().startswith(("ascii", "utf")):
         notes.append(f"Read the text as {text.encoding}. If letters look wrong, save the file as UTF-8.")
-    layout = Layout(
-        "TSV" if text.delimiter == "\t" else "CSV", encoding=text.encoding, delimiter=text.delimiter
-    )
+    layout = Layout("TSV" if text.delimiter == "\t" else "CSV", encoding=text.encoding, delimiter=text.delimiter)
     if tidy := read_tidy(text, header_row, decimal):
         return _Found(*tidy, np.arange(1, tidy[0].height + 1), replace(layout, header_row=1), notes)
     return _in_grid(read_grid(text), header_row, layout, notes)
@@ -172,16 +158,12 @@ def _turned(found: _Found) -> _Found:
     turned = Grid([Cells.typed(found.headings), *found.body.transposed().columns])
     filled = np.flatnonzero(turned.counts)
     headings = [one_spelling(each) for each in turned.row(filled[0])]
-    return _Found(
-        turned.take(filled[1:]), headings, filled[1:], replace(found.layout, transposed=True), found.notes
-    )
+    return _Found(turned.take(filled[1:]), headings, filled[1:], replace(found.layout, transposed=True), found.notes)
 
 
 def _table_of(found: _Found, name: Sequence[str] | None, decimal: str | None) -> Table:
     if not len(found.rows):
-        raise TableError(
-            "There are no rows under the header. A table has a header, then a row for each object."
-        )
+        raise TableError("There are no rows under the header. A table has a header, then a row for each object.")
     usual = "." if found.layout.format == "Parquet" else _USUAL_DECIMAL.get(str(found.layout.delimiter))
     table = build_table(found.body, found.headings, found.rows, name, Convention(given=decimal, usual=usual))
     for column in found.ordered.keys() & set(table.frame):

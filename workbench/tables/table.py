@@ -58,15 +58,7 @@ class Table:
         """Changes with any cell, label, direction or weight."""
         kinds = [list(kind.categories) if hasattr(kind, "categories") else kind for kind in self.frame.dtypes]
         ordered = [getattr(kind, "ordered", None) for kind in self.frame.dtypes]
-        about = (
-            list(self.names),
-            list(self.frame),
-            kinds,
-            ordered,
-            self.directions,
-            self.weights,
-            self.convention,
-        )
+        about = (list(self.names), list(self.frame), kinds, ordered, self.directions, self.weights, self.convention)
         digest = hashlib.sha256(repr(about).encode())
         columns = [column for frame in (self.frame, self.names) for _, column in frame.items()]
         typed = [pd.Series(cells.as_typed()) for cells in self.typed.values()]
@@ -154,9 +146,7 @@ class Table:
         notes = list(self.notes)
         for row, (label, name, text) in zip(rows, corrections, strict=True):
             if name not in self.frame:
-                raise TableError(
-                    f"{self.source}: '{name}' names the objects. Change a name in the file itself."
-                )
+                raise TableError(f"{self.source}: '{name}' names the objects. Change a name in the file itself.")
             notes.append(f"Corrected '{name}' of '{label}' from '{old[name][row]}' to '{text}'.")
             edits[name][int(row)] = text
         return replace(self, notes=tuple(notes), recipe={})._reread(
@@ -179,9 +169,7 @@ class Table:
             if getattr(self.frame[name].dtype, "ordered", False):
                 levels = self.categories(name).categories
                 places = replace(self, frame=frame, typed=cells).levels(name, list(levels))
-                frame[name] = pd.Categorical.from_codes(
-                    np.nan_to_num(places).astype(int) - 1, levels, ordered=True
-                )
+                frame[name] = pd.Categorical.from_codes(np.nan_to_num(places).astype(int) - 1, levels, ordered=True)
         unclear = self.unclear - set(cells) | {name for name, column in columns.items() if column.unclear}
         mended = {name: column for name, column in columns.items() if name in self.unclear}
         notes = tuple(dict.fromkeys([*self.notes, *repair_notes(mended)]))
@@ -196,9 +184,7 @@ class Table:
         codes, found = _factorized(column, sort=False)
         spellings, targets = Cells.of(pd.Series(found)), Cells.typed([str(each) for each in wanted])
         by_text = {folded(targets[at]): at + 1 for at in reversed(range(len(targets)))}
-        places = np.array(
-            [by_text.get(folded(each or ""), np.nan) for each in spellings.text.to_pylist()], float
-        )
+        places = np.array([by_text.get(folded(each or ""), np.nan) for each in spellings.text.to_pylist()], float)
         values = read_numbers(spellings, self.convention).values
         if column.dtype.kind == "b":
             values = np.asarray(found, float)
@@ -234,17 +220,13 @@ def from_frame(frame: pd.DataFrame | pd.Series) -> Table:
         frame = frame.to_frame("value" if frame.name is None else frame.name)
     check_limit(len(frame), MAX_OBJECTS, "objects")
     check_limit(len(frame.columns), MAX_COLUMNS, "columns")
-    headings, notes = made_unique(
-        pd.Index([str(each) for each in joined(frame.columns)], dtype="str"), "headings"
-    )
+    headings, notes = made_unique(pd.Index([str(each) for each in joined(frame.columns)], dtype="str"), "headings")
     frame = frame.set_axis(headings, axis="columns").set_axis(joined(frame.index))
 
     convention, factors = Convention(usual="."), Factors()
     top: dict[str, Cells] = {}
     if any(folded(str(label)) in FACTOR for label in frame.index[:2]):
-        top = {"\0": Cells.of(frame.index[:2].to_series())} | {
-            name: Cells.of(frame[name].iloc[:2]) for name in frame
-        }
+        top = {"\0": Cells.of(frame.index[:2].to_series())} | {name: Cells.of(frame[name].iloc[:2]) for name in frame}
         factors = find_factors(top)
         frame = frame.iloc[np.delete(np.arange(len(frame)), factors.rows)]
     if frame.index.dtype.kind == "O" or not frame.index.is_unique:

@@ -92,8 +92,7 @@ def _grid(name: str, content: dict[str, Any]) -> Grid:
     if "reaches" in content:
         row, column = content["reaches"]
         raise TableError(
-            f"Sheet '{name}' is nearly empty but reaches row {row + 1:,} and column {letter(column)}. "
-            + _FAR_AWAY
+            f"Sheet '{name}' is nearly empty but reaches row {row + 1:,} and column {letter(column)}. " + _FAR_AWAY
         )
     pairs = zip(content["text"], content["stored"], strict=True)
     columns = [Cells(Cells.typed(text).text, np.frombuffer(stored, bool)) for text, stored in pairs]

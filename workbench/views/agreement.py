@@ -26,14 +26,8 @@ MEASURES = {
     "spearman": ("Spearman's rank correlation", CORRELATION),
     "kendall": ("Kendall's tau-b", CORRELATION),
     "weighted-spearman": ("Weighted Spearman", f"Differences near the top count more. {CORRELATION}"),
-    "ws": (
-        "WS coefficient",
-        "How well a column repeats the first few places of a row: 1 is exactly, 0 not at all.",
-    ),
-    "overlap": (
-        "Overlap of the top",
-        "The share of the first {top} places that both give to the same objects.",
-    ),
+    "ws": ("WS coefficient", "How well a column repeats the first few places of a row: 1 is exactly, 0 not at all."),
+    "overlap": ("Overlap of the top", "The share of the first {top} places that both give to the same objects."),
     "srd": ("Sum of ranking differences", "0 is the same order, about 0.67 no relation, 1 the reverse."),
 }
 DOMINANCE = "One object dominates another when it is no worse on any criterion, and better on at least one."
@@ -58,10 +52,7 @@ def agreement_view(result: Comparison, measure: str = "spearman", top: int | Non
         [
             Chart(title, lambda: charts.common.heatmap(matrix, limit=1), scale),
             Grid(title, matrix.rename_axis("Ranking"), missing="undefined"),
-            Text(
-                "Kendall's W measures the agreement of all methods at once, from 0 (none) to 1 (full).",
-                "aside",
-            ),
+            Text("Kendall's W measures the agreement of all methods at once, from 0 (none) to 1 (full).", "aside"),
         ],
     )
 
@@ -78,20 +69,13 @@ def families_view(result: Comparison) -> View:
         else f"No two rankings are near-identical (Spearman {ALIKE} or more)."
     )
     caption = "Rankings that join further to the left are more alike."
-    return View(
-        title, finding, [Chart(title, lambda: charts.agreement.dendrogram(*family_tree(matrix)), caption)]
-    )
+    return View(title, finding, [Chart(title, lambda: charts.agreement.dendrogram(*family_tree(matrix)), caption)])
 
 
 def differences_view(result: Comparison, reference: str = CONSENSUS) -> View:
-    table, title = (
-        ranking_differences(result, reference).dropna().sort_values("srd"),
-        f"Distance from {reference}",
-    )
+    table, title = (ranking_differences(result, reference).dropna().sort_values("srd"), f"Distance from {reference}")
     if table.empty:
-        return View(
-            title, f"No distance from {reference} can be measured, because a ranking ties every object."
-        )
+        return View(title, f"No distance from {reference} can be measured, because a ranking ties every object.")
     finding = f"Closest to {reference} is {table.index[0]}"
     if table["srd"].iloc[-1] > table["srd"].iloc[0]:
         finding += f", and furthest from it is {table.index[-1]}"
@@ -100,9 +84,7 @@ def differences_view(result: Comparison, reference: str = CONSENSUS) -> View:
     if by_chance := list(table.index[table["p_value"] > 0.05]):
         finding += f". A shuffle could well come as close as {listing(by_chance, quote=False)}"
     chances = ["< 0.0001" if chance < 1e-4 else f"{chance:.2g}" for chance in table["p_value"]]
-    shown = pd.DataFrame({"Sum of ranking differences": table["srd"], "p-value": chances}).rename_axis(
-        "Ranking"
-    )
+    shown = pd.DataFrame({"Sum of ranking differences": table["srd"], "p-value": chances}).rename_axis("Ranking")
     caption = f"{MEASURES['srd'][1]} The p-value is the chance that a shuffled ranking comes as close."
     if reference == CONSENSUS:
         caption += " A voter helped to make the consensus, which flatters its p-value."
@@ -127,16 +109,12 @@ def audit_view(result: Comparison) -> View:
     columns = ["Objects above a dominator", "For example", "Its rank", "Ranks below", "Whose rank is"]
     caption = "In a method this is a fault. An outside ranking may rest on something that the criteria lack."
     return View(
-        title,
-        finding,
-        [Grid(title, faulty.set_axis(columns, axis=1).rename_axis("Ranking"), caption), meaning],
+        title, finding, [Grid(title, faulty.set_axis(columns, axis=1).rename_axis("Ranking"), caption), meaning]
     )
 
 
 def least_alike(matrix: pd.DataFrame, keys: list[str]) -> tuple[str, str] | None:
-    pairs = (
-        matrix.loc[keys, keys].where(np.triu(np.ones((len(keys), len(keys)), dtype=bool), 1)).stack().dropna()
-    )
+    pairs = matrix.loc[keys, keys].where(np.triu(np.ones((len(keys), len(keys)), dtype=bool), 1)).stack().dropna()
     return pairs.idxmin() if len(pairs) else None
 
 
@@ -167,11 +145,7 @@ def dispute_view(result: Comparison, first: str, second: str, focus: object = No
     position = np.arange(len(table))
     plotted = table[(position % step == 0) | (position < 10) | (table.index == focus)]
     thinned = f" One object in {step} is drawn, and the most disputed." if step > 1 else ""
-    listed = (
-        table[table["gap"] > 0]
-        .head(15)
-        .set_axis([f"Rank under {first}", f"Rank under {second}", "Apart"], axis=1)
-    )
+    listed = table[table["gap"] > 0].head(15).set_axis([f"Rank under {first}", f"Rank under {second}", "Apart"], axis=1)
     return View(
         title,
         finding,
@@ -181,10 +155,6 @@ def dispute_view(result: Comparison, first: str, second: str, focus: object = No
                 lambda: charts.agreement.rank_against_rank(plotted, first, second, focus),
                 "Objects on the diagonal have the same rank under both." + thinned,
             ),
-            Grid(
-                "Most disputed objects",
-                listed.rename_axis("Object"),
-                "Tied objects count at their middle place.",
-            ),
+            Grid("Most disputed objects", listed.rename_axis("Object"), "Tied objects count at their middle place."),
         ],
     )

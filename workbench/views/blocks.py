@@ -92,9 +92,7 @@ def decimals(cells: pd.Series) -> int:
     if not len(values):
         return 0
     most = max(
-        int(np.clip(3 - np.log10(np.median(values)), 0, 3)),
-        int(2 - np.log10(values.max())),
-        values.max() < 10 and 3,
+        int(np.clip(3 - np.log10(np.median(values)), 0, 3)), int(2 - np.log10(values.max())), values.max() < 10 and 3
     )
     return next((k for k in range(most) if np.allclose(values.round(k), values, rtol=1e-9, atol=0)), most)
 

@@ -31,11 +31,7 @@ def information_view(classes: Classes) -> View:
     drawn = summary["iv"].head(CHARTED).rename(lambda name: name.replace("_", " "))  # long names then wrap
     table = summary.set_axis(["Information value", "Strength", "Classes", "Chi-square"], axis=1)
     blocks: list[Block] = [
-        Chart(
-            title,
-            lambda: charts.common.bars(drawn, "Information value", number=".3f"),
-            INFORMATION + scope,
-        ),
+        Chart(title, lambda: charts.common.bars(drawn, "Information value", number=".3f"), INFORMATION + scope),
         Grid(title, table.rename_axis("Column"), INFORMATION),
     ]
     return View("Information values", finding, blocks)
@@ -51,16 +47,12 @@ def class_view(classes: Classes, name: str) -> View:
     if chosen is not best and chosen.cuts != best.cuts:
         change = chosen.iv - best.iv
         if change > 1e-9:
-            finding += (
-                f" Your cuts gain {change:.3f} on {best.iv:.3f}, the best that the rules of the search allow."
-            )
+            finding += f" Your cuts gain {change:.3f} on {best.iv:.3f}, the best that the rules of the search allow."
         else:
             share = f", or {-change / best.iv:z.0%}," if best.iv else ""
             finding += f" Your cuts cost {-change:z.3f}{share} of the best cuts' {best.iv:.3f}."
     headings = ["Count", "Share", "Goods", "Bads", "Bad rate", "Weight of evidence", "Information value"]
-    weighted = " Counts are sums of row weights, whose mean is 1." * bool(
-        classes.evidence.study.objects.row_weights
-    )
+    weighted = " Counts are sums of row weights, whose mean is 1." * bool(classes.evidence.study.objects.row_weights)
     blocks: list[Block] = [
         *(Text(note, "warning") for note in chosen.notes),
         Chart(f"Bad rate by class of {name}", lambda: charts.outcomes.class_bars(table)),

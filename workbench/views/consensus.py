@@ -17,18 +17,12 @@ from workbench.views.ranking import leading, object_names
 RULES = {
     "borda": ("Mean rank (Borda)", "Each object's ranks are averaged. The easiest rule to explain."),
     "median": ("Median rank", "The middle rank counts, so one odd method changes little. Ties are common."),
-    "copeland": (
-        "Majority duels (Copeland)",
-        "An object scores for each rival that most methods put below it.",
-    ),
+    "copeland": ("Majority duels (Copeland)", "An object scores for each rival that most methods put below it."),
     "kemeny": (
         "Least disagreement (Kemeny)",
         f"The order that contradicts the methods on the fewest pairs. For up to {MOST_OBJECTS} objects.",
     ),
-    "pca": (
-        "Principal component",
-        "A mean rank in which a method counts more the more it agrees with the rest.",
-    ),
+    "pca": ("Principal component", "A mean rank in which a method counts more the more it agrees with the rest."),
 }
 LISTED = 12
 MOST_COMPARED = {"kemeny": 200, "copeland": 100_000}  # objects for which a rule is tried unasked
@@ -36,10 +30,7 @@ MOST_COMPARED = {"kemeny": 200, "copeland": 100_000}  # objects for which a rule
 
 def consensus_view(result: Comparison, focus: object = None) -> View:
     settings, voters = result.study.consensus, result.voters
-    midranks, weights = (
-        np.array([result.ranking(key).midranks for key in voters]),
-        voter_weights(voters, settings),
-    )
+    midranks, weights = (np.array([result.ranking(key).midranks for key in voters]), voter_weights(voters, settings))
     ranks: dict[str, np.ndarray] = {settings.rule: result.ranking().ranks}
     for rule in RULES.keys() - ranks.keys():
         if result.problem.n <= MOST_COMPARED.get(rule, np.inf):

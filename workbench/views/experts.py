@@ -68,14 +68,10 @@ def _contradiction(opinion: ExpertOpinion) -> str:
     nearest = weights["stated"].clip(weights["lowest"], weights["highest"]) if ordered else weights["implied"]
     gaps = (nearest - weights["stated"]).abs()
     if gaps.max() < 0.01:
-        return "Their stated weights " + (
-            "do not reproduce their order." if ordered else "match their scores."
-        )
+        return "Their stated weights " + ("do not reproduce their order." if ordered else "match their scores.")
     name = gaps.idxmax()
     stated, implied = weights.loc[name, "stated"], nearest[name]
-    claim = (
-        f"their order needs at {'most' if implied < stated else 'least'}" if ordered else "their scores imply"
-    )
+    claim = f"their order needs at {'most' if implied < stated else 'least'}" if ordered else "their scores imply"
     return f"They are least consistent on {name}: they give it {stated:.0%}, but {claim} {implied:.0%}."
 
 
@@ -86,9 +82,7 @@ def _weights(opinion: ExpertOpinion, both: bool) -> list[Block]:
     ranges = shown[["Lowest", "Highest"]] if "Lowest" in shown else None
     marks = shown.filter(["Stated", "Implied", "Reconciled"])
     meaning = "Stated weights are what the experts say. " * ("Stated" in weights)
-    meaning += "Implied weights are those that best reproduce their judgement of the objects. " * (
-        "Implied" in weights
-    )
+    meaning += "Implied weights are those that best reproduce their judgement of the objects. " * ("Implied" in weights)
     if opinion.explained is not None:
         meaning += f"They explain {opinion.explained:.0%} of the variance of the scores. "
     if ranges is not None:
@@ -96,9 +90,7 @@ def _weights(opinion: ExpertOpinion, both: bool) -> list[Block]:
     scope = f"The {CHARTED_CRITERIA} heaviest are drawn." * (len(weights) > CHARTED_CRITERIA)
     title = "The experts' weights"
     return [
-        Chart(
-            title, lambda: charts.shifts.dots(marks, "Share of the weight", ranges=ranges), meaning + scope
-        ),
+        Chart(title, lambda: charts.shifts.dots(marks, "Share of the weight", ranges=ranges), meaning + scope),
         Grid(title, weights.rename_axis("Criterion"), meaning.strip(), percent=list(weights)),
     ]
 
@@ -148,22 +140,15 @@ def _against_data(opinion: ExpertOpinion) -> list[Block]:
             f"The closest leave {count(len(pairs), 'pair')} of neighbours reversed or tied."
         )
         blocks += [Text(warning, "warning"), Grid("Pairs still violated", _labels_as_text(pairs))]
-    sampled = f" Checked on {opinion.paired:,} of the judged objects." * (
-        opinion.paired < len(opinion.judged)
-    )
+    sampled = f" Checked on {opinion.paired:,} of the judged objects." * (opinion.paired < len(opinion.judged))
     if len(opinion.dominated):
-        pairs = opinion.dominated.head(LISTED_PAIRS).set_axis(
-            ["Experts prefer", "Though dominated by"], axis=1
-        )
+        pairs = opinion.dominated.head(LISTED_PAIRS).set_axis(["Experts prefer", "Though dominated by"], axis=1)
         warning = (
             f"In {count(len(opinion.dominated), 'pair')}, the experts prefer an object that is better on no "
             "criterion and worse on some. No weights explain that: the table may lack a criterion."
         )
         scope = f"The {LISTED_PAIRS} furthest apart." * (len(opinion.dominated) > LISTED_PAIRS)
-        blocks += [
-            Text(warning + sampled, "warning"),
-            Grid("Against the data", _labels_as_text(pairs), scope),
-        ]
+        blocks += [Text(warning + sampled, "warning"), Grid("Against the data", _labels_as_text(pairs), scope)]
     elif opinion.paired > 1:
         blocks.append(Text("The experts never prefer an object to one that dominates it." + sampled))
     return blocks

@@ -53,18 +53,11 @@ def profile_view(result: Comparison, found: Profile) -> View:
         Text(dominance),
         Chart(title, lambda: charts.explain.standings(shown), "Its value stands beside each bar. " + meaning),
         Grid(title, criteria.rename(columns=columns).rename_axis("Criterion"), meaning, ["Beats", "Weight"]),
-        Grid(
-            "Rank under each method",
-            pd.DataFrame({key: found.ranks[[key]].array for key in found.ranks.index}),
-        ),
+        Grid("Rank under each method", pd.DataFrame({key: found.ranks[[key]].array for key in found.ranks.index})),
     ]
     if len(found.contributions.columns):
-        caption = (
-            "What each criterion adds to its score beyond the average object's, where a method is a sum."
-        )
-        blocks.append(
-            Grid("Contributions to its score", found.contributions.rename_axis("Criterion"), caption)
-        )
+        caption = "What each criterion adds to its score beyond the average object's, where a method is a sum."
+        blocks.append(Grid("Contributions to its score", found.contributions.rename_axis("Criterion"), caption))
     return View(f"Profile of {name_of(result, found.label)}", finding, blocks)
 
 
@@ -95,9 +88,7 @@ def head_to_head_view(result: Comparison, found: HeadToHead) -> View:
             Grid("What makes the difference", total, meaning + " Only methods that are sums have them."),
         ]
     blocks.append(Grid("Which methods prefer whom", table(found.rankings, "Ranking", "Prefers", "votes")))
-    return View(
-        f"{name_of(result, found.a, opening=True)} against {names[1]}", _duel_finding(result, found), blocks
-    )
+    return View(f"{name_of(result, found.a, opening=True)} against {names[1]}", _duel_finding(result, found), blocks)
 
 
 def _plainest(terms: pd.DataFrame) -> str:
@@ -112,20 +103,13 @@ def _duel_finding(result: Comparison, found: HeadToHead) -> str:
     high, low = sorted(found.rankings.loc[CONSENSUS, ["a", "b"]])
     first, second = name_of(result, ahead, opening=True), name_of(result, behind)
     finding = (
-        f"{first} ({nth(high)}) is above {second} ({nth(low)})"
-        if lead
-        else f"{first} ties with {second} ({nth(high)})"
+        f"{first} ({nth(high)}) is above {second} ({nth(low)})" if lead else f"{first} ties with {second} ({nth(high)})"
     )
     voters = found.rankings[found.rankings["votes"]]
     if lead and len(voters) > 1:
-        finding += (
-            f", and is preferred by {(voters['lead'] == way).sum()} of the {len(voters)} voting methods"
-        )
+        finding += f", and is preferred by {(voters['lead'] == way).sum()} of the {len(voters)} voting methods"
     heaviest = found.criteria.sort_values("weight", ascending=False, kind="stable")
-    sides = {
-        "better": heaviest.index[heaviest["lead"] == way],
-        "worse": heaviest.index[heaviest["lead"] == -way],
-    }
+    sides = {"better": heaviest.index[heaviest["lead"] == way], "worse": heaviest.index[heaviest["lead"] == -way]}
     if not any(map(len, sides.values())):
         return finding + ". They are the same on every criterion."
     traits = [f"{side} on {listing(names, 4, quote=False) or 'none'}" for side, names in sides.items()]

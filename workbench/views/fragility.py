@@ -20,9 +20,7 @@ OUTLYING = 1 / 3  # of a criterion's range, due to one object
 def fragility_view(result: Comparison, found: Fragility, focus: object = None) -> View:
     blocks: list[Block] = [*asides(found.notes), *_outliers(result, found)]
     if len(found.criteria):
-        present = pd.Series(result.ranking(found.ranking).ranks, result.problem.objects).sort_values(
-            kind="stable"
-        )
+        present = pd.Series(result.ranking(found.ranking).ranks, result.problem.objects).sort_values(kind="stable")
         present = present[(np.arange(len(present)) < CHARTED_OBJECTS) | (present.index == focus)]
         ranks = found.ranks.loc[present.index, found.criteria.index[:CHARTED_CRITERIA]]
         blocks += [
@@ -31,11 +29,7 @@ def fragility_view(result: Comparison, found: Fragility, focus: object = None) -
                 lambda: charts.robustness.ranks_without(ranks, present),
                 "Blue is a rise and orange a fall. The criteria that matter most come first.",
             ),
-            Grid(
-                "Without each criterion",
-                _moves(result, found.criteria),
-                "A swap is a pair that changes order.",
-            ),
+            Grid("Without each criterion", _moves(result, found.criteria), "A swap is a pair that changes order."),
         ]
     if len(found.reversals):
         caption = (
@@ -56,13 +50,9 @@ def fragility_view(result: Comparison, found: Fragility, focus: object = None) -
         blocks.append(Grid("Without each object", table, caption))
         if found.ranking == CONSENSUS:
             swaps = found.swaps.loc[found.swaps.sum(axis=1).nlargest(LISTED).index].rename_axis("Without")
-            blocks.append(
-                Grid("Pairs that swap, by method", swaps, "For the objects that cause the most swaps.")
-            )
+            blocks.append(Grid("Pairs that swap, by method", swaps, "For the objects that cause the most swaps."))
     if found.failed:
-        blocks.append(
-            Grid("Could not be ranked", pd.Series(found.failed).rename_axis("Without").to_frame("Why"))
-        )
+        blocks.append(Grid("Could not be ranked", pd.Series(found.failed).rename_axis("Without").to_frame("Why")))
     return View("Fragility", " ".join(filter(None, _findings(result, found))), blocks)
 
 
@@ -90,9 +80,7 @@ def _findings(result: Comparison, found: Fragility) -> list[str]:
     else:
         tried = count(len(found.objects), "object")
         third = f"Leaving out each of {tried} in turn reverses no pair." * bool(len(found.objects))
-    return (
-        [first, second, third] if first or third else ["Nothing can be left out and still leave a ranking."]
-    )
+    return [first, second, third] if first or third else ["Nothing can be left out and still leave a ranking."]
 
 
 def _outliers(result: Comparison, found: Fragility) -> list[Text]:
@@ -112,12 +100,7 @@ def _reversals(result: Comparison, reversals: pd.DataFrame) -> pd.DataFrame:
     """One row for each pair and set of rankings, with all the objects whose absence reverses it."""
     groups = reversals.groupby(["ahead", "behind", "rankings"], sort=False)
     rows = [
-        (
-            name_of(result, ahead, behind),
-            alike["rank"].min(),
-            ", ".join(keys),
-            name_of(result, *alike["without"]),
-        )
+        (name_of(result, ahead, behind), alike["rank"].min(), ", ".join(keys), name_of(result, *alike["without"]))
         for (ahead, behind, keys), alike in islice(groups, LISTED)
     ]
     return pd.DataFrame(rows, columns=["These swap", "From rank", "Under", "Without any one of"])
@@ -125,11 +108,7 @@ def _reversals(result: Comparison, reversals: pd.DataFrame) -> pd.DataFrame:
 
 def _moves(result: Comparison, effects: pd.DataFrame) -> pd.DataFrame:
     def furthest(row: Any) -> str:
-        return (
-            ""
-            if pd.isna(row.before)
-            else f"{name_of(result, row.mover)}: {nth(row.before)} to {nth(row.after)}"
-        )
+        return "" if pd.isna(row.before) else f"{name_of(result, row.mover)}: {nth(row.before)} to {nth(row.after)}"
 
     columns = {
         "New winner": [name_of(result, *row.winners) * row.new_winner for row in effects.itertuples()],

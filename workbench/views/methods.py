@@ -22,33 +22,22 @@ def method_list_view() -> View:
         key: (each.title, each.ordinal_safe, each.uses_weights, each.suits or each.summary)
         for key, each in list_methods().items()
     }
-    table = pd.DataFrame.from_dict(
-        rows, orient="index", columns=["Method", "Ordinal-safe", "Uses weights", "Suits"]
-    )
+    table = pd.DataFrame.from_dict(rows, orient="index", columns=["Method", "Ordinal-safe", "Uses weights", "Suits"])
     caption = "An ordinal-safe method uses only the order of the values, so it suits levels such as low, medium, high."
     return View(
-        "Methods",
-        f"{count(len(rows), 'method')} are on offer.",
-        [Grid("Methods", table.rename_axis("Key"), caption)],
+        "Methods", f"{count(len(rows), 'method')} are on offer.", [Grid("Methods", table.rename_axis("Key"), caption)]
     )
 
 
 def description(method: Method) -> list[Block]:
     """The docstring after its first paragraph, where indented paragraphs are formulas; and the parameters."""
     blocks: list[Block] = [
-        Text(textwrap.dedent(paragraph), "formula")
-        if paragraph[:1].isspace()
-        else Text(" ".join(paragraph.split()))
+        Text(textwrap.dedent(paragraph), "formula") if paragraph[:1].isspace() else Text(" ".join(paragraph.split()))
         for paragraph in method.doc.split("\n\n")[1:]
     ]
     if method.parameters:
         rows = [
-            (
-                each.name,
-                each.description,
-                each.allowed,
-                "automatic" if each.default is None else str(each.default),
-            )
+            (each.name, each.description, each.allowed, "automatic" if each.default is None else str(each.default))
             for each in method.parameters
         ]
         table = pd.DataFrame(rows, columns=["Parameter", "Meaning", "Allowed", "Default"])
@@ -82,9 +71,7 @@ def _detail_blocks(result: Comparison, detail: Detail, focus: object) -> list[Bl
         top = numeric.iloc[leading(result, CHARTED, focus)]
         if detail.shape == "variants" and len(numeric.columns) > 1:
             setting = str(frame.columns.name or "variant")
-            chart = Chart(
-                detail.title, lambda: charts.details.variant_paths(top, setting, focus), _scope(top, frame)
-            )
+            chart = Chart(detail.title, lambda: charts.details.variant_paths(top, setting, focus), _scope(top, frame))
         elif detail.shape == "by_object" and len(numeric.columns) == len(frame.columns) == 2:
             points = numeric.iloc[leading(result, 1500, focus)]
             chart = Chart(detail.title, lambda: charts.details.scatter(points, focus), _scope(points, frame))

@@ -28,9 +28,7 @@ def model_view(model: IndexModel | ScorecardModel) -> View:
         index=model.weights.index.rename("Criterion"),
         columns=["Weight", "Worst", "Best", "Measured as"],
     )
-    caption = (
-        "New values are scaled on these stored bounds, so an object whose data stay the same keeps its index."
-    )
+    caption = "New values are scaled on these stored bounds, so an object whose data stay the same keeps its index."
     blocks: list[Block] = [Grid("Stored weights and bounds", table, caption)]
     blocks += [Text(f"{name.capitalize()}: {value}") for name, value in model.params.items()]
     blocks += [Text(f"Derived column: {name} = {expression}") for name, expression in model.derive.items()]
@@ -43,8 +41,7 @@ def _bounds(criterion: FixedCriterion) -> list[str]:
     if criterion.levels:
         return [cell_text(end, criterion) for end in ends]
     return [
-        plain_value(each)
-        for each in ((criterion.numbers[0], criterion.numbers[-1]) if criterion.numbers else ends)
+        plain_value(each) for each in ((criterion.numbers[0], criterion.numbers[-1]) if criterion.numbers else ends)
     ]
 
 
@@ -66,17 +63,13 @@ def applied_view(applied: Applied) -> View:
     table = table.sort_values("Rank", kind="stable").rename_axis("Object")
     first = table.index[table["Rank"].fillna(0) == 1]
     names = listing(first, 3, quote=False)
-    names = (
-        f"{'Row' if len(first) == 1 else 'Rows'} {names}" if pd.api.types.is_integer_dtype(first) else names
-    )
+    names = f"{'Row' if len(first) == 1 else 'Rows'} {names}" if pd.api.types.is_integer_dtype(first) else names
     finding = f"{names} {'scores' if len(first) == 1 else 'score'} {table['Score'].iloc[0]:.4g}"
     finding += f", the highest of {applied.scores.count():,}." if applied.scores.count() > 1 else "."
     blocks: list[Block] = [Grid("Scores on the fixed model", table)]
     if applied.drift is None:
         return View("Scores on the fixed model", finding, blocks)
-    return View(
-        "Scores on the fixed model", f"{applied.drift.verdict} {finding}", blocks + _drift(applied.drift)
-    )
+    return View("Scores on the fixed model", f"{applied.drift.verdict} {finding}", blocks + _drift(applied.drift))
 
 
 def _drift(drift: Drift) -> list[Block]:

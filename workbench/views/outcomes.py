@@ -107,9 +107,7 @@ def comparison_blocks(found: Validation) -> list[Block]:
     ends = {measure: name, f"{measure}_low": "95% from", f"{measure}_high": "95% to"}
     titles |= ends | {"difference": "Against best"}
     table = summary[list(titles)].rename(columns=titles)
-    table["p"] = [
-        "" if np.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}" for p in summary["p_adjusted"]
-    ]
+    table["p"] = ["" if np.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}" for p in summary["p_adjusted"]]
     if summary["objects"].nunique() > 1:
         table["Objects"] = summary["objects"]
     caption = (

@@ -42,19 +42,14 @@ def pareto_view(result: Comparison, focus: object = None) -> View:
         ),
         Text(f"Of the others, {len(above):,} dominate {name}, and it dominates {len(below):,}."),
     ]
-    for title, labels in (
-        (f"Objects that dominate {name}", above),
-        (f"Objects that {name} dominates", below),
-    ):
+    for title, labels in ((f"Objects that dominate {name}", above), (f"Objects that {name} dominates", below)):
         if len(labels):
             blocks.append(Grid(title, _described(result, layer, labels)))
     return View("Pareto", finding, blocks)
 
 
 def _described(result: Comparison, layer: pd.Series, labels: pd.Index) -> pd.DataFrame:
-    places = pd.DataFrame(
-        {"Layer": layer.loc[labels], "Consensus rank": result.consensus["rank"].loc[labels]}
-    )
+    places = pd.DataFrame({"Layer": layer.loc[labels], "Consensus rank": result.consensus["rank"].loc[labels]})
     places = places.sort_values(list(places), kind="stable")
     cells = [result.table.column(name).loc[places.index] for name in result.problem.criteria[:30]]
     return pd.concat([places, *cells], axis=1).rename_axis("Object")

@@ -17,11 +17,7 @@ def ranking_view(result: Comparison, focus: object = None, *, with_criteria: boo
         shown = leading(result, CHARTED, focus)
         scope = f"The top {CHARTED} of {result.problem.n:,}. " if result.problem.n > CHARTED else ""
         ranks = pd.DataFrame(
-            {
-                key: each.ranks[shown]
-                for key, each in result.rankings_and_consensus.items()
-                if not each.ties_all
-            },
+            {key: each.ranks[shown] for key, each in result.rankings_and_consensus.items() if not each.ties_all},
             index=result.problem.objects[shown],
         )
         if CONSENSUS in ranks and len(ranks.columns) > 1:
@@ -51,16 +47,12 @@ def leading(result: Comparison, most: int, focus: object = None) -> np.ndarray:
 def object_names(result: Comparison, labels: pd.Index, most: int = 4) -> str:
     """Labels in a sentence; row numbers are called rows."""
     numbered = pd.api.types.is_integer_dtype(result.objects)
-    return (("row " if len(labels) == 1 else "rows ") if numbered else "") + listing(
-        labels, most, quote=False
-    )
+    return (("row " if len(labels) == 1 else "rows ") if numbered else "") + listing(labels, most, quote=False)
 
 
 def ranking_finding(result: Comparison, focus: object = None) -> str:
     if result.groups:
-        winners = [
-            f"{object_names(group, _winners(group), 2)} in {name}" for name, group in result.groups.items()
-        ]
+        winners = [f"{object_names(group, _winners(group), 2)} in {name}" for name, group in result.groups.items()]
         return f"First within each {result.study.objects.by}: {listing(winners, quote=False)}."
     n, winners = result.problem.n, _winners(result)
     if len(winners) == n:
@@ -116,21 +108,15 @@ def ranking_grid(result: Comparison, *, with_criteria: bool = False) -> Grid:
             cells = result.table.column(each.name).iloc[result.kept]
             columns.append((each.name + ("" if each.levels else arrows[each.direction]), cells))
     names = distinct(["Object", *(name for name, _ in columns)])[1:]
-    frame = pd.DataFrame(
-        {name: cells.array for name, (_, cells) in zip(names, columns, strict=True)}, result.objects
-    )
+    frame = pd.DataFrame({name: cells.array for name, (_, cells) in zip(names, columns, strict=True)}, result.objects)
     bars = {
         name: (float(frame[name].min()), float(frame[name].max()))
         for name in names[first_criterion:]
-        if name[-1] in "↑↓"
-        and frame[name].dtype.kind in "if"
-        and 0 < frame[name].max() - frame[name].min() < np.inf
+        if name[-1] in "↑↓" and frame[name].dtype.kind in "if" and 0 < frame[name].max() - frame[name].min() < np.inf
     }
     caption = f"Rank and score are the consensus of {listing(result.voters, 20, quote=False)}. "
     caption += "Best and worst are the extremes among them. " * (len(result.voters) > 1)
-    caption += "A method's column holds its rank." + " Bars show values: ↑ more is better, ↓ less." * bool(
-        bars
-    )
+    caption += "A method's column holds its rank." + " Bars show values: ↑ more is better, ↓ less." * bool(bars)
     ordered = frame.iloc[np.lexsort(order)].rename_axis("Object")
     return Grid("Consensus ranking", ordered, caption, bars={"Score": (0.0, 1.0), **bars})
 

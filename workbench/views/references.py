@@ -42,9 +42,7 @@ def _view(
     methods = agreement[[each for each in agreement.index if result.ranking(each).kind == "method"]]
     if len(methods) and CONSENSUS in agreement:
         finding += f" Its rank correlation with the consensus is {agreement[CONSENSUS]:z.3f}"
-        finding += (
-            f", and {methods.index[0]} comes closest ({methods.iloc[0]:z.3f})." if len(methods) > 1 else "."
-        )
+        finding += f", and {methods.index[0]} comes closest ({methods.iloc[0]:z.3f})." if len(methods) > 1 else "."
     blocks: list[Block] = []
     if agreement.get(CONSENSUS, 0) < 0:
         lower = result.study.references[name] == "max"

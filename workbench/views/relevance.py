@@ -16,9 +16,7 @@ MEANING = (
 
 
 def relevance_views(result: Comparison) -> list[View]:
-    varied = [
-        key for key in result.rankings if (variants := variants_of(result, key)) is not None and variants.size
-    ]
+    varied = [key for key in result.rankings if (variants := variants_of(result, key)) is not None and variants.size]
     return [relevance_view(result), *(variants_view(result, key) for key in varied)]
 
 
@@ -28,22 +26,16 @@ def relevance_view(result: Comparison) -> View:
     shown = ordered.head(CHARTED).rename(
         columns=lambda key: f"{key}\nR² {fit.r_squared[key]:.2f}".removesuffix("\nR² nan")
     )
-    scope = (
-        f" The {CHARTED} strongest of {len(ordered)} criteria are drawn." if len(ordered) > CHARTED else ""
-    )
+    scope = f" The {CHARTED} strongest of {len(ordered)} criteria are drawn." if len(ordered) > CHARTED else ""
     blocks: list[Block] = [Chart("Ridge coefficients", lambda: charts.common.heatmap(shown), MEANING + scope)]
     if len(fit.correlated):
-        pairs = [
-            f"{first} with {second} ({r:.2f})" for first, second, r in fit.correlated.head(200).to_numpy()
-        ]
+        pairs = [f"{first} with {second} ({r:.2f})" for first, second, r in fit.correlated.head(200).to_numpy()]
         shared = "Strongly correlated criteria share their credit, so read their plain correlations too: "
         blocks.append(Text(shared + listing(pairs, 4, quote=False) + ".", "warning"))
     blocks += _grids(fit, ordered.index)
     if result.problem.groups:
         sums = by_group(fit.coefficients, result.problem).rename_axis("Group")
-        blocks.append(
-            Grid("Coefficients by group", sums, "Summed over each group's criteria.", missing="undefined")
-        )
+        blocks.append(Grid("Coefficients by group", sums, "Summed over each group's criteria.", missing="undefined"))
     return View("Relevance", relevance_finding(fit), blocks)
 
 
@@ -67,9 +59,7 @@ def variants_view(result: Comparison, key: str) -> View:
     first, last = defined.iloc[:, 0], defined.iloc[:, -1]
     finding = f"At {setting} {_label(first.name)}, {key} is driven most by {first.idxmax()}"
     if len(defined.columns) > 1:
-        finding += (
-            f"; at {_label(last.name)}, {'still ' * (first.idxmax() == last.idxmax())}by {last.idxmax()}"
-        )
+        finding += f"; at {_label(last.name)}, {'still ' * (first.idxmax() == last.idxmax())}by {last.idxmax()}"
     ordered = defined.loc[defined.max(axis=1).sort_values(ascending=False).index]
     blocks: list[Block] = []
     if len(defined.columns) > 1:
@@ -79,12 +69,8 @@ def variants_view(result: Comparison, key: str) -> View:
             "One line a criterion. Those that reach the highest values are named.",
         )
         blocks.append(chart)
-    table = pd.concat([fit.coefficients.loc[ordered.index], fit.r_squared.to_frame().T]).rename(
-        columns=_label
-    )
-    blocks.append(
-        Grid(f"Coefficients by {setting} of {key}", table.rename_axis("Criterion"), missing="undefined")
-    )
+    table = pd.concat([fit.coefficients.loc[ordered.index], fit.r_squared.to_frame().T]).rename(columns=_label)
+    blocks.append(Grid(f"Coefficients by {setting} of {key}", table.rename_axis("Criterion"), missing="undefined"))
     return View(title, finding + ".", blocks)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from workbench.core.comparison import Comparison
-from workbench.views.agreement import agreement_view
+from workbench.views import agreement, experts, explain, outcomes, robustness, rows, weights
 from workbench.views.blocks import View
 from workbench.views.ranking import notes_view, ranking_view
 from workbench.views.relevance import relevance_views
@@ -13,8 +13,17 @@ MOST_GROUPS = 12
 
 
 def analysis_views(result: Comparison, focus: object = None) -> list[View]:
-    """Agreement and relevance, and every further analysis that the study asks for."""
-    return [agreement_view(result), *relevance_views(result)]
+    """An explanation, agreement and relevance, and every further analysis that the study asks for."""
+    study = result.study
+    asked = [
+        (robustness, study.robustness),
+        (outcomes, study.outcome or study.scorecard),
+        (experts, study.experts or study.references),
+        (weights, study.weighting.scheme != "manual"),
+        (rows, study.objects.row_weights),
+    ]
+    always = [*explain.report_views(result, focus), *agreement.report_views(result, focus), *relevance_views(result)]
+    return always + [view for topic, wanted in asked if wanted for view in topic.report_views(result, focus)]
 
 
 def report_views(result: Comparison, focus: object = None) -> list[View]:
@@ -22,9 +31,7 @@ def report_views(result: Comparison, focus: object = None) -> list[View]:
     for name, group in list(result.groups.items())[:MOST_GROUPS]:
         views += titled(name, [ranking_view(group, focus), *analysis_views(group, focus)])
     if len(result.groups) > MOST_GROUPS:
-        finding = (
-            f"Only the first {MOST_GROUPS} of {len(result.groups):,} groups are analysed one by one here."
-        )
+        finding = f"Only the first {MOST_GROUPS} of {len(result.groups):,} groups are analysed one by one here."
         views.append(View("Further groups", finding))
     return [*views, notes_view(result), settings_view(result)]
 

@@ -39,11 +39,7 @@ ANALYSES: dict[Part, Analysis] = {
         "Fragility", fragility.fragility, fragility.expected_seconds, fragility_view, {"ranking", "leave_out"}
     ),
     "tipping": Analysis(
-        "Tipping points",
-        tipping.tipping_points,
-        tipping.expected_seconds,
-        tipping_view,
-        {"ranking", "tipping_top"},
+        "Tipping points", tipping.tipping_points, tipping.expected_seconds, tipping_view, {"ranking", "tipping_top"}
     ),
 }
 

@@ -24,9 +24,7 @@ def row_weights_view(result: Comparison, focus: object = None) -> View:
     problem, expression = result.problem, result.study.objects.row_weights
     if not problem.has_row_weights:
         return View("Row weights", f"All {problem.n:,} ranked rows count equally as evidence.")
-    weights = pd.Series(problem.row_weights, index=problem.objects).sort_values(
-        ascending=False, kind="stable"
-    )
+    weights = pd.Series(problem.row_weights, index=problem.objects).sort_values(ascending=False, kind="stable")
     heaviest = weights.index[weights == weights.iloc[0]]
     finding = (
         f"Weighted by {expression}, the {problem.n:,} ranked rows count as "
@@ -41,9 +39,7 @@ def row_weights_view(result: Comparison, focus: object = None) -> View:
     table = pd.DataFrame({"Row weight": weights, "Share": weights / problem.n}).rename_axis("Object")
     blocks: list[Block] = [
         Chart(
-            "Row weights",
-            lambda: charts.common.bars(shown, "Row weight (the average is 1)", focus),
-            scope + effective,
+            "Row weights", lambda: charts.common.bars(shown, "Row weight (the average is 1)", focus), scope + effective
         ),
         Grid("Row weights", table, "Rescaled to an average of 1.", percent=["Share"]),
         *(Text(note) for note in result.notes if note.startswith("Row weights enter")),
@@ -64,6 +60,4 @@ def selection_view(result: Comparison) -> View:
     if len(result.unranked):
         reasons = result.unranked.value_counts().to_frame("Objects")
         blocks.append(Grid("Unranked objects", reasons.rename_axis("Why")))
-    return View(
-        "Rows", f"{ranked:,} of the table's {len(result.table.frame):,} objects are ranked{within}.", blocks
-    )
+    return View("Rows", f"{ranked:,} of the table's {len(result.table.frame):,} objects are ranked{within}.", blocks)

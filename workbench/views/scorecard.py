@@ -60,9 +60,7 @@ def _highlighted(model: ScorecardModel, table: Table, focus: object) -> str:
     if focus is None or focus not in table.frame.index:
         return ""
     (score,), reasons, _ = model.score(table, table.frame.index.get_indexer([focus]))
-    return f" Highlighted: {focus}, " + (
-        f"unscored, as {reasons.iloc[0]}." if len(reasons) else f"{score:g} points."
-    )
+    return f" Highlighted: {focus}, " + (f"unscored, as {reasons.iloc[0]}." if len(reasons) else f"{score:g} points.")
 
 
 def _class_of(line: Line) -> str:

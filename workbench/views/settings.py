@@ -29,21 +29,15 @@ def sense_of(criterion: Criterion) -> str:
 
 def criteria_grid(result: Comparison) -> Grid:
     criteria = result.study.criteria
-    table = pd.DataFrame(
-        {"Sense": [sense_of(each) for each in criteria]}, index=[each.name for each in criteria]
-    )
+    table = pd.DataFrame({"Sense": [sense_of(each) for each in criteria]}, index=[each.name for each in criteria])
     if result.study.groups:
         table["Group"] = [each.group or "" for each in criteria]
     if result.study.weighting.scheme == "manual":
         table["Weight"] = [each.weight for each in criteria]
     if not result.groups:
-        table["Share"] = pd.Series(result.problem.weights, result.problem.criteria).reindex(
-            table.index, fill_value=0
-        )
+        table["Share"] = pd.Series(result.problem.weights, result.problem.criteria).reindex(table.index, fill_value=0)
     caption = "The share is what a criterion weighs in the end, in the methods that use weights."
-    return Grid(
-        "Criteria", table.rename_axis("Criterion"), caption, percent=["Share"], bars={"Share": (0.0, 1.0)}
-    )
+    return Grid("Criteria", table.rename_axis("Criterion"), caption, percent=["Share"], bars={"Share": (0.0, 1.0)})
 
 
 def shareable(study: Study) -> Study:

@@ -53,9 +53,7 @@ def _tipping_finding(result: Comparison, found: TippingPoints, ranges: pd.DataFr
     name, nearest = ranges.index[0], ranges.iloc[0]
     if np.isinf(distance := min(nearest["down"], nearest["up"])):
         return f"{subject} stays however far any one weight moves."
-    verb, end, change = (
-        ("falls", "low", "below") if nearest["down"] < nearest["up"] else ("rises", "high", "above")
-    )
+    verb, end, change = ("falls", "low", "below") if nearest["down"] < nearest["up"] else ("rises", "high", "above")
     if distance <= PRECISION:
         return f"{subject} changes as soon as the weight of {name} {verb} at all, leaving {nearest[change]}."
     return (
@@ -69,11 +67,7 @@ def path_chart(result: Comparison, found: TippingPoints, criterion: str, focus: 
         depth = min(result.problem.n, max(DEPTH, min(found.top, 50) + 2))
         paths = found.paths[(found.paths["criterion"] == criterion) & (found.paths["rank"] <= depth)]
         ranks = paths.pivot(index="object", columns="share", values="rank")
-        merit = (
-            (1 / ranks**2).sum(axis=1)
-            + 1000 * ranks.index.isin(found.leaders[:3])
-            + 2000 * (ranks.index == focus)
-        )
+        merit = (1 / ranks**2).sum(axis=1) + 1000 * ranks.index.isin(found.leaders[:3]) + 2000 * (ranks.index == focus)
         named = merit.nlargest(NAMED).index
         return charts.robustness.rank_paths(ranks, named, found.ranges.loc[criterion], depth, focus)
 
@@ -87,22 +81,10 @@ def changes_view(result: Comparison, changes: pd.DataFrame, lift: object, above:
     levels = {each.name for each in result.problem.settings if each.levels}
 
     def shown(value: object) -> str:
-        return (
-            "not enough alone"
-            if pd.isna(value)
-            else f"{value:,.10g}"
-            if isinstance(value, float)
-            else str(value)
-        )
+        return "not enough alone" if pd.isna(value) else f"{value:,.10g}" if isinstance(value, float) else str(value)
 
     def step(name: str, change: float) -> str:
-        return (
-            ""
-            if np.isnan(change)
-            else "up " + count(int(change), "level")
-            if name in levels
-            else f"{change:+,.10g}"
-        )
+        return "" if np.isnan(change) else "up " + count(int(change), "level") if name in levels else f"{change:+,.10g}"
 
     table = pd.DataFrame(
         {
@@ -119,9 +101,5 @@ def changes_view(result: Comparison, changes: pd.DataFrame, lift: object, above:
             f"The smallest change that lifts {lifted} above {passed} is in {table.index[0]}, from "
             f"{table['Now'].iloc[0]} to {table['Needed'].iloc[0]}."
         )
-    caption = (
-        "One value changes, and everything is ranked again. The search goes one whole range beyond the best."
-    )
-    return View(
-        "Smallest change", finding, [Grid("What it would take", table, caption, percent=["Of the range"])]
-    )
+    caption = "One value changes, and everything is ranked again. The search goes one whole range beyond the best."
+    return View("Smallest change", finding, [Grid("What it would take", table, caption, percent=["Of the range"])])

@@ -21,9 +21,7 @@ MEANINGS = {
     "sd": "A criterion weighs more the more the objects spread over its range.",
     "pca": "The weights of the PCA index: a criterion weighs more if objects tend to do well on it.",
 }
-FROM_DATA = (
-    "Weights from the data show what tells the objects apart, not what matters, and move with the table."
-)
+FROM_DATA = "Weights from the data show what tells the objects apart, not what matters, and move with the table."
 
 
 def report_views(result: Comparison, focus: object = None) -> list[View]:
@@ -42,9 +40,7 @@ def weights_finding(result: Comparison) -> str:
     shares = pd.Series(problem.weights, problem.criteria).round(12)
     if problem.has_equal_weights:
         return f"Under {SCHEME_NAMES[scheme]}, each criterion that counts weighs {shares.iloc[0]:.1%}."
-    most, least = (
-        listing(shares.index[shares == end], 3, quote=False) for end in (shares.max(), shares.min())
-    )
+    most, least = (listing(shares.index[shares == end], 3, quote=False) for end in (shares.max(), shares.min()))
     return (
         f"Under {SCHEME_NAMES[scheme]}, most weight goes to {most} ({shares.max():.1%}) "
         f"and least to {least} ({shares.min():.1%})."
@@ -52,9 +48,7 @@ def weights_finding(result: Comparison) -> str:
 
 
 def weights_view(result: Comparison) -> View:
-    shares = pd.Series(result.problem.weights, result.problem.criteria).sort_values(
-        ascending=False, kind="stable"
-    )
+    shares = pd.Series(result.problem.weights, result.problem.criteria).sort_values(ascending=False, kind="stable")
     caption = "Each criterion's share of the whole, in the methods that use weights."
     if len(shares) > CHARTED:
         caption += f" The heaviest {CHARTED} of {len(shares)} criteria are drawn."
@@ -80,7 +74,5 @@ def _judgement_views(result: Comparison) -> list[View]:
         return []
     found = solve_ahp(result.study.weighting.judgements, result.problem.criteria)
     table = found.judgements.set_axis(["Criterion", "Over", "Judged", "By the weights"], axis=1)
-    caption = (
-        "How many times as much the first matters as the second. The judgement that fits worst is first."
-    )
+    caption = "How many times as much the first matters as the second. The judgement that fits worst is first."
     return [View("Pairwise judgements", found.verdict, [Grid("Pairwise judgements", table, caption)])]

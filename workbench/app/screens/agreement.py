@@ -18,9 +18,7 @@ with st.container(horizontal=True):
     top = None
     if measure == "overlap":
         usual = default_top(result.problem.n)
-        sizes = sorted(
-            {usual, *(size for size in (1, 3, 5, 10, 20, 50, 100, 1000) if size < result.problem.n)}
-        )
+        sizes = sorted({usual, *(size for size in (1, 3, 5, 10, 20, 50, 100, 1000) if size < result.problem.n)})
         top = choice("Top places", sizes, "top places", usual, width=140)
 view = space.latest("agreement", (state, measure, top), lambda: views.agreement_view(result, measure, top))
 with headline:
@@ -44,8 +42,6 @@ show.blocks(disputed.blocks, "disputes")
 
 with st.expander("Distance from one ranking, tested against chance"):
     reference = choice("Reference", keys, "reference ranking", keys[-1], width=220)
-    distances = space.latest(
-        "distances", (state, reference), lambda: views.differences_view(result, reference)
-    )
+    distances = space.latest("distances", (state, reference), lambda: views.differences_view(result, reference))
     show.text(distances.finding)
     show.blocks(distances.blocks)

@@ -29,14 +29,7 @@ def weigh_one(key: str, weight: float) -> None:
 
 
 headline = st.container()
-bound(
-    st.selectbox,
-    "Rule",
-    "consensus.rule",
-    options=list(RULES),
-    format_func=lambda rule: RULES[rule][0],
-    width=320,
-)
+bound(st.selectbox, "Rule", "consensus.rule", options=list(RULES), format_func=lambda rule: RULES[rule][0], width=320)
 show.text(RULES[settings.rule][1], "aside")
 bound(
     st.multiselect,
@@ -52,14 +45,10 @@ with st.expander("Weights of the methods", expanded=bool(settings.weights)):
             look = {"min_value": 0.0, "step": 0.5, "format": "%g", "width": 130}
             weight = settings.weights.get(key, 1.0)
             controlled(st.number_input, literal(key), weight, partial(weigh_one, key), f"vote {key}", **look)
-    st.button(
-        "Weigh all methods equally", on_click=attempt, args=[weigh, dict.fromkeys(settings.weights, 1.0)]
-    )
+    st.button("Weigh all methods equally", on_click=attempt, args=[weigh, dict.fromkeys(settings.weights, 1.0)])
 
 result = space.result
-view = space.latest(
-    "consensus", (space.key, space.group, space.focus), lambda: consensus_view(result, space.focus)
-)
+view = space.latest("consensus", (space.key, space.group, space.focus), lambda: consensus_view(result, space.focus))
 with headline:
     show.text(view.finding, "finding")
 show.blocks(view.blocks)
@@ -74,7 +63,5 @@ if not groups:
 elif all(settings.weights.get(key) == share for key, share in shared.items()):
     show.text(f"These rank almost alike, and each group shares one vote: {names}.")
 else:
-    show.text(
-        f"These rank almost alike (Spearman {ALIKE} or more), so one view counts more than once: {names}."
-    )
+    show.text(f"These rank almost alike (Spearman {ALIKE} or more), so one view counts more than once: {names}.")
     st.button("Let each group share one vote", on_click=attempt, args=[weigh, shared])

@@ -10,12 +10,7 @@ from workbench.core.errors import NoCriteria, StudyError
 from workbench.core.sections.criteria import Criterion
 from workbench.core.wording import count
 
-SENSES = {
-    "max": "More is better",
-    "min": "Less is better",
-    "levels": "Ordered levels",
-    "target": "Closer to a target",
-}
+SENSES = {"max": "More is better", "min": "Less is better", "levels": "Ordered levels", "target": "Closer to a target"}
 PLAIN: dict[str, Any] = {
     "levels": (),
     "target": None,
@@ -82,12 +77,7 @@ def treatments(each: Criterion) -> None:
     name = each.name
     order = "Treat the numbers as levels, such as school grades. The default methods are then the ordinal-safe ones."
     controlled(
-        st.checkbox,
-        "Only the order counts",
-        each.ordinal,
-        setter(name, "ordinal"),
-        f"ordinal {name}",
-        help=order,
+        st.checkbox, "Only the order counts", each.ordinal, setter(name, "ordinal"), f"ordinal {name}", help=order
     )
     controlled(
         st.checkbox,
@@ -103,9 +93,7 @@ def treatments(each: Criterion) -> None:
         "step": 0.01,
         "help": "This share of the values at each end is pulled in to the next one.",
     }
-    controlled(
-        st.number_input, "Winsorise", each.winsorize, setter(name, "winsorize"), f"winsorize {name}", **share
-    )
+    controlled(st.number_input, "Winsorise", each.winsorize, setter(name, "winsorize"), f"winsorize {name}", **share)
     posts = "{:.15g}:{:.15g}".format(*each.goalposts) if each.goalposts else ""
     fixed = "Fixed bounds for uti and composite, in place of the lowest and highest value."
     controlled(
@@ -160,19 +148,14 @@ def row(name: str, each: Criterion | None) -> None:
                     treatments(each)
             if each is not None and each.levels:
                 st.button(
-                    "Reverse",
-                    key=f"reverse {name}",
-                    on_click=attempt,
-                    args=[set_levels, name, list(each.levels[::-1])],
+                    "Reverse", key=f"reverse {name}", on_click=attempt, args=[set_levels, name, list(each.levels[::-1])]
                 )
             st.button("Remove", key=f"remove {name}", on_click=attempt, args=[remove, name], type="tertiary")
         if ordering:
             levels = drafts.get(name, list(each.levels) if each else [])
             spelt = {level.casefold() for level in levels}
             offered = [
-                level
-                for level in table.categories(name).categories[:MOST_LEVELS]
-                if level.casefold() not in spelt
+                level for level in table.categories(name).categories[:MOST_LEVELS] if level.casefold() not in spelt
             ]
             controlled(
                 st.multiselect,
@@ -218,10 +201,7 @@ controlled(
 names = list(by_name)
 if len(names) > ON_A_PAGE:
     first = choice(
-        "Show",
-        list(range(0, len(names), ON_A_PAGE)),
-        "criteria page",
-        format_func=lambda at: f"From {names[at]}",
+        "Show", list(range(0, len(names), ON_A_PAGE)), "criteria page", format_func=lambda at: f"From {names[at]}"
     )
     names = names[first : first + ON_A_PAGE]
 for name in names:

@@ -55,15 +55,7 @@ def reading_options() -> None:
             step=1,
             **automatic,
         )
-        option(
-            st.selectbox,
-            "Decimal mark",
-            "decimal",
-            reading.decimal,
-            options=[".", ","],
-            index=None,
-            **automatic,
-        )
+        option(st.selectbox, "Decimal mark", "decimal", reading.decimal, options=[".", ","], index=None, **automatic)
         option(st.multiselect, "Names", "name", list(reading.name or ()), options=columns, **automatic)
     with st.container(horizontal=True):
         option(st.checkbox, "Objects are in columns", "transposed", reading.transposed)
@@ -94,22 +86,12 @@ def objects_and_gaps() -> None:
     if len(table.frame) <= MOST_LISTED:
         look = {"index": None, "placeholder": "The first of the totals or averages at the end of the table"}
         controlled(
-            st.selectbox,
-            "Leave out every object from",
-            None,
-            exclude_from,
-            "exclude from",
-            options=labels,
-            **look,
+            st.selectbox, "Leave out every object from", None, exclude_from, "exclude from", options=labels, **look
         )
     columns = [*table.frame, *table.names]
     with st.container(horizontal=True):
         column = choice(
-            "Keep only objects with some values of",
-            columns,
-            "keep column",
-            next(iter(objects.keep), None),
-            width=320,
+            "Keep only objects with some values of", columns, "keep column", next(iter(objects.keep), None), width=320
         )
 
         def keep(values: list[str]) -> None:
@@ -131,9 +113,7 @@ def objects_and_gaps() -> None:
 
     def set_rule(rule: str) -> None:
         text = [name for name in columns if name not in table.numeric_columns]
-        space.change(
-            objects={"gaps": rule, "gap_group": [*text, *columns][0] if rule == "group-median" else None}
-        )
+        space.change(objects={"gaps": rule, "gap_group": [*text, *columns][0] if rule == "group-median" else None})
 
     with st.container(horizontal=True):
         controlled(
@@ -181,20 +161,14 @@ def cell_editor() -> None:
         space.change(
             input={
                 "corrections": [
-                    {"object": label, "column": column, "value": value}
-                    for (label, column), value in cells.items()
+                    {"object": label, "column": column, "value": value} for (label, column), value in cells.items()
                 ]
             }
         )
 
     editable = frame.astype({name: float if name in table.numeric_columns else "str" for name in frame})
     st.data_editor(
-        editable.rename_axis(None),
-        key=key,
-        on_change=attempt,
-        args=[correct],
-        disabled=["_index"],
-        placeholder="",
+        editable.rename_axis(None), key=key, on_change=attempt, args=[correct], disabled=["_index"], placeholder=""
     )
     if corrections:
         show.blocks(
@@ -212,9 +186,7 @@ def cell_editor() -> None:
             f"{PurePath(space.origin.name).stem}-corrected.csv",
         )
         st.button(
-            "Drop the corrections",
-            on_click=lambda: space.change(input={"corrections": ()}),
-            disabled=not corrections,
+            "Drop the corrections", on_click=lambda: space.change(input={"corrections": ()}), disabled=not corrections
         )
 
 

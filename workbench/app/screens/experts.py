@@ -33,14 +33,10 @@ def outside_rankings() -> None:
     )
     for name, direction in space.study.references.items():
         options = {"options": list(DIRECTIONS), "format_func": DIRECTIONS.get, "horizontal": True}
-        controlled(
-            st.radio, f"In {literal(name)}", direction, partial(direct, name), f"way {name}", **options
-        )
+        controlled(st.radio, f"In {literal(name)}", direction, partial(direct, name), f"way {name}", **options)
     views = reference_views(space.result, space.focus)
     with headline:
-        empty = (
-            "Choose a column below, such as a league table's score, to see which criteria really drive it."
-        )
+        empty = "Choose a column below, such as a league table's score, to see which criteria really drive it."
         show.text(views[0].finding if views else empty, "finding")
         show.text("An outside ranking is compared with the methods on every page, but never votes.", "aside")
     for place, view in enumerate(views):
@@ -55,9 +51,7 @@ def experts() -> None:
             show.text("Enter the experts' view of some objects, their weights, or both.", "finding")
         return
     result = space.result
-    view = space.latest(
-        "experts", (space.key, space.group, space.focus), lambda: experts_view(result, space.focus)
-    )
+    view = space.latest("experts", (space.key, space.group, space.focus), lambda: experts_view(result, space.focus))
     with headline:
         show.text(view.finding, "finding")
     for note in result.notes:
@@ -73,9 +67,7 @@ def pinned_consensus() -> None:
         pin = partial(st.session_state.update, pinned=(name, result))
         st.button("Pin the present consensus", on_click=pin, icon=":material/push_pin:")
         st.button("Unpin", on_click=st.session_state.pop, args=["pinned", None], disabled=pinned is None)
-    advice = (
-        "change the study, open another year's table or show another group, to see who rose and who fell."
-    )
+    advice = "change the study, open another year's table or show another group, to see who rose and who fell."
     with headline:
         if pinned is None or pinned[1] is result:
             start = "Pin the present consensus, then" if pinned is None else f"{name} is pinned. Now"

@@ -40,15 +40,11 @@ with tab:
     show.blocks(view.blocks, title)
     if title != "Profile":
         st.divider()
-        key = choice(
-            "Ranking in which to overtake", long_work.rankings_to_examine(result), "overtaken", width=260
-        )
+        key = choice("Ranking in which to overtake", long_work.rankings_to_examine(result), "overtaken", width=260)
         above, lift = lifting.ahead_and_behind(result, a, b, key)
         state, seconds = long_work.study_key(lift, above, key), lifting.expected_seconds(result, key)
         make = partial(lifting.smallest_changes, result, lift, above, key)
-        if (
-            changes := long_work.on_button("changes", state, "Find the smallest change", seconds, make)
-        ) is not None:
+        if (changes := long_work.on_button("changes", state, "Find the smallest change", seconds, make)) is not None:
             needed = changes_view(result, changes, lift, above, key)
             show.text(needed.finding)
             show.blocks(needed.blocks, needed.title)

@@ -28,8 +28,6 @@ if not ran:
     reason = space.result.skipped.get(key) or "Add it under Methods in the sidebar."
     show.text(f"This method has not run. {reason}", "warning")
 view = details_view(space.result, key, space.focus) if ran else method_view(methods[key])
-show.blocks(
-    block for block in view.blocks if not (isinstance(block, Grid) and block.title.startswith("Parameters"))
-)
+show.blocks(block for block in view.blocks if not (isinstance(block, Grid) and block.title.startswith("Parameters")))
 with st.expander("Which method suits which data"):
     show.grid(method_list_view().grids[0])

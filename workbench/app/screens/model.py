@@ -48,9 +48,7 @@ with fixing:
     else:
         usual = "pca" if space.result.problem.has_equal_weights else "uti"
         method = choice("Index", list(METHODS), "fixed method", usual, format_func=METHODS.get)
-        model = space.latest(
-            "model", (space.key, space.group, method), lambda: fit_model(space.result, method)
-        )
+        model = space.latest("model", (space.key, space.group, method), lambda: fit_model(space.result, method))
         with st.container(horizontal=True):
             show.download("Save the model", model.to_bytes, "model.json")
             st.button(
@@ -71,22 +69,14 @@ else:
             for name, (label, default, least, most) in LIMITS.items():
                 value, keep = held.get(name, default), partial(held.__setitem__, name)
                 options[name] = value
-                controlled(
-                    st.number_input, label, value, keep, name, min_value=least, max_value=most, width=320
-                )
+                controlled(st.number_input, label, value, keep, name, min_value=least, max_value=most, width=320)
     table = held.get("table", space.source)
     if "table" not in held:
         settings = space.result.study if space.study.objects.by else space.study
         corrections = [(each.object, each.column, each.value) for each in space.study.input.corrections]
-        options |= {
-            "keep": settings.objects.keep,
-            "exclude": settings.objects.exclude,
-            "corrections": corrections,
-        }
+        options |= {"keep": settings.objects.keep, "exclude": settings.objects.exclude, "corrections": corrections}
     try:
-        applied = space.latest(
-            "applied", (model, table, repr(options)), lambda: apply_model(model, table, **options)
-        )
+        applied = space.latest("applied", (model, table, repr(options)), lambda: apply_model(model, table, **options))
     except WorkbenchError as error:
         with headline:
             show.text(f"The model cannot score {table.source}.", "finding")

@@ -13,10 +13,7 @@ if outcome is None:
         if space.study.outcome:
             show.text(f"Say which values of {space.study.outcome.column} count as good.", "finding")
         else:
-            show.text(
-                "Choose the column that says what really happened, to see which ranking foresaw it.",
-                "finding",
-            )
+            show.text("Choose the column that says what really happened, to see which ranking foresaw it.", "finding")
     show.text(
         "Methods can agree and all be wrong. An outcome, such as repaid or defaulted, shows which of them "
         "separates good from bad. The example 'credit' has one.",
@@ -34,6 +31,4 @@ else:
     key = choice("Look closer at", list(found.curves), "validated ranking", found.best, width=280)
     show.blocks(ranking_blocks(found, key), "one ranking")
     if outcome.good:
-        st.page_link(
-            "screens/scorecard.py", label="Class the columns, and set a scorecard against the methods"
-        )
+        st.page_link("screens/scorecard.py", label="Class the columns, and set a scorecard against the methods")

@@ -22,9 +22,7 @@ wanted = st.text_input(
 if wanted.strip():
     found = table.frame.index.astype("str").str.contains(wanted.strip(), case=False, regex=False)
     table = replace(
-        table,
-        frame=table.frame[found],
-        caption=table.caption if found.any() else "No name contains that text.",
+        table, frame=table.frame[found], caption=table.caption if found.any() else "No name contains that text."
     )
 labels, key = table.frame.index, f"ranking {hash((space.key, space.group, wanted))}"
 

@@ -11,10 +11,7 @@ from workbench.views.ranking import ranking_finding
 from workbench.views.settings import criteria_grid
 
 DOWNLOADS = {
-    "html": (
-        "Report",
-        "Findings, charts, settings and notes in one file that opens offline and prints well.",
-    ),
+    "html": ("Report", "Findings, charts, settings and notes in one file that opens offline and prints well."),
     "xlsx": ("Workbook", "Ranks, scores, agreement, relevance, notes and settings, a sheet each."),
     "csv": ("CSV", "Ranks and scores beside the table's own columns."),
     "json": ("JSON", "The same, for programs."),
@@ -49,7 +46,5 @@ for kind, (label, meaning) in DOWNLOADS.items():
         show.text(meaning)
 with st.container(horizontal=True, vertical_alignment="center"):
     show.download("Study", lambda: study_text(result.study).encode(), f"{stem}-study.toml", width=150)
-    show.text(
-        "Every setting. Upload it here later, or keep it beside the table and run: workbench rank --study FILE"
-    )
+    show.text("Every setting. Upload it here later, or keep it beside the table and run: workbench rank --study FILE")
 show.blocks([criteria_grid(space.result)])

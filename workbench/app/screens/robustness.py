@@ -17,10 +17,7 @@ QUESTIONS: dict[Part, tuple[str, str]] = {
         "Vary all choices",
         "Would the ranks hold with another method, scaling, weights and data? Press the button to see.",
     ),
-    "tipping": (
-        "Find tipping points",
-        "How far can each weight move before the winner changes? Press the button.",
-    ),
+    "tipping": ("Find tipping points", "How far can each weight move before the winner changes? Press the button."),
 }
 WAYS = {"around": "Around my weights", "any": "Any weights, or within limits"}
 
@@ -30,15 +27,7 @@ def percentage(label: str, share: float, name: str, store: Callable[[float], obj
         change(**{name: store(new / 100)})
 
     controlled(
-        st.number_input,
-        label,
-        round(100 * share, 6),
-        apply,
-        name,
-        max_value=100.0,
-        format="%g",
-        width=200,
-        **more,
+        st.number_input, label, round(100 * share, 6), apply, name, max_value=100.0, format="%g", width=200, **more
     )
 
 
@@ -49,9 +38,7 @@ def weight_controls() -> str:
     def apply(new: str) -> None:
         change(weights=new, importance=(), bounds={})
 
-    controlled(
-        st.selectbox, "Weights to try", way, apply, "way", options=list(WAYS), format_func=WAYS.get, width=250
-    )
+    controlled(st.selectbox, "Weights to try", way, apply, "way", options=list(WAYS), format_func=WAYS.get, width=250)
     if way == "around":
         percentage("Up or down by at most (%)", present.spread, "spread", float, min_value=0.0, step=5.0)
     return way
@@ -68,14 +55,7 @@ def limit_controls(criteria: list[str]) -> None:
 
     with st.container(horizontal=True):
         setting(st.multiselect, "Order of importance, heaviest first", "importance", options=criteria)
-        controlled(
-            st.multiselect,
-            "Criteria whose share has bounds",
-            list(bounds),
-            choose,
-            "bounds",
-            options=criteria,
-        )
+        controlled(st.multiselect, "Criteria whose share has bounds", list(bounds), choose, "bounds", options=criteria)
     for name, (low, high) in bounds.items():
         controlled(
             partial(st.slider, value=(0.0, 100.0)),
@@ -95,14 +75,7 @@ def advanced_controls(part: Part) -> None:
         with st.container(horizontal=True):
             setting(st.number_input, "Draws", "draws", min_value=10, step=500, width=160)
             setting(st.number_input, "Chance of the top", "top", min_value=1, width=160)
-            setting(
-                st.number_input,
-                "Seed",
-                "seed",
-                min_value=0,
-                help="The same seed gives the same draws.",
-                width=160,
-            )
+            setting(st.number_input, "Seed", "seed", min_value=0, help="The same seed gives the same draws.", width=160)
         if part == "choices":
             setting(st.multiselect, "What varies", "vary", options=list(SOURCES))
 

@@ -93,10 +93,7 @@ with rest:
     show.text("An object that fails one stays in the list, unranked.", "aside")
     for each in objects.where:
         entry(each, each, partial(drop_requirement, each), f"requirement {each}")
-    with (
-        st.form("requirement form", border=False),
-        st.container(horizontal=True, vertical_alignment="bottom"),
-    ):
+    with st.form("requirement form", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input("New requirement", key="requirement", placeholder="price <= 1000")
         st.form_submit_button("Require", on_click=attempt, args=[require])
 

@@ -49,38 +49,26 @@ def cut_editor(classes: Classes, name: str) -> None:
         move_cuts(settings, name, [*cuts[:place], *([] if cut is None else [cut]), *cuts[place + 1 :]])
 
     show.text(
-        "A class starts at each cut. Change a cut to see what it costs, or empty it to join two classes.",
-        "aside",
+        "A class starts at each cut. Change a cut to see what it costs, or empty it to join two classes.", "aside"
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for place, cut in enumerate([*cuts, None]):
             label = "Add a cut" if cut is None else f"Cut {place + 1}"
             widget, look = partial(st.number_input, value=None), {"format": "%g", "width": 160}
-            controlled(
-                widget, label, cut, partial(move, place), label, step=step if step > 0 else 1.0, **look
-            )
+            controlled(widget, label, cut, partial(move, place), label, step=step if step > 0 else 1.0, **look)
         moved = name in settings.cuts
-        st.button(
-            "Back to the best cuts",
-            on_click=attempt,
-            args=[move_cuts, settings, name, None],
-            disabled=not moved,
-        )
+        st.button("Back to the best cuts", on_click=attempt, args=[move_cuts, settings, name, None], disabled=not moved)
 
 
 def classes_tab(settings: Outcome) -> None:
     if stale := [name for name in settings.cuts if name not in table.numeric_columns]:
         kept = {name: cuts for name, cuts in settings.cuts.items() if name not in stale}
-        st.button(
-            "Forget the cuts that do not fit this table", on_click=partial(outcome_form.change, cuts=kept)
-        )
+        st.button("Forget the cuts that do not fit this table", on_click=partial(outcome_form.change, cuts=kept))
     classes = space.latest("classes", key, lambda: classes_of(gather_evidence(table, study)))
     overview = information_view(classes)
     finding(overview.finding)
     numeric = [name for name, each in classes.chosen.items() if each.groups is None]
-    by_best = sorted(
-        classes.best, key=lambda name: -classes.best[name].iv
-    )  # so that moving a cut moves no column
+    by_best = sorted(classes.best, key=lambda name: -classes.best[name].iv)  # so that moving a cut moves no column
     first = next((name for name in by_best if name in numeric), None)
     name = choice("Column", by_best, "classed column", first, width=480)
     if name in numeric:
@@ -114,9 +102,7 @@ def points_editor(model: ScorecardModel) -> None:
         "Cells can be pasted from a spreadsheet.",
         "aside",
     )
-    typed = st.data_editor(
-        model.points_table(), key=f"points {hash(model)}", num_rows="dynamic", placeholder=""
-    )
+    typed = st.data_editor(model.points_table(), key=f"points {hash(model)}", num_rows="dynamic", placeholder="")
     st.button("Use these points", on_click=attempt, args=[use_typed, typed])
     upload(
         "Or upload a table with these headings, or a saved scorecard",
@@ -162,14 +148,7 @@ def scorecard_tab() -> None:
     if not study.scorecard.points:
         with st.expander("Advanced"), st.container(horizontal=True):
             bound(st.selectbox, "Fit", "scorecard.fit", options=list(FITS), format_func=FITS.get, width=340)
-            bound(
-                st.number_input,
-                "Cross-validation folds",
-                "scorecard.folds",
-                min_value=2,
-                max_value=20,
-                width=200,
-            )
+            bound(st.number_input, "Cross-validation folds", "scorecard.folds", min_value=2, max_value=20, width=200)
 
 
 label, tab = tabs(["Classes", "Scorecard"], "classes and scorecard")

@@ -59,6 +59,4 @@ else:
     with evidence:
         show.blocks(shares.blocks)
     if space.study.groups and "composite" not in result.study.methods.run:
-        st.button(
-            "Add the method composite", on_click=attempt, args=[run_composite, result.study.methods.run]
-        )
+        st.button("Add the method composite", on_click=attempt, args=[run_composite, result.study.methods.run])

@@ -31,8 +31,7 @@ ByName = Annotated[
     WrapSerializer(lambda value, serialize: serialize(dict(value))),
 ]
 Names = Annotated[
-    tuple[str, ...],
-    BeforeValidator(lambda value: (value,) if isinstance(value, str | int | float) else value),
+    tuple[str, ...], BeforeValidator(lambda value: (value,) if isinstance(value, str | int | float) else value)
 ]
 Direction = Literal["max", "min"]
 Weight = Annotated[float, Field(ge=0)]

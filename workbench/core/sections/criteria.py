@@ -39,14 +39,10 @@ class Criterion(Section):
                 f"If '{self.levels[0]}' is the best level, give the order as {'<'.join(self.levels[::-1])}."
             )
         if self.is_ordinal and (self.target is not None or self.log or self.winsorize or self.goalposts):
-            raise ValueError(
-                "Levels are not numbers: they take no target, logarithm, winsorising or goalposts."
-            )
+            raise ValueError("Levels are not numbers: they take no target, logarithm, winsorising or goalposts.")
         if self.goalposts and self.goalposts[0] >= self.goalposts[1]:
             raise ValueError(f"Goalposts are the low value and then the high one, not {self.goalposts}.")
-        if self.log and any(
-            value is not None and value <= 0 for value in (*(self.goalposts or ()), self.target)
-        ):
+        if self.log and any(value is not None and value <= 0 for value in (*(self.goalposts or ()), self.target)):
             raise ValueError("With a logarithm, the goalposts and the target must be positive.")
         if self.goalposts and self.target is not None:
             raise ValueError("A criterion takes a target or goalposts, not both.")

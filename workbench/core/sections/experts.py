@@ -30,9 +30,7 @@ class Experts(Section):
     def _says_something(self) -> Self:
         ways = (self.column is not None) + bool(self.scores) + bool(self.order)
         if ways > 1:
-            raise ValueError(
-                "Experts judge the objects by a column, by scores or by an order: give only one."
-            )
+            raise ValueError("Experts judge the objects by a column, by scores or by an order: give only one.")
         if not ways and not self.weights:
             raise ValueError("Give the experts' scores, their order of some objects, or their weights.")
         if self.weights and not any(self.weights.values()):

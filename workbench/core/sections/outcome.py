@@ -20,9 +20,7 @@ def _as_texts(values: Any) -> tuple[str, ...]:
 
 
 Values = Annotated[tuple[str, ...], BeforeValidator(_as_texts)]
-Cuts = Annotated[
-    tuple[float, ...], Field(max_length=100), AfterValidator(lambda cuts: tuple(sorted({*cuts})))
-]
+Cuts = Annotated[tuple[float, ...], Field(max_length=100), AfterValidator(lambda cuts: tuple(sorted({*cuts})))]
 Fit = Literal["least-squares", "logistic"]
 
 
@@ -102,9 +100,7 @@ def _unambiguous(lines: tuple[Line, ...]) -> tuple[Line, ...]:
         if ranges and names:
             raise ValueError(f"'{column}' has both ranges and categories. Use one or the other.")
         covered = [names[folded(name)] for line in own for name in line.categories]
-        covered += ["a gap" for line in own if line.missing] + [
-            "other values" for line in own if line.is_other
-        ]
+        covered += ["a gap" for line in own if line.missing] + ["other values" for line in own if line.is_other]
         if twice := [what for what, times in Counter(covered).items() if times > 1]:
             raise ValueError(f"'{column}' has two lines for {twice[0]}. Remove one.")
     return lines
