@@ -67,6 +67,9 @@ def dom() -> Rows:
         theirs, expected = answered(partial(dense.dom, frame.to_numpy(), weights))
         np.testing.assert_allclose(ours().scores["dom"], expected)
         yield versus(f"dom, 10,000, {shape}", "blocked NumPy", seconds(ours), theirs, 20)
+        if shape == "random":
+            theirs = seconds(partial(dense.dom, frame.to_numpy(), weights, count=True))
+            yield versus("the same", "NumPy for equal weights only", seconds(ours), theirs, 2)
 
 
 def core_memory() -> Rows:

@@ -113,4 +113,4 @@ def test_a_scheduler_without_workers_and_a_closed_client(monkeypatch):
 def test_an_empty_address_and_a_missing_extra(monkeypatch):
     assert "address is empty" in refusal(" ")
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "ranking-workbench[cluster]" in refusal(" ")
+    assert "extra 'cluster'" in refusal(" ")

@@ -41,3 +41,15 @@ def test_a_row_sums_to_the_same_bits_alone_or_among_others(n):
     together = scaled_sum(values, origin, span, weights)
     np.testing.assert_allclose(together, (values - origin) / span @ weights)
     assert scaled_sum(values[-1:], origin, span, weights)[0] == together[-1]
+
+
+@pytest.mark.parametrize("n", [3, 64, 65, 256, 257, 3000])
+@pytest.mark.parametrize("step", [2e-16, 1e-14, 4e-13, 1e-12, 1e-9])
+def test_values_that_differ_only_in_their_last_bits_follow_the_definition(n, step):
+    random = np.random.default_rng(n)
+    scores = random.choice([-1, 0, 0.5, 1], n) + step * random.integers(-n, n, n)
+    falling = np.sort(scores)[::-1]
+    opens = np.r_[True, -np.diff(falling) > 1e-12 * max(1, np.abs(scores).max())]
+    expected = np.maximum.accumulate(np.where(opens, np.arange(1, n + 1), 0))
+    np.testing.assert_array_equal(rank_scores(scores)[0][np.argsort(-scores)], expected)
+    np.testing.assert_array_equal(midranks(scores), stats.rankdata(scores))

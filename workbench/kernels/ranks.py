@@ -6,7 +6,9 @@ from numpy.typing import NDArray
 from workbench.kernels.compiled import kernel
 
 Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
 TIE_TOLERANCE = 1e-12
+LONGEST_RUN = 64
 
 
 def rank_scores(scores: Floats, tolerance: float = TIE_TOLERANCE) -> tuple[Floats, Floats]:
@@ -31,26 +33,79 @@ def _rank(values: Floats, tolerance: float, descending: bool) -> tuple[Floats, F
     step = max(1, 1_000_000 // rows.shape[1])
     for start in range(0, len(rows), step):
         block = slice(start, start + step)
-        _sweep(rows[block], np.argsort(rows[block]), tolerance, descending, ranks[block], middles[block])
+        _sweep(*_sorted(rows[block], tolerance), descending, ranks[block], middles[block])
     return ranks.reshape(values.shape), middles.reshape(values.shape)
 
 
+def _sorted(rows: Floats, tolerance: float) -> tuple[Floats, Integers, Floats]:
+    """Each row in rising order (up to ties), where its values came from, and the gap within which they tie.
+
+    Sorting whole numbers is three times as quick as an argsort, so each value's position replaces its last bits.
+    """
+    position_mask = 2 ** (rows.shape[1] - 1).bit_length() - 1
+    ordered, orders, gaps = np.empty(rows.shape), np.empty(rows.shape, np.int64), np.empty(len(rows))
+    complete = _pack(rows, rows.view(np.int64), position_mask, tolerance, orders, gaps)
+    if complete:
+        orders.sort()
+    if not (complete and _unpack(rows, position_mask, gaps, orders, ordered)):
+        orders = np.argsort(rows)
+        ordered = np.take_along_axis(rows, orders, axis=1)
+    return ordered, orders, gaps
+
+
 @kernel
-def _sweep(
-    rows: Floats, orders: NDArray[np.intp], tolerance: float, descending: bool, ranks: Floats, middles: Floats
-) -> None:
-    ordered = np.empty(rows.shape[1])
+def _pack(rows: Floats, bits: Integers, mask: int, tolerance: float, keys: Integers, gaps: Floats) -> bool:
+    """Keys that sort as the values do, apart from their last bits. False if a value is missing."""
+    missing = 0
     for k in range(len(rows)):
-        order, n = orders[k], rows.shape[1]
-        for i in range(n):
-            ordered[i] = rows[k, order[i]]
-        while n and np.isnan(ordered[n - 1]):
+        largest = 1.0
+        for i in range(rows.shape[1]):
+            keys[k, i] = ((bits[k, i] ^ ((bits[k, i] >> 63) & (2**63 - 1))) & ~mask) | i
+            size = abs(rows[k, i])
+            largest = size if size > largest else largest
+            missing += size != size
+        gaps[k] = tolerance * largest if tolerance else 0.0
+    return missing == 0
+
+
+@kernel
+def _unpack(rows: Floats, mask: int, gaps: Floats, keys: Integers, ordered: Floats) -> bool:
+    """Turn sorted keys into positions, and mend the runs that the lost bits left unsorted. False if one is long."""
+    for k in range(len(rows)):
+        order, values, start = keys[k], ordered[k], 0
+        for i in range(len(order)):
+            values[i] = rows[k, order[i] & mask]
+        for end in range(1, len(order) + 1):
+            if end < len(order) and (order[end] ^ order[start]) & ~mask == 0:
+                continue
+            low = high = values[start]
+            for i in range(start, end):
+                order[i] &= mask
+                low, high = min(low, values[i]), max(high, values[i])
+            if high - low <= gaps[k]:  # they all tie, so only the ends of the run matter
+                values[start], values[end - 1] = low, high
+            elif end - start > LONGEST_RUN:
+                return False
+            else:
+                for i in range(start + 1, end):
+                    while i > start and values[i] < values[i - 1]:
+                        values[i], values[i - 1] = values[i - 1], values[i]
+                        order[i], order[i - 1] = order[i - 1], order[i]
+                        i -= 1
+            start = end
+    return True
+
+
+@kernel
+def _sweep(ordered: Floats, orders: Integers, gaps: Floats, descending: bool, ranks: Floats, middles: Floats) -> None:
+    for k in range(len(ordered)):
+        values, order, n = ordered[k], orders[k], ordered.shape[1]
+        while n and np.isnan(values[n - 1]):
             n -= 1
             ranks[k, order[n]] = middles[k, order[n]] = np.nan
-        gap = tolerance * max(1.0, -ordered[0], ordered[n - 1]) if n and tolerance else 0.0
         start = 0
         for end in range(1, n + 1):
-            if end == n or ordered[end] - ordered[end - 1] > gap:
+            if end == n or values[end] - values[end - 1] > gaps[k]:
                 first = n - end + 1 if descending else start + 1
                 for i in range(start, end):
                     ranks[k, order[i]] = first
@@ -77,7 +132,7 @@ def kendall_tau(first: Floats, second: Floats, weights: Floats) -> float:
 
 
 @kernel
-def _concordant_less_discordant(x: NDArray[np.int64], y: NDArray[np.int64], weights: Floats) -> float:
+def _concordant_less_discordant(x: Integers, y: Integers, weights: Floats) -> float:
     """Sweep along sorted x, with a Fenwick tree of the weight seen so far at each y."""
     tree = np.zeros(y.max() + 1)
     level = np.zeros(len(tree))

@@ -36,19 +36,17 @@ def settle_criteria(table: Table, study: Study, options: Mapping[str, Any]) -> t
     notes += _lay_over(merged, from_options, "An option overrides the " + ("study" if from_study else "file"))
     if overridden := [name for name in dropped if _is_defined(merged.get(name, {}))]:
         notes.append(f"{listing(overridden)} would be among the criteria, but an option says to ignore it.")
-    for name in (
-        *dropped,
-        *study.weighting.named,
-        *(name for name in (*from_study, *from_options) if name not in ignore and name != "*"),
-    ):
-        table.column(name)
+    kinds = {**dict.fromkeys(table.names), **table.frame.dtypes.to_dict()}
+    for name in (*dropped, *study.weighting.named, *(name for name in (*from_study, *from_options) if name not in ignore)):
+        if name not in kinds and name != "*":
+            table.column(name)  # raises, with the nearest name
     if everything := merged.pop("*", None):
         notes += _give_to_all(merged, everything, table, ignore, columns_with_a_role(study, table))
 
     criteria = []
-    for name, settings in ((name, merged[name]) for name in (*table.names, *table.frame) if name in merged):
+    for name, settings in ((name, merged[name]) for name in kinds if name in merged):
         if name not in ignore and _is_defined(settings):
-            criteria.append(_criterion(name, settings, table.column(name)))
+            criteria.append(_criterion(name, settings, kinds[name]))
         elif name not in ignore and (name in from_study or name in from_options):
             raise StudyError(f"'{name}' has no direction. Say whether to maximize or minimize it, or order its levels.")
     if not criteria:
@@ -150,9 +148,9 @@ def _give_to_all(
     return [f"'*' leaves out {listing(names)}: {why}." for why, names in left_out.items()]
 
 
-def _criterion(name: str, settings: dict[str, Any], cells: pd.Series) -> Criterion:
-    if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered and not settings.get("levels"):
-        levels = [str(level) for level in cells.dtype.categories]
+def _criterion(name: str, settings: dict[str, Any], kind: object) -> Criterion:
+    if isinstance(kind, pd.CategoricalDtype) and kind.ordered and not settings.get("levels"):
+        levels = [str(level) for level in kind.categories]
         settings |= {"levels": levels[::-1] if settings.get("direction") == "min" else levels, "direction": "max"}
     if settings.get("target") is not None:
         settings["direction"] = None

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import mmap
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from workbench.tables.columns import threaded
 from workbench.tables.grid import Grid
 from workbench.tables.limits import FREE_CELLS, MAX_OBJECTS, MAX_WIDTH, check_limit
 
+Content = bytes | mmap.mmap
 HEAD_BYTES = 30_000
 HEAD_LINES = 100
 LARGE_BYTES = 200_000
@@ -27,7 +29,7 @@ FORMATS = "Save the table as CSV, XLSX, XLS, ODS or Parquet."
 
 @dataclass(frozen=True)
 class Text:
-    data: bytes  # in UTF-8
+    data: Content  # in UTF-8
     head: str  # its first lines
     encoding: str
     delimiter: str
@@ -47,16 +49,17 @@ class Text:
         )
 
 
-def decode(data: bytes) -> Text:
+def decode(data: Content) -> Text:
     import chardet
     import clevercsv
 
-    found = chardet.detect(data, max_bytes=HEAD_BYTES if data.isascii() else len(data))
+    telling = data[:HEAD_BYTES] if np.frombuffer(data, np.uint8).max() < 128 else bytes(data)
+    found = chardet.detect(telling, max_bytes=len(telling))
     encoding = found["encoding"]
     if encoding is None:
         raise TableError(f"This is not a table, or it is packed or damaged ({found['mime_type']}). {FORMATS}")
     if encoding not in ("ascii", "utf-8"):
-        data = data.decode(encoding, errors="replace").encode()
+        data = bytes(data).decode(encoding, errors="replace").encode()
     head = data[:HEAD_BYTES].decode(errors="ignore")
     if re.match(r'(?i)\s*(<(!doctype|html|\?xml|table|meta)|\[?\s*\{\s*")', head):
         raise TableError(f"This is a web page, XML or JSON, not a table. {FORMATS}")
@@ -75,7 +78,7 @@ def decode(data: bytes) -> Text:
 
 
 def read_grid(text: Text) -> Grid:
-    data = text.data
+    data = bytes(text.data)
     ends = data.count(b"\n") or data.count(b"\r")
     unfinished = not data.endswith((b"\n", b"\r"))
     lines = ends + unfinished

@@ -1,5 +1,6 @@
 """Read a file into a Table."""
 
+import mmap
 import os
 import sys
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from workbench.tables import parquet, workbook
 from workbench.tables.body import check_lengths, find_body
 from workbench.tables.build import build_table
 from workbench.tables.cells import Cells, one_spelling
-from workbench.tables.delimited import decode, read_grid
+from workbench.tables.delimited import Content, decode, read_grid
 from workbench.tables.grid import Grid
 from workbench.tables.header import find_header
 from workbench.tables.limits import MAX_BYTES, MAX_COLUMNS, check_limit
@@ -24,6 +25,7 @@ from workbench.tables.numerals import Convention
 from workbench.tables.table import Layout, Table
 from workbench.tables.tidy import read_tidy
 
+MAPPED_BYTES = 10_000_000  # a larger file is mapped, not copied
 _USUAL_DECIMAL = {",": ".", "": ".", ";": ","}
 
 
@@ -85,7 +87,8 @@ def _name_of(source: str | Path | bytes | BinaryIO) -> str:
     return Path(path).name or str(path) if isinstance(path, str | os.PathLike) else "the file"
 
 
-def _bytes_of(source: str | Path | bytes | BinaryIO) -> bytes:
+def _bytes_of(source: str | Path | bytes | BinaryIO) -> Content:
+    data: Content
     if isinstance(source, bytes):
         data = source
     elif not isinstance(source, str | os.PathLike):
@@ -97,7 +100,7 @@ def _bytes_of(source: str | Path | bytes | BinaryIO) -> bytes:
             path = Path(source).expanduser()
             check_limit(size := path.stat().st_size, MAX_BYTES, "bytes")
             with path.open("rb") as file:
-                data = file.read() if size else _read_all(file)  # a pipe has no size
+                data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size > MAPPED_BYTES else _read_all(file)
         except (OSError, ValueError) as error:
             why = getattr(error, "strerror", None) or error
             raise TableError(f"Cannot open '{source}' ({why}). Check the file's name and folder.") from error
@@ -113,19 +116,19 @@ def _read_all(file: BinaryIO) -> bytes:
     return b"".join(parts)
 
 
-def _find_rows(data: bytes, sheet: str | int | None, header_row: int | None, decimal: str | None) -> _Found:
+def _find_rows(data: Content, sheet: str | int | None, header_row: int | None, decimal: str | None) -> _Found:
     if not data:
         raise TableError("The file is empty.")
     notes = []
-    if data.startswith(workbook.SIGNATURES):
-        found = workbook.read_sheet(data, sheet)
+    if data[:8].startswith(workbook.SIGNATURES):
+        found = workbook.read_sheet(bytes(data), sheet)
         if sheet is None and (others := [each for each in found.all_names if each != found.name]):
             notes.append(f"Read sheet '{found.name}'. You can choose another (--sheet): {listing(others)}.")
         return _in_grid(found.grid, header_row, Layout(found.format, found.name, found.all_names), notes)
     if sheet not in (None, 1, "1"):
         raise TableError(f"This is not a workbook, so sheet '{sheet}' cannot be chosen. Leave the sheet out.")
-    if data.startswith(parquet.SIGNATURE) and b"\0" in data[:1000]:
-        grid, headings, ordered = parquet.read_parquet(data)
+    if data[:8].startswith(parquet.SIGNATURE) and b"\0" in data[:1000]:
+        grid, headings, ordered = parquet.read_parquet(bytes(data))
         return _Found(grid, headings, np.arange(grid.height), Layout("Parquet"), notes, ordered)
 
     text = decode(data)

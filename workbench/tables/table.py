@@ -85,7 +85,7 @@ class Table:
         """A column as finite numbers, with NaN for gaps. With `rows` (positions), the others do not count."""
         column, part = self.column(name), slice(None) if rows is None else rows
         if _is_numeric(column.dtype):
-            values = np.asarray(column.astype(float))[part]
+            values = np.asarray(column.array, dtype=float)[part]
         else:
             cells = self._cells(name)
             reading = read_numbers(cells, self.convention)

@@ -54,13 +54,12 @@ def _parsed(text: Text, types: list[pa.DataType]) -> Grid | None:
         pyarrow.csv.ConvertOptions(column_types=dict(zip(names, types, strict=True)), null_values=[""]),
     )
     columns: list[Cells] = []
-    quoted = text.options["quotechar"].encode() in text.data
     for column in table.columns:
         if column.type == pa.float64() and pc.any(pc.is_nan(column)).as_py():
             return None
         if column.type != pa.large_string():
             columns.append(Numbers(column, frozenset("." if column.type == pa.float64() else "")))
-        elif quoted and pc.any(pc.match_substring(column, "\n")).as_py():
+        elif any(b"\n" in each.buffers()[2].to_pybytes() for each in column.chunks):
             return None  # a stray quote may have swallowed rows
         else:
             columns.append(Cells.typed(column))
