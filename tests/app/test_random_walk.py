@@ -1,9 +1,11 @@
 """No sequence of clicks gives a traceback. WALKS and STEPS in the environment make the search longer."""
 
+import json
 import os
 import random
 from pathlib import Path
 
+import altair as alt
 import pytest
 from streamlit.runtime.state.common import TESTING_KEY
 from streamlit.testing.v1 import AppTest
@@ -105,7 +107,11 @@ def test_a_random_walk_over_the_widgets_meets_no_traceback(seed):
     "table", ["cars", "template", "suppliers.csv", "factor.csv", "tied.csv", "one.csv", "broken.xlsx"]
 )
 def test_every_page_opens_with_a_sentence_and_draws_valid_charts(table, monkeypatch):
-    monkeypatch.setattr(Chart, "spec", lambda chart: chart.build().to_dict(validate=True))
+    def checked(chart, unchecked=Chart.spec):
+        alt.Root.validate(json.loads(json.dumps(spec := unchecked(chart))))
+        return spec
+
+    monkeypatch.setattr(Chart, "spec", checked)
     app = AppTest.from_file(str(SCRIPT), default_timeout=200).run()
     if table in UPLOADS:
         app.sidebar.file_uploader[0].upload(table, UPLOADS[table]).run()

@@ -94,10 +94,13 @@ def rank_scale(worst: float, reverse: bool = False) -> alt.Scale:
     return alt.Scale(domain=[0.5, worst + 0.5], nice=False, zero=False, reverse=reverse)
 
 
-def rank_axis(worst: float, title: str | None = "Rank", **more: Any) -> alt.Axis:
+def rank_ticks(worst: float) -> list[int]:
     step = next(step for power in range(9) for unit in (1, 2, 5) if worst / (step := unit * 10**power) <= 12)
-    values = sorted({1, *range(step, int(worst) + 1, step)} - ({2} if step == 2 else set()))
-    return alt.Axis(title=title, values=values, format=",d", **more)
+    return sorted({1, *range(step, int(worst) + 1, step)} - ({2} if step == 2 else set()))
+
+
+def rank_axis(worst: float, title: str | None = "Rank", **more: Any) -> alt.Axis:
+    return alt.Axis(title=title, values=rank_ticks(worst), format=",d", **more)
 
 
 def highlighted(otherwise: str = ACCENT) -> Any:

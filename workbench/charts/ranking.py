@@ -1,5 +1,10 @@
-"""Charts of the leading objects' ranks. `ranks` is objects x rankings, in the order of the consensus."""
+"""Charts of the leading objects' ranks. `ranks` is objects x rankings, in the order of the consensus.
 
+They are redrawn at every move of a weight, and building an Altair chart takes longer than ranking does. So each is
+built once as a template, and then only filled with data.
+"""
+
+from functools import lru_cache
 from typing import Any
 
 import altair as alt
@@ -9,36 +14,84 @@ import pandas as pd
 from workbench.charts import common
 from workbench.core.comparison import CONSENSUS
 
+Spec = dict[str, Any]
 _TOOLTIP = [alt.Tooltip(f"{field}:N", title=field.capitalize()) for field in ("name", "ranking", "rank")]
 
 
-def _long(ranks: pd.DataFrame, labels: list[str], focus: object) -> pd.DataFrame:
-    width = len(ranks.columns)
-    long = {
-        "name": np.repeat(labels, width),
-        "focus": np.repeat(ranks.index == focus, width),
-        "ranking": np.tile(ranks.columns, len(ranks)),
-        "rank": ranks.to_numpy(float).ravel(),
+def rank_spread(ranks: pd.DataFrame, spread: pd.DataFrame, focus: object = None) -> Spec:
+    """For each object a band from its best to its worst rank, with a mark for each ranking."""
+    labels, keys = common.wrapped(ranks.index), tuple(key for key in ranks if key != CONSENSUS)
+    rows = [
+        {"name": label, "best": best, "worst": worst, "consensus": rank, "focus": bool(name == focus)}
+        for name, label, (best, worst), rank in zip(
+            ranks.index, labels, spread.to_numpy(float).tolist(), ranks[CONSENSUS].tolist(), strict=True
+        )
+    ]
+    marks = [mark for mark in _marks(ranks, labels) if mark["ranking"] != CONSENSUS]
+    worst = np.nanmax(ranks)
+    template = _spread_template(keys, common.row_height(labels, 28).step)
+    scales = {"names": labels, "ends": [0.5, worst + 0.5], "ticks": common.rank_ticks(worst)}
+    return _filled(template, {"rows": rows, "marks": marks}, scales)
+
+
+def bump_chart(ranks: pd.DataFrame, focus: object = None) -> Spec:
+    """One line an object, through its rank under each ranking, named at its consensus rank."""
+    labels, keys = common.wrapped(ranks.index, 44), (*(key for key in ranks if key != CONSENSUS), CONSENSUS)
+    line = 14 * (max(label.count("\n") for label in labels) + 1)
+    height, worst = max(300, len(labels) * (8 + line)), np.nanmax(ranks)
+    # A logarithmic scale keeps the leaders apart when one of them ranks far down under some method.
+    far = bool(worst > 3 * len(labels))
+    ends = [0.9, worst * 1.1] if far else [0.5, worst + 0.5]
+    forward, back = (np.log, np.exp) if far else (np.asarray, np.asarray)
+    places = common.apart(forward(ranks[CONSENSUS].to_numpy()), np.ptp(forward(ends)) * line / height)
+    places = back(places + max(0, forward(1) - places.min()))
+    leaders = dict(zip(labels, common.PALETTE[:3] if focus not in ranks.index else (), strict=False))
+    colours = {
+        label: common.HIGHLIGHT if name == focus else leaders.get(label, common.INK)
+        for name, label in zip(ranks.index, labels, strict=True)
     }
-    return pd.DataFrame(long).dropna()
+    marks = [mark | {"colour": colours[mark["name"]]} for mark in _marks(ranks, labels)]
+    names = [
+        {"name": label, "colour": colours[label], "ranking": CONSENSUS, "rank": place}
+        for label, place in zip(labels, places.tolist(), strict=True)
+    ]
+    rounds = [step * 10**power for power in range(8) for step in (1, 3) if step * 10**power <= worst]
+    scales = {"ends": ends, "ticks": rounds if far else common.rank_ticks(worst)}
+    return _filled(_bump_template(keys, far, height), {"marks": marks, "labels": names}, scales)
 
 
-def rank_spread(ranks: pd.DataFrame, spread: pd.DataFrame, focus: object = None) -> Any:
-    """For each object a line from its best to its worst rank, with a mark for each ranking."""
-    labels, keys = common.wrapped(ranks.index), [key for key in ranks if key != CONSENSUS]
-    marks, worst = _long(ranks[keys], labels, focus), float(ranks.max().max())
-    rows = spread.astype(float).assign(name=labels, consensus=ranks[CONSENSUS], focus=ranks.index == focus)
-    x = alt.X("rank:Q", scale=common.rank_scale(worst), axis=common.rank_axis(worst, "Rank (the bar is the consensus)"))
-    y = common.name_axis(labels)
-    base = alt.Chart(rows.reset_index(drop=True)).encode(y=y)
-    lines = base.mark_rule(strokeWidth=22, strokeCap="round", opacity=0.22).encode(
+def _marks(ranks: pd.DataFrame, labels: list[str]) -> list[dict[str, Any]]:
+    return [
+        {"name": label, "ranking": key, "rank": rank}
+        for label, row in zip(labels, ranks.to_numpy().tolist(), strict=True)
+        for key, rank in zip(ranks.columns, row, strict=True)
+        if not np.isnan(rank)
+    ]
+
+
+def _filled(template: Spec, datasets: Spec, params: Spec) -> Spec:
+    values = [{"name": name, "value": np.asarray(value).tolist()} for name, value in params.items()]
+    return template | {"datasets": datasets, "params": values}
+
+
+def _rank_axis(title: str) -> alt.Axis:
+    return alt.Axis(title=title, values=alt.ExprRef("ticks"), format=",d")
+
+
+@lru_cache(32)
+def _spread_template(keys: tuple[str, ...], step: int) -> Spec:
+    scale = alt.Scale(domain=alt.ExprRef("ends"), nice=False, zero=False)
+    x = alt.X("rank:Q", scale=scale, axis=_rank_axis("Rank (the upright bar is the consensus)"))
+    y = common.name_axis([]).scale(domain=alt.ExprRef("names"))
+    base = alt.Chart(alt.NamedData("rows")).encode(y=y)
+    bands = base.mark_rule(strokeWidth=22, strokeCap="round", opacity=0.22).encode(
         x="best:Q", x2="worst:Q", color=common.highlighted(common.FAINT)
     )
     middle = base.mark_tick(thickness=3, size=24, opacity=1).encode(
         x="consensus:Q", color=common.highlighted(common.INK)
     )
-    points = (
-        alt.Chart(marks)
+    marks = (
+        alt.Chart(alt.NamedData("marks"))
         .mark_point(filled=True, size=42, opacity=0.9)
         .encode(
             x=x,
@@ -49,44 +102,22 @@ def rank_spread(ranks: pd.DataFrame, spread: pd.DataFrame, focus: object = None)
             tooltip=_TOOLTIP,
         )
     )
-    height: Any = {"step": common.row_height(labels, 28).step, "for": "position"}
-    return alt.layer(lines, middle, points).properties(width=common.WIDTH, height=height)
+    height: Any = {"step": step, "for": "position"}
+    return alt.layer(bands, middle, marks).properties(width=common.WIDTH, height=height).to_dict(validate=False)
 
 
-def bump_chart(ranks: pd.DataFrame, focus: object = None) -> Any:
-    """One line an object, through its rank under each ranking, named at its consensus rank."""
-    labels, keys = common.wrapped(ranks.index, 44), [*(key for key in ranks if key != CONSENSUS), CONSENSUS]
-    lines_of_text = max(label.count("\n") for label in labels) + 1
-    height, worst = max(300, len(labels) * (8 + 14 * lines_of_text)), float(ranks.max().max())
-    # A logarithmic scale keeps the leaders apart when one of them ranks far down under some method.
-    far = worst > 3 * len(labels)
-    bottom = worst * 1.1 if far else worst + 0.5
-    forward, back = (np.log, np.exp) if far else (np.asarray, np.asarray)
-    gap = (forward(bottom) - forward(0.9)) * 14 * lines_of_text / height
-    places = common.apart(forward(ranks[CONSENSUS].to_numpy(float)), gap)
-    places = back(places + max(0, forward(1) - places.min()))
-    scale = (
-        alt.Scale(type="log", domain=[0.9, bottom], reverse=True, nice=False) if far else common.rank_scale(worst, True)
-    )
-    axis = alt.Axis(title="Rank (logarithmic scale)", format=",d", tickCount=5) if far else common.rank_axis(worst)
-    leaders = dict(zip(labels, common.PALETTE[:3] if focus not in ranks.index else (), strict=False))
-    colours = {
-        label: common.HIGHLIGHT if name == focus else leaders.get(label, common.INK)
-        for name, label in zip(ranks.index, labels, strict=True)
-    }
-    channels = {
-        "x": alt.X(
-            "ranking:N",
-            scale=alt.Scale(domain=keys, padding=0.1),
-            axis=alt.Axis(title=None, orient="top", labelAngle=-45 if len(keys) > 8 else 0, labelOverlap=False),
-        ),
-        "y": alt.Y("rank:Q", scale=scale, axis=axis),
+@lru_cache(32)
+def _bump_template(keys: tuple[str, ...], far: bool, height: int) -> Spec:
+    scale = alt.Scale(type="log" if far else "linear", domain=alt.ExprRef("ends"), reverse=True, nice=False)
+    across = alt.Axis(title=None, orient="top", labelAngle=-45 if len(keys) > 8 else 0, labelOverlap=False)
+    channels: Any = {
+        "x": alt.X("ranking:N", scale=alt.Scale(domain=keys, padding=0.1), axis=across),
+        "y": alt.Y("rank:Q", scale=scale, axis=_rank_axis("Rank (logarithmic scale)" if far else "Rank")),
         "color": alt.Color("colour:N", scale=None),
     }
-    long = _long(ranks, labels, focus)
     plain = f"datum.colour == '{common.INK}'"
     lines = (
-        alt.Chart(long.assign(colour=long["name"].map(colours)))
+        alt.Chart(alt.NamedData("marks"))
         .mark_line(interpolate="monotone", point=alt.OverlayMarkDef(size=24))
         .encode(
             **channels,
@@ -96,6 +127,6 @@ def bump_chart(ranks: pd.DataFrame, focus: object = None) -> Any:
             tooltip=_TOOLTIP,
         )
     )
-    ends = pd.DataFrame({"name": labels, "colour": list(colours.values()), "ranking": CONSENSUS, "rank": places})
-    names = alt.Chart(ends).mark_text(align="left", dx=10, lineBreak="\n").encode(**channels, text="name:N")
-    return (lines + names).properties(width=common.WIDTH - 60, height=height)
+    names = alt.Chart(alt.NamedData("labels")).mark_text(align="left", dx=10, lineBreak="\n")
+    layers = alt.layer(lines, names.encode(**channels, text="name:N"))
+    return layers.properties(width=common.WIDTH - 60, height=height).to_dict(validate=False)

@@ -50,7 +50,7 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """`build` returns an Altair chart. It is called only by fronts that draw, so the others never import Altair."""
+    """`build` returns an Altair chart or its dict. Only fronts that draw call it; the others never import Altair."""
 
     title: str
     build: Callable[[], Any]
@@ -61,7 +61,8 @@ class Chart:
         from altair.utils.schemapi import debug_mode
 
         with debug_mode(False):
-            spec = self.build().to_dict(validate=False)
+            built = self.build()
+            spec = built if isinstance(built, dict) else built.to_dict(validate=False)
         return {key: value for key, value in spec.items() if key != "config"}
 
 
