@@ -1,11 +1,13 @@
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 
 import workbench as wb
 
+FLOOR = 0.5
 Floor = Annotated[
     float, wb.Param("The part of its share that each criterion keeps. 0 leaves the weights free", ge=0, le=1)
 ]
@@ -17,18 +19,29 @@ class BodDetails(wb.Details):
     shares: pd.DataFrame = wb.detail("by_object", "Weights that suit each object best (others may do as well)")
 
 
+def _under_floor(problem: wb.Problem, floor: float, rows: slice | np.ndarray) -> np.ndarray:
+    """The allowed weights are u = (1 - floor) t + floor w (sum of t), for any t >= 0. This table takes t."""
+    common = wb.kernels.scaled_sum(problem.values[rows], problem.worst, problem.span, floor * problem.weights)
+    return np.asarray((1 - floor) * problem.scaled[rows] + common[:, None])
+
+
+def _cost(problem: wb.Problem, params: Mapping[str, Any]) -> float:
+    sample = np.random.default_rng(0).choice(problem.n, min(problem.n, 1024), replace=False)
+    return wb.kernels.frontier_cost(_under_floor(problem, params.get("floor", FLOOR), sample), problem.n)
+
+
 @wb.method(
     "bod",
     title="Benefit of the doubt",
     uses_weights=True,
-    quadratic=lambda problem, params: 0.02 * problem.p**2,  # each object against those on the frontier
+    quadratic=_cost,
     suits="Objects that would dispute any common weights: each is judged by the weights that suit it best.",
     references=[
         "Cherchye, Moesen, Rogge and Van Puyenbroeck (2007), An introduction to 'benefit of the doubt' "
         "composite indicators, Social Indicators Research."
     ],
 )
-def bod(problem: wb.Problem, *, floor: Floor = 0.5) -> wb.Scored:
+def bod(problem: wb.Problem, *, floor: Floor = FLOOR) -> wb.Scored:
     """Let each object choose the weights that show it at its best, within limits.
 
         score(i) = the largest sum over j of u(j) f(i, j), such that
@@ -37,9 +50,7 @@ def bod(problem: wb.Problem, *, floor: Floor = 0.5) -> wb.Scored:
     Every object that comes first under some allowed weights scores 1, so several usually share rank 1.
     Choice: the floor, which stops an object from resting on one criterion alone.
     """
-    # The allowed weights are u = (1 - floor) t + floor w (sum of t), for any t >= 0.
-    common = wb.kernels.scaled_sum(problem.values, problem.worst, problem.span, floor * problem.weights)
-    scores, free = wb.kernels.best_weighted_sums((1 - floor) * problem.scaled + common[:, None])
+    scores, free = wb.kernels.best_weighted_sums(_under_floor(problem, floor, slice(None)))
     free[~free.any(axis=1)] = problem.weights
     shares = (1 - floor) * free / free.sum(axis=1, keepdims=True) + floor * problem.weights
     details = BodDetails(

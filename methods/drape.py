@@ -27,7 +27,7 @@ class DrapeDetails(wb.Details):
     title="DRAPE (power-weakness ratio)",
     ordinal_safe=True,
     uses_weights=True,
-    quadratic=lambda problem, params: (0.6 + 0.02 * problem.p) * (6 if problem.has_equal_weights else 20),
+    quadratic=lambda problem, params: (0.6 + 0.02 * problem.p) * (8 if problem.has_equal_weights else 26),
     suits="Mixed or ordinal criteria, when a win over a strong opponent should count for more.",
     references=[
         "Todeschini, Grisoni and Ballabio (2019), Chemometrics and Intelligent Laboratory Systems.",

@@ -17,7 +17,7 @@ class ParetoDetails(wb.Details):
     "pareto",
     title="Pareto layers",
     ordinal_safe=True,
-    quadratic=lambda problem, params: 0.0 if problem.p <= 3 else 0.02 + 0.003 * problem.p,
+    quadratic=lambda problem, params: wb.kernels.dominance_cost(problem.p),
     suits="Few criteria and no agreed weights: it says only what holds under every weighting.",
     references=["Goldberg (1989), Genetic Algorithms in Search, Optimization and Machine Learning."],
 )

@@ -13,7 +13,7 @@ class PosetDetails(wb.Details):
     "poset",
     title="Average height in the partial order",
     ordinal_safe=True,
-    quadratic=lambda problem, params: 0.0 if problem.p <= 3 else 0.03 + 0.005 * problem.p,
+    quadratic=lambda problem, params: wb.kernels.heights_cost(problem.coded),
     suits="No agreed weights, when Pareto layers are too coarse: it uses dominance and nothing else.",
     references=[
         "Brüggemann, Sørensen, Lerche and Carlsen (2004), Estimation of averaged ranks by a local partial "

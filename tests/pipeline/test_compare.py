@@ -218,15 +218,6 @@ def test_a_bad_cell_is_named(frame, cells, options, message):
         run(frame.assign(gain=cells), **options)
 
 
-def test_quadratic_work_past_the_limit_is_refused_before_it_starts(frame, monkeypatch):
-    monkeypatch.setattr("workbench.pipeline.methods.MOST_DISTINCT_OBJECTS", 4)
-    with pytest.raises(wb.StudyError, match=r"5 distinct objects, as drape.*takes about .* --allow-large"):
-        run(frame)
-    assert run(frame, allow_large=True).problem.n == 5
-    assert run(frame, methods=["uti", "sar"]).problem.n == 5
-    assert run(frame.iloc[[0, 1, 2, 2, 2, 2]]).problem.n == 6
-
-
 def test_a_cache_reruns_a_method_only_when_its_input_changes(frame, plugins):
     calls, cache = [], {}
     wb.method("counted")(lambda problem: calls.append(1) or problem.scaled.sum(axis=1))

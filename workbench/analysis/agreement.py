@@ -17,21 +17,21 @@ from workbench.kernels.ranks import kendall_tau, rank_scores, weighted_midranks
 def spearman(first: Floats, second: Floats, weights: Floats) -> float:
     x, y = (weighted_midranks(ranks, weights) for ranks in (first, second))
     x, y = x - np.average(x, weights=weights), y - np.average(y, weights=weights)
-    return float(np.clip(weights @ (x * y) / np.sqrt((weights @ x**2) * (weights @ y**2)), -1, 1))
+    return float(np.clip(_dot(weights, x, y) / np.sqrt(_dot(weights, x, x) * _dot(weights, y, y)), -1, 1))
 
 
 def weighted_spearman(first: Floats, second: Floats) -> float:
     """Pinto da Costa and Soares's r_w, in which a difference counts more the nearer it is to the top."""
     n, x, y = len(first), _midranks(first), _midranks(second)
-    return float(1 - 6 * ((x - y) ** 2 @ (2 * n + 2 - x - y)) / (n**4 + n**3 - n**2 - n))
+    return float(1 - 6 * _dot(x - y, x - y, 2 * n + 2 - x - y) / (n**4 + n**3 - n**2 - n))
 
 
 def ws_coefficient(reference: Floats, other: Floats) -> float:
     """Sałabun and Urbaniak's WS: the reference's place k counts 2^-k, and a tie shares its places'."""
-    n, x, y = len(reference), _midranks(reference), _midranks(other)
-    tied = _tied(reference)
-    counts = (0.5 ** (reference - 1) - 0.5 ** (reference - 1 + tied)) / tied
-    return float(1 - counts @ (np.abs(x - y) / np.maximum(x - 1, n - x)))
+    top = reference <= 60  # further down, 2^-k is lost in rounding
+    n, x, y, tied = len(reference), _midranks(reference)[top], _midranks(other)[top], _tied(reference)[top]
+    counts = 0.5 ** (reference[top] - 1) * (1 - 0.5**tied) / tied
+    return float(1 - _dot(counts, np.abs(x - y), 1 / np.maximum(x - 1, n - x)))
 
 
 def top_overlap(first: Floats, second: Floats, top: int) -> float:
@@ -44,6 +44,11 @@ def top_overlap(first: Floats, second: Floats, top: int) -> float:
 def ranking_difference(first: Floats, second: Floats) -> float:
     """Héberger's sum of ranking differences, as a share of the largest possible."""
     return float(np.abs(_midranks(first) - _midranks(second)).sum() / (len(first) ** 2 // 2))
+
+
+def _dot(x: Floats, y: Floats, z: Floats) -> float:
+    """In one pass, and without waking the matrix library's threads, which on a busy computer takes longer."""
+    return float(np.einsum("i,i,i", x, y, z))
 
 
 def _tied(ranks: Floats) -> Floats:

@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 
 from workbench import kernels
+from workbench.analysis.dominance import refuse_long_pass
 from workbench.analysis.groups import for_each_group
 from workbench.core.comparison import Comparison, whole_numbers
-from workbench.core.errors import NotApplicable
-from workbench.pipeline.methods import MOST_DISTINCT_OBJECTS
 
 
 @for_each_group
@@ -18,12 +17,7 @@ def dominance_audit(result: Comparison) -> pd.DataFrame:
     columns give the pair that lies furthest apart: `dominator`, `dominated` and their ranks.
     """
     problem, rankings = result.problem, result.rankings_and_consensus
-    limit = np.inf if result.study.methods.allow_large else MOST_DISTINCT_OBJECTS
-    if problem.coded.size > limit:
-        raise NotApplicable(
-            f"The dominance audit compares every pair, so it stops at {limit:,} distinct objects, and there "
-            f"are {problem.coded.size:,}. Allow it with --allow-large (allow_large=True)."
-        )
+    refuse_long_pass(result, "the dominance audit", len(rankings))
     ranks = np.array([each.ranks for each in rankings.values()])
     found = kernels.dominance_violation(problem.coded, ranks)
     table = pd.DataFrame({"violations": [each.objects if each else 0 for each in found]}, index=list(rankings))

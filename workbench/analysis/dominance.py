@@ -8,6 +8,8 @@ import pandas as pd
 
 from workbench import kernels
 from workbench.core.comparison import Comparison
+from workbench.core.errors import NotApplicable, StudyError
+from workbench.pipeline.long_work import refuse_many_pairs
 
 MOST_NODES = 60
 MOST_LAYERS = 6
@@ -26,8 +28,17 @@ class HasseDiagram:
     whole: bool
 
 
+def refuse_long_pass(result: Comparison, who: str, lanes: int = 1) -> None:
+    cost = kernels.dominance_cost(result.problem.p, lanes)
+    try:
+        refuse_many_pairs(who, result.problem.coded.size, cost, result.study, "Rank fewer objects")
+    except StudyError as error:
+        raise NotApplicable(str(error)) from None
+
+
 def layers(result: Comparison) -> pd.Series:
     """Each ranked object's Pareto layer, 1 for those that nothing dominates."""
+    refuse_long_pass(result, "the Pareto layers")
     return pd.Series(kernels.pareto_layers(result.problem.coded), index=result.problem.objects, name="layer")
 
 

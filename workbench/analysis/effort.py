@@ -1,6 +1,5 @@
 """How long ranking many times over will take. The estimates are rough, but the same on every computer."""
 
-import logging
 from collections.abc import Collection, Iterable
 from contextlib import AbstractContextManager
 from typing import cast
@@ -11,10 +10,9 @@ from workbench.analysis.weight_draws import BLOCK
 from workbench.core.comparison import Comparison
 from workbench.core.errors import StudyError
 from workbench.core.registry import find_method
-from workbench.core.wording import count
+from workbench.pipeline.long_work import MOST_SECONDS, say_if_long
+from workbench.pipeline.long_work import duration as duration
 
-MOST_SECONDS = 600
-WORTH_SAYING = 15
 PIECE_SECONDS = 0.25
 PIECE_CELLS = 2**18
 
@@ -42,13 +40,6 @@ def rebuilding_seconds(result: Comparison) -> float:
     return 2e-3 + 1e-7 * result.problem.values.size
 
 
-def duration(seconds: float) -> str:
-    if seconds < 5:
-        return "a few seconds"
-    size, unit = (1, "second") if seconds < 90 else (60, "minute") if seconds < 5400 else (3600, "hour")
-    return f"about {count(int(float(f'{seconds / size:.1g}')), unit)}"
-
-
 def refusal(result: Comparison, seconds: float) -> str:
     """Why work of this length is not started, or nothing if it is."""
     if seconds <= MOST_SECONDS or result.study.methods.allow_large:
@@ -69,8 +60,7 @@ def announce(result: Comparison, label: str, seconds: float) -> None:
     """Refuse very long work, and say beforehand how long other long work will take."""
     if reason := refusal(result, seconds):
         raise StudyError(reason)
-    if seconds > WORTH_SAYING:
-        logging.getLogger("workbench").info(f"{label} will take {duration(seconds)}.")
+    say_if_long(label, seconds)
 
 
 def one_blas_thread() -> AbstractContextManager[object]:

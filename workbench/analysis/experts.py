@@ -9,6 +9,8 @@ from workbench.core.comparison import Comparison, whole_numbers
 from workbench.core.errors import StudyError
 from workbench.core.problem import Floats
 from workbench.fitting.experts import MARGIN, explained_share, weight_ranges
+from workbench.kernels.codes import encode
+from workbench.kernels.poset import at_or_above
 from workbench.kernels.ranks import rank_scores
 from workbench.pipeline.experts import EXPERT, ExpertDetails, concordance, index_under, judged_objects
 
@@ -84,10 +86,11 @@ def _ranked(scores: dict[str, Floats] | dict[float, Floats], labels: pd.Index) -
 
 def _against_dominance(oriented: Floats, scores: Floats, labels: pd.Index) -> pd.DataFrame:
     """For objects listed best first, the pairs that no weights can explain, those furthest apart first."""
-    no_better, worse = scores[:, None] > scores, np.zeros((len(scores),) * 2, dtype=bool)
-    for column in oriented.T:
-        no_better &= column[:, None] <= column
-        worse |= column[:, None] < column
-    above, below = np.nonzero(no_better & worse)
+    if not len(scores):
+        return pd.DataFrame({"above": labels, "below": labels})
+    coded = encode(oriented)
+    kind = coded.inverse
+    dominated_by = at_or_above(coded).T[np.ix_(kind, kind)] & (kind[:, None] != kind)
+    above, below = np.nonzero(dominated_by & (scores[:, None] > scores))
     order = np.argsort(above - below, kind="stable")
     return pd.DataFrame({"above": labels[above[order]], "below": labels[below[order]]})

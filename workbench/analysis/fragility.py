@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.effort import announce, ranking_seconds, rebuilding_seconds
+from workbench.analysis.effort import announce, one_blas_thread, ranking_seconds, rebuilding_seconds
 from workbench.analysis.reranking import Ranker, robustness_settings
 from workbench.core.comparison import Comparison, whole_numbers
 from workbench.core.errors import NotApplicable, WorkbenchError
@@ -16,7 +16,7 @@ from workbench.core.problem import Floats, Integers, Problem
 from workbench.core.sections.robustness import Robustness
 from workbench.core.study import Study
 from workbench.kernels.executor import run_pieces
-from workbench.kernels.ranks import kendall_tau, rank_scores
+from workbench.kernels.ranks import kendall_tau
 from workbench.pipeline.prepare import prepare
 from workbench.tables.table import Table
 
@@ -63,7 +63,9 @@ def fragility(result: Comparison, ranking: str | None = None, *, leave_out: int 
     work = _Work(result.table, result.study, result.rows, problem, ranker, present)
     cases: list[str | int] = [*problem.criteria, *places.tolist()]
     by_criterion, by_object, failed = {}, {}, {}
-    for case, found in zip(cases, run_pieces(_leave_out, work, cases, LABEL), strict=True):
+    with one_blas_thread():
+        effects = list(run_pieces(_leave_out, work, cases, LABEL))
+    for case, found in zip(cases, effects, strict=True):
         if isinstance(found, str):
             name = f"criterion {case}" if isinstance(case, str) else f"object {problem.objects[case]}"
             failed[name] = found
@@ -152,13 +154,17 @@ def _leave_out(work: _Work, case: str | int) -> _Effect | str:
         after = work.ranker.every_ranking(problem)
     except WorkbenchError as error:
         return str(error)
-    before = {name: rank_scores(-ranks[staying])[0] for name, ranks in work.present.items()}
+    before = {name: _closed_up(ranks, staying) for name, ranks in work.present.items()}
     swaps = {name: _swapped_pairs(before[name], after[name]) for name in before}
     moves = _moves(before[key], after[key], problem.objects) | {"swaps": swaps[key]}
     if isinstance(case, str):
         return _Effect(moves, after[key], swaps, [])
     reversals = _reversals({name: ranks[staying] for name, ranks in work.present.items()}, after, problem.objects)
     return _Effect(moves | _stretch(work.problem, problem), np.empty(0), swaps, reversals)
+
+
+def _closed_up(ranks: Floats, staying: np.ndarray) -> Floats:
+    return np.asarray(ranks[staying] - (ranks[staying] > ranks[~staying].min(initial=np.inf)))
 
 
 def _moves(before: Floats, after: Floats, labels: pd.Index) -> dict[str, Any]:
@@ -168,7 +174,7 @@ def _moves(before: Floats, after: Floats, labels: pd.Index) -> dict[str, Any]:
         "new_winner": bool(((before == 1) != (after == 1)).any()),
         "mean_shift": shifts.mean(),
     }
-    furthest = np.lexsort([before, -shifts])[0]
+    furthest = np.where(shifts == shifts.max(), before, np.inf).argmin()
     mover = {"mover": labels[furthest], "before": before[furthest], "after": after[furthest]}
     return moves | (mover if shifts.any() else {})
 
@@ -196,7 +202,7 @@ def _swapped_pairs(before: Floats, after: Floats) -> int:
 
 def _overtakings(before: Floats, after: Floats) -> Iterator[tuple[int, int]]:
     """The highest objects that are overtaken, each with the highest few that overtake it."""
-    order = np.lexsort([after, before])
+    order = np.argsort(before * (len(before) + 1) + after, kind="stable")
     best_below = np.minimum.accumulate(after[order][::-1])[::-1]
     for ahead in order[best_below < after[order]][:NAMED_REVERSALS]:
         passing = (before > before[ahead]) & (after < after[ahead])

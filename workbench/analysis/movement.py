@@ -35,11 +35,12 @@ def movement(before: Comparison, after: Comparison, key: str = CONSENSUS) -> Mov
     old_names, new_names = _telling_names(_names(before, old.index), _names(after, new.index))
     repeated = old_names[old_names.duplicated()].union(new_names[new_names.duplicated()]).unique()
     old_keys, new_keys = (
-        pd.Index(np.where(names.isin(repeated), "label " + ranks.index.astype("str"), "name " + names))
+        ("name " + names).where(~names.isin(repeated), "label " + ranks.index.astype("str")) if len(repeated) else names
         for names, ranks in ((old_names, old), (new_names, new))
     )
     earlier = old_keys.get_indexer(new_keys)
-    common = earlier >= 0
+    common, stayed = earlier >= 0, np.zeros(len(old), bool)
+    stayed[earlier[common]] = True
     first, second = old.to_numpy()[earlier[common]], new.to_numpy()[common]
     columns = {
         "before": first,
@@ -58,7 +59,7 @@ def movement(before: Comparison, after: Comparison, key: str = CONSENSUS) -> Mov
     return Movement(
         ranks=pd.DataFrame({name: whole_numbers(each) for name, each in columns.items()}, new.index[common]),
         new=new[~common].astype(int),
-        gone=old[new_keys.get_indexer(old_keys) < 0].astype(int),
+        gone=old[~stayed].astype(int),
         notes=notes,
     )
 
@@ -74,6 +75,8 @@ def _names(result: Comparison, labels: pd.Index) -> pd.DataFrame:
         return table.names.iloc[table.frame.index.get_indexer(labels)]
     # A DataFrame's index is not kept as typed: 'Acme (2)' beside 'Acme' is a repeat.
     text = labels.astype("str")
+    if labels.dtype.kind in "iu":
+        return pd.DataFrame({"name": text})
     bare = text.str.replace(r" \(\d+\)$", "", regex=True)
     return pd.DataFrame({"name": bare.where(table.frame.index.get_indexer(bare) >= 0, text)})
 

@@ -102,7 +102,9 @@ class _Scan:
 def _scan(work: _Scan, piece: tuple[int, Floats]) -> tuple[np.ndarray, pd.DataFrame]:
     criterion, shares = piece
     ranks = work.ranks(criterion, shares)
-    first = np.argsort(ranks, axis=1, kind="stable")[:, : TRACKED + min(work.top, 50)]
+    n, tracked = work.problem.n, TRACKED + min(work.top, 50)
+    keys = (ranks * n + np.arange(n)).astype(np.int64)  # by rank and then by place, without sorting them all
+    first = np.sort(np.partition(keys, min(tracked, n - 1))[:, :tracked]) % n
     path = {
         "criterion": work.problem.criteria[criterion],
         "share": np.repeat(shares, first.shape[1]),

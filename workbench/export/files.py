@@ -12,7 +12,7 @@ from workbench.export.pictures import png_bytes, svg_bytes
 from workbench.export.ranks import ranks_json, ranks_table
 from workbench.export.report import report_bytes
 from workbench.export.text import csv_bytes, json_bytes, views_json
-from workbench.export.workbook import workbook_bytes
+from workbench.export.workbook import checked_cells, workbook_bytes
 from workbench.views.blocks import Grid, Text, View
 from workbench.views.report import report_views
 
@@ -41,9 +41,10 @@ def comparison_bytes(result: Comparison, kind: str, chart: str | None = None, fo
         return csv_bytes(ranks_table(result))
     if kind == "json":
         return json_bytes(ranks_json(result))
-    views = report_views(result, focus)
     if kind == "xlsx":
-        return workbook_bytes([*_rank_sheets(result), *views[1:]])
+        checked_cells(sheets := _rank_sheets(result))  # before the analyses take their time
+        return workbook_bytes([*sheets, *report_views(result, focus)[1:]])
+    views = report_views(result, focus)
     if kind == "html":
         title = result.study.title or f"Ranking of {result.table.source}"
         return report_bytes(title, views, result.study.description, focus)

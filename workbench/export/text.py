@@ -12,6 +12,7 @@ from workbench.views.blocks import Text, View
 
 # A spreadsheet runs a cell that starts like this, unless it is a plain number.
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_LARGE = pd.DataFrame | pd.Series | pd.Index
 _NUMBER = re.compile(r"[+-]?[\d.,]*%?")
 
 
@@ -35,7 +36,22 @@ def _inert(cells: pd.Series) -> pd.Series:
 
 def json_bytes(content: Any) -> bytes:
     """Anything missing or undefined is null."""
-    return pydantic_core.to_json(content, inf_nan_mode="null", fallback=_plain) + b"\n"
+    buffer = io.BytesIO()
+    _write_json(buffer, content)
+    buffer.write(b"\n")
+    return buffer.getvalue()
+
+
+def _write_json(buffer: io.BytesIO, value: Any) -> None:
+    """A column at a time, since the serialiser cannot be interrupted."""
+    value = _plain(value) if isinstance(value, _LARGE) else value
+    if not isinstance(value, dict) or not any(isinstance(each, _LARGE) for each in value.values()):
+        buffer.write(pydantic_core.to_json(value, inf_nan_mode="null", fallback=_plain))
+        return
+    for place, (name, each) in enumerate(value.items()):
+        buffer.write((b"," if place else b"{") + pydantic_core.to_json(name) + b":")
+        _write_json(buffer, each)
+    buffer.write(b"}")
 
 
 def _plain(value: Any) -> Any:

@@ -2,28 +2,54 @@
 
 import io
 import re
+import tempfile
 from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from workbench.core.errors import WorkbenchError
+from workbench.kernels.executor import report
+from workbench.pipeline.long_work import duration, say_if_long
 from workbench.views.blocks import Grid, Text, View, decimals, distinct
 
 MOST_ROWS = 1_048_000
+MOST_CELLS = 30_000_000
+SECONDS_FOR_A_CELL = 1e-5
+ROWS_AT_ONCE = 2_000
+LABEL = "Writing the workbook"
 _TEXT_STAYS_TEXT = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
+
+
+def checked_cells(views: Sequence[View]) -> int:
+    """How many cells the tables have, if a workbook can take them."""
+    if (rows := max(sum(len(grid.frame) for grid in view.grids) for view in views)) > MOST_ROWS:
+        raise WorkbenchError(f"A workbook cannot hold {rows:,} rows on a sheet. Save the result as CSV or JSON.")
+    cells = sum(grid.frame.size for view in views for grid in view.grids)
+    if cells > MOST_CELLS:
+        raise WorkbenchError(
+            f"A workbook of {cells:,} cells takes {duration(cells * SECONDS_FOR_A_CELL)} to write, and the limit is "
+            f"{MOST_CELLS:,} cells. Save the result as CSV or JSON, which takes seconds."
+        )
+    return cells
 
 
 def workbook_bytes(views: Sequence[View]) -> bytes:
     import xlsxwriter
 
-    if (rows := max(sum(len(grid.frame) for grid in view.grids) for view in views)) > MOST_ROWS:
-        raise WorkbenchError(f"A workbook cannot hold {rows:,} rows on a sheet. Save the result as CSV or JSON.")
+    say_if_long(LABEL, checked_cells(views) * SECONDS_FOR_A_CELL)
     buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {**_TEXT_STAYS_TEXT, "constant_memory": True}) as book:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        # Not in a `with`, which would go on to pack the workbook after an interruption.
+        book = xlsxwriter.Workbook(buffer, {**_TEXT_STAYS_TEXT, "constant_memory": True, "tmpdir": folder})
         titles = [re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", view.title)[:26].strip() or "Sheet" for view in views]
-        for view, title, folded in zip(views, titles, distinct(title.lower() for title in titles), strict=True):
-            _write_view(book, book.add_worksheet(title + folded[len(title.lower()) :]), view)
+        try:
+            for view, title, folded in zip(views, titles, distinct(title.lower() for title in titles), strict=True):
+                _write_view(book, book.add_worksheet(title + folded[len(title.lower()) :]), view)
+            book.close()
+        finally:
+            for sheet in book.worksheets():
+                sheet.row_data_fh.close()
     return buffer.getvalue()
 
 
@@ -61,11 +87,15 @@ def _write_grid(book: Any, sheet: Any, row: int, grid: Grid) -> int:
         shown = "0.0%" if name in grid.percent else ("0." + "0" * decimals(cells)).rstrip(".") if numeric else "@"
         writers.append(sheet.write_number if numeric else sheet.write_string)
         styles.append(book.add_format({"num_format": shown}))
-        columns.append((cells if numeric else cells.astype("str")).to_numpy(object, na_value=None))
-    for line, cells in enumerate(zip(*columns, strict=True), row + 1):
-        for place, cell in enumerate(cells):
-            if cell is not None:
-                writers[place](line, place, cell, styles[place])
-            elif grid.missing:
-                sheet.write_string(line, place, grid.missing)
+        columns.append(cells if numeric else cells.astype("str"))
+    for start in range(0, len(grid.flat), ROWS_AT_ONCE):
+        report(LABEL, start, len(grid.flat))
+        some = (each.iloc[start : start + ROWS_AT_ONCE].to_numpy(object, na_value=None) for each in columns)
+        for line, cells in enumerate(zip(*some, strict=True), row + 1 + start):
+            for place, cell in enumerate(cells):
+                if cell is not None:
+                    writers[place](line, place, cell, styles[place])
+                elif grid.missing:
+                    sheet.write_string(line, place, grid.missing)
+    report(LABEL, len(grid.flat), len(grid.flat))
     return row + len(grid.flat) + 1

@@ -9,13 +9,11 @@ from functools import wraps
 import numpy as np
 
 from workbench import kernels
-from workbench.core.errors import StudyError
 from workbench.fitting.kemeny import kemeny_places
 from workbench.fitting.weights import Floats, first_axis
 
 Rule = Callable[[Floats, Floats], Floats]
 ALIKE = 0.99  # from this Spearman correlation on, two rankings are near-identical
-MOST_COPELAND = 250_000
 
 
 def mean_places(midranks: Floats, weights: Floats) -> Floats:
@@ -33,11 +31,6 @@ def median_places(midranks: Floats, weights: Floats) -> Floats:
 def copeland_places(midranks: Floats, weights: Floats) -> Floats:
     """1, plus the opponents lost to by a weighted majority of the voters, plus half of those drawn with."""
     coded = kernels.encode(-midranks.T)
-    if coded.size > MOST_COPELAND:
-        raise StudyError(
-            f"Copeland's rule compares every pair, and takes at most {MOST_COPELAND:,} distinct objects, "
-            f"not {coded.size:,}. Choose the rule 'borda' or 'median'."
-        )
     balance = kernels.copeland_scores(coded, weights / weights.sum())
     return (len(balance) + 1 - balance) / 2
 

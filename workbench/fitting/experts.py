@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.core.errors import StudyError
 from workbench.core.problem import Floats
+from workbench.kernels.executor import run_pieces
 
 MARGIN = 1e-9  # a smaller lead of one object over the next is a tie
 
@@ -58,12 +59,28 @@ def weight_ranges(scaled: Floats, evidence: Floats) -> Floats:
 
     leads, costs = _leads(scaled, evidence)
     m, p = leads.shape
-    least = _least_violation(leads, costs).fun
+    best = _least_violation(leads, costs)
+    if (least := best.fun) > MARGIN and _is_only_optimum(best, leads, costs):
+        return np.asarray(np.clip(best.x[:p, None], 0, 1).repeat(2, axis=1))
     rows = sparse.vstack([_violations(leads), np.r_[np.zeros(p), costs][None]])
     limits = np.r_[np.zeros(m), least + MARGIN]
     bounds = (_bounds(leads) if least > MARGIN else [(0, 1)] * p) + [(0, None)] * m
-    ends = [[_solve(sign * unit, rows, limits, bounds, p).x @ unit for sign in (1, -1)] for unit in np.eye(p, p + m)]
-    return np.asarray(np.clip(ends, 0, 1))
+    ends = run_pieces(_range_of, (rows, limits, bounds, p), range(p), "Ranges of the experts' weights")
+    return np.asarray(np.clip(list(ends), 0, 1))
+
+
+def _range_of(programme: tuple[Any, Floats, list[Any], int], j: int) -> list[float]:
+    unit = np.arange(len(programme[2])) == j
+    return [_solve(sign * unit, *programme).x[j] for sign in (1.0, -1.0)]
+
+
+def _is_only_optimum(best: Any, leads: Floats, costs: Floats) -> bool:
+    """By complementary slackness every optimum ties the pairs whose price lies strictly between 0 and their
+    cost, and gives 0 to the criteria that have a price. Do those equations leave any freedom?"""
+    p, prices, clear = leads.shape[1], -best.ineqlin.marginals, 1e-5
+    tied = leads[(prices > clear) & (prices < costs - clear)]
+    equations = np.vstack([tied, np.eye(p)[best.lower.marginals[:p] > clear], np.ones(p)])
+    return bool(np.linalg.matrix_rank(equations, tol=clear) == p)
 
 
 def _leads(scaled: Floats, evidence: Floats) -> tuple[Floats, Floats]:

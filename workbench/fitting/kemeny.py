@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from workbench.core.errors import StudyError
 from workbench.fitting.weights import Floats
+from workbench.kernels.codes import encode
 
 MOST_OBJECTS = 500
 MOST_CYCLES = 50_000
@@ -17,19 +18,22 @@ REMEDY = "Choose the rule 'copeland', which also follows majorities, or rank few
 STAKE = 1e7
 
 
+def refuse_many_objects(midranks: Floats) -> None:
+    if midranks.shape[1] > MOST_OBJECTS and (size := encode(midranks.T).size) > MOST_OBJECTS:
+        raise StudyError(
+            f"Kemeny's rule is solved exactly, for at most {MOST_OBJECTS} distinct objects, not {size:,}. {REMEDY}"
+        )
+
+
 def kemeny_places(midranks: Floats, weights: Floats) -> Floats:
     """Mid-ranks in an optimal order. Objects to which every voter gives the same rank tie.
 
     Of several optima it takes one with the fewest pairs out of Borda's order. The objects are sorted by their
     ranks first, so the answer cannot depend on the order of the rows.
     """
+    refuse_many_objects(midranks)
     shares = weights / weights.sum()
     profiles, inverse, counts = np.unique(midranks.T, axis=0, return_inverse=True, return_counts=True)
-    if len(profiles) > MOST_OBJECTS:
-        raise StudyError(
-            f"Kemeny's rule is solved exactly, for at most {MOST_OBJECTS} distinct objects, "
-            f"not {len(profiles):,}. {REMEDY}"
-        )
     borda = np.argsort((profiles @ shares).round(9), kind="stable")
     profiles, counts = profiles[borda], counts[borda]
     margins = (np.sign(profiles - profiles[:, None]) @ shares).round(12)

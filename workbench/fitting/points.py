@@ -61,7 +61,7 @@ class Points:
 
 def fit_points(sample: Sample) -> Points:
     """Class every column, and give whole points to the classes. Each column's largest class has 0."""
-    found = run_pieces(_classes_of, sample, list(sample.cells))
+    found = run_pieces(_classes_of, sample, list(sample.cells), "Finding classes")
     classings = [each for each in found if np.count_nonzero(each.weights) > 1]
     classes = [each.classes_of(sample.cells[each.name]) for each in classings]
     base, points = (_logistic if sample.fit == "logistic" else _least_squares)(sample, classings, classes)

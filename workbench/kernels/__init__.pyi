@@ -2,6 +2,7 @@ from .codes import Coded as Coded
 from .codes import encode as encode
 from .dom import dom_scores as dom_scores
 from .dominance import Violation as Violation
+from .dominance import dominance_cost as dominance_cost
 from .dominance import dominance_counts as dominance_counts
 from .dominance import dominance_violation as dominance_violation
 from .dominance import dominated as dominated
@@ -14,10 +15,12 @@ from .electre import electre_flows as electre_flows
 from .executor import run_pieces as run_pieces
 from .executor import running as running
 from .frontier import best_weighted_sums as best_weighted_sums
+from .frontier import frontier_cost as frontier_cost
 from .ideal import ideal_distances as ideal_distances
 from .ideal import regrets as regrets
 from .linear import scaled_sum as scaled_sum
 from .poset import average_heights as average_heights
+from .poset import heights_cost as heights_cost
 from .promethee import Preference as Preference
 from .promethee import promethee_flows as promethee_flows
 from .ranks import kendall_tau as kendall_tau

@@ -29,6 +29,11 @@ class Violation(NamedTuple):
     """How many objects rank above one of their dominators."""
 
 
+def dominance_cost(criteria: int, lanes: int = 1) -> float:
+    """The seconds for a billion pairs of one pass over the dominators; 0 where it is not quadratic."""
+    return 0.0 if criteria <= SWEPT_CRITERIA else 0.006 * criteria + 0.03 * (lanes - 1)
+
+
 def pareto_layers(coded: Coded) -> Integers:
     """Each object's layer: 1 for the non-dominated, 2 for the non-dominated of the rest, and so on."""
     depth = np.zeros((1, coded.size), np.int32)

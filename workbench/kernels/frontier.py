@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.kernels.codes import Integers, encode
 from workbench.kernels.compiled import kernel
-from workbench.kernels.dominance import pareto_layers
+from workbench.kernels.dominance import dominance_cost, pareto_layers
 from workbench.kernels.executor import run_pieces
 from workbench.kernels.linear import Floats
 
@@ -28,6 +28,17 @@ def best_weighted_sums(table: Floats) -> tuple[Floats, Floats]:
         weights[~outer] = _solve(rows[~outer], rows[outer][frontier])
     sums = np.einsum("ij,ij->i", rows, weights)
     return np.where(sums > 1 - 1e-9, 1.0, sums)[coded.inverse], weights[coded.inverse]
+
+
+def frontier_cost(sample: Floats, rows: int) -> float:
+    """The seconds for a billion pairs, in a table of so many `rows` like those of a shuffled `sample`.
+
+    Nearly all of it goes on the rows that nothing dominates. Their share falls like a power of the table's size.
+    """
+    fewer, share = (np.mean(pareto_layers(encode(part)) == 1) for part in (sample[: len(sample) // 4 + 1], sample))
+    share *= min(1, share / fewer) ** (np.log(rows / len(sample)) / np.log(4))
+    p = sample.shape[1]
+    return float(dominance_cost(p) + (90 + 6 * p) * (share**2 + (1 - share) * min(share, 10 * p / rows)))
 
 
 def _solve(rows: Floats, limiting: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.kernels.codes import Coded, Floats
-from workbench.kernels.dominance import dominance_counts
+from workbench.kernels.dominance import dominance_cost, dominance_counts
 
 Estimator = Literal["exact", "LPOMext", "LPOM0"]
 
@@ -22,6 +22,25 @@ def average_heights(coded: Coded) -> tuple[Floats, Estimator]:
     if (heights := exact_heights(reaches)) is not None:
         return heights[coded.inverse], "exact"
     return lpom_extended(reaches)[coded.inverse], "LPOMext"
+
+
+def heights_cost(coded: Coded) -> float:
+    """The seconds that `average_heights` takes, for each billion pairs; 0 where it is not quadratic."""
+    if (size := coded.size) > LARGEST_TABLE:
+        return 2 * dominance_cost(len(coded.codes))
+    seconds = 1e-5 * size + 7e-8 * size**2
+    if size <= 300 and (sets := _fewest_down_sets(at_or_above(coded))) <= _budget(size):
+        seconds += min(sets**3, _budget(size)) * size * (1e-8 if size <= 64 else 7e-8)
+    return 2e9 * seconds / size / (size + 600)
+
+
+def _budget(size: int) -> int:
+    return EXACT_STEPS // (size if size <= 64 else 4 * size)
+
+
+def _fewest_down_sets(reaches: NDArray[np.bool_]) -> int:
+    """Rows of equal reach are incomparable."""
+    return 1 << int(np.bincount(reaches.sum(axis=1)).max())
 
 
 def at_or_above(coded: Coded) -> NDArray[np.bool_]:
@@ -48,8 +67,8 @@ def lpom_extended(reaches: NDArray[np.bool_]) -> Floats:
 def exact_heights(reaches: NDArray[np.bool_]) -> Floats | None:
     """A linear extension is a path through the down-sets: count the paths. None if the sets are too many."""
     size = len(reaches)
-    dtype, budget = (np.uint64, EXACT_STEPS // size) if size <= 64 else (object, EXACT_STEPS // 4 // size)
-    if 2 ** int(np.bincount(reaches.sum(axis=1)).max()) > budget:  # rows of equal reach are incomparable
+    dtype, budget = np.uint64 if size <= 64 else object, _budget(size)
+    if _fewest_down_sets(reaches) > budget:
         return None
     own = np.array([1 << row for row in range(size)], dtype)
     down = np.array([int.from_bytes(np.packbits(row, bitorder="little"), "little") for row in reaches], dtype)

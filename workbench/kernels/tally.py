@@ -33,12 +33,17 @@ class Tally:
 
     def quantiles(self) -> tuple[Floats, Floats, Floats]:
         """The 5% point, the median and the 95% point. With bins, the outer two are rounded outwards."""
-        reached = np.cumsum(self.counts, axis=1)
+        parts = [self._quantiles(self.counts[start : start + 10_000]) for start in range(0, len(self.counts), 10_000)]
+        low, median, high = np.concatenate(parts, axis=1)
+        return low, median, high
+
+    def _quantiles(self, counts: Floats) -> tuple[Floats, Floats, Floats]:
+        reached = np.cumsum(counts, axis=1)
         low, middle, high = (
             (reached >= share * self.draws).argmax(axis=1) for share in (0.05 + 1e-9, 0.5 - 1e-9, 0.95 - 1e-9)
         )
         cell = np.arange(len(reached)), middle
-        into_bin = 1 - (reached[cell] - (0.5 - 1e-9) * self.draws) / self.counts[cell]
+        into_bin = 1 - (reached[cell] - (0.5 - 1e-9) * self.draws) / counts[cell]
         median = self.edges[middle] + np.floor(into_bin * np.diff(self.edges)[middle])
         return self.edges[low] + 0.0, median, self.edges[high + 1] - 1.0
 

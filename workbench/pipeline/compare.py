@@ -1,6 +1,8 @@
 """`compare`: the one way from a table and its settings to a Comparison."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -10,21 +12,25 @@ import pandas as pd
 
 from workbench.core.comparison import Comparison, Part
 from workbench.core.errors import NotApplicable, NothingToRank
-from workbench.core.problem import Integers
+from workbench.core.problem import Integers, Problem
 from workbench.core.registry import plugin_failures
 from workbench.core.study import Study
 from workbench.core.study_file import load_study
 from workbench.core.wording import count, listing
 from workbench.expressions import doubts
-from workbench.pipeline.consensus import check_voters, form_consensus
+from workbench.kernels.executor import report, running
+from workbench.pipeline.consensus import check_voters, form_consensus, refuse_rule_early
 from workbench.pipeline.criteria import settle_criteria
+from workbench.pipeline.long_work import FEW_OBJECTS, refuse_long_ranking, say_if_long
 from workbench.pipeline.methods import Cache, run_methods, settle_methods
 from workbench.pipeline.options import Options, given_options, with_options
 from workbench.pipeline.outside import outside_rankings
-from workbench.pipeline.prepare import prepare
+from workbench.pipeline.prepare import Prepared, prepare
 from workbench.pipeline.selection import failed_requirements, kept_rows
 from workbench.pipeline.sources import Data, load_table, name_source, working_table
 from workbench.tables.table import Table
+
+GROUPS = "Ranking the groups"
 
 
 def compare(
@@ -52,7 +58,12 @@ def compare(
     kept, filter_notes = kept_rows(table, study.objects)
     refused, requirement_notes = failed_requirements(table, kept, study.objects)
     rows = np.setdiff1d(kept, refused.index, assume_unique=True) if len(refused) else kept
-    result = (_rank_within_groups if study.objects.by else _rank)(source, table, study, rows, cache)
+    if study.objects.by:
+        result = _rank_within_groups(source, table, study, rows, cache)
+    else:
+        prepared = prepare(table, study, rows)
+        _announce(prepared.problem, study, [prepared.problem.n], cache)
+        result = _rank(source, table, study, rows, prepared, cache)
     if len(refused):
         reasons = pd.concat([result.unranked, refused.set_axis(table.frame.index[refused.index])])
         result = replace(result, unranked=_in_table_order(reasons, table))
@@ -75,12 +86,18 @@ def compare(
     )
 
 
-def _rank(source: Table, table: Table, study: Study, rows: Integers, cache: Cache) -> Comparison:
-    prepared = prepare(table, study, rows)
+def _announce(problem: Problem, study: Study, sizes: Sequence[int], cache: Cache) -> None:
+    seconds = refuse_long_ranking(problem, study, sizes)
+    if seconds > 1:
+        refuse_rule_early(problem, study, cache)
+    say_if_long("Ranking", seconds)
+
+
+def _rank(source: Table, table: Table, study: Study, rows: Integers, prepared: Prepared, cache: Cache) -> Comparison:
     problem = prepared.problem
     outside, outside_notes = outside_rankings(table, prepared.rows, problem, study)
     done = run_methods(problem, study, cache)
-    methods, consensus, consensus_notes = form_consensus(done.rankings, problem, study.consensus)
+    methods, consensus, consensus_notes = form_consensus(done.rankings, problem, study)
     return Comparison(
         source=source,
         table=table,
@@ -99,14 +116,21 @@ def _rank_within_groups(source: Table, table: Table, study: Study, rows: Integer
     by = str(study.objects.by)
     groups: dict[str, Comparison] = {}
     reasons, groups_by_note = [], defaultdict(list)
-    for name, members in pd.Series(rows).groupby(table.categories(by)[rows], observed=True, dropna=False):
-        labels = table.frame.index[members.to_numpy()]
+    members_of = _members(table, by, rows)
+    if sizes := [len(members) for name, members in members_of if not pd.isna(name)]:
+        largest = next(members for name, members in members_of if len(members) == max(sizes) and not pd.isna(name))
+        with suppress(NothingToRank, NotApplicable):  # said below, with the group's name
+            _announce(prepare(table, study, largest).problem, study, sizes, cache)
+    for done, (name, members) in enumerate(members_of):
+        report(GROUPS, done, len(members_of))
+        labels = table.frame.index[members]
         if pd.isna(name):
             reasons.append(pd.Series(f"no value for '{by}'", index=labels))
             continue
         alone = study.changed(objects={"by": None, "keep": {**study.objects.keep, by: [name]}})
         try:
-            groups[name] = _rank(source, table, alone, members.to_numpy(), cache)
+            with running(progress=lambda *_: None) if len(members) <= FEW_OBJECTS else nullcontext():
+                groups[name] = _rank(source, table, alone, members, prepare(table, alone, members), cache)
         except (NothingToRank, NotApplicable) as error:
             reasons.append(pd.Series(f"its group '{name}' cannot be ranked", index=labels))
             groups_by_note[f"Nothing is ranked. {error}"].append(name)
@@ -114,6 +138,7 @@ def _rank_within_groups(source: Table, table: Table, study: Study, rows: Integer
             reasons.append(groups[name].unranked)
             for note in groups[name].notes:
                 groups_by_note[note].append(name)
+    report(GROUPS, len(members_of), len(members_of))
     notes = [f"In {listing(names)}: {note}" for note, names in groups_by_note.items()]
     if not groups:
         raise NothingToRank(" ".join([f"No group of '{by}' can be ranked.", *notes[:1]]))
@@ -130,6 +155,11 @@ def _rank_within_groups(source: Table, table: Table, study: Study, rows: Integer
         failed={key: why for each in groups.values() for key, why in each.failed.items()},
         groups=groups,
     )
+
+
+def _members(table: Table, by: str, rows: Integers) -> list[tuple[str, Integers]]:
+    grouped = pd.Series(rows).groupby(table.categories(by)[rows], observed=True, dropna=False)
+    return [(name, members.to_numpy()) for name, members in grouped]
 
 
 def _in_table_order(reasons: pd.Series, table: Table) -> pd.Series:

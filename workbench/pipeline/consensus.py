@@ -1,17 +1,23 @@
 """Who votes, and the consensus of the voters."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
+from workbench import kernels
 from workbench.core.comparison import CONSENSUS, Ranking
-from workbench.core.errors import StudyError, unknown
+from workbench.core.errors import NotApplicable, PluginError, StudyError, unknown
 from workbench.core.problem import Floats, Problem
 from workbench.core.registry import find_method
 from workbench.core.sections.consensus import Consensus
+from workbench.core.study import Study
 from workbench.core.wording import listing
 from workbench.fitting.consensus import ALIKE, RULES, alike_groups, component_weights
+from workbench.fitting.kemeny import refuse_many_objects
+from workbench.pipeline.long_work import MOST_DISTINCT_OBJECTS, pairwise_costs, refuse_many_pairs
+from workbench.pipeline.methods import Cache, run_methods
 
 
 def choose_voters(ran: Collection[str], equal_weights: bool, settings: Consensus) -> tuple[list[str], list[str]]:
@@ -38,6 +44,21 @@ def check_voters(settings: Consensus, run: Collection[str]) -> None:
             raise StudyError("Only a method that runs can vote. " + unknown("running method", key, run))
 
 
+def refuse_rule_early(problem: Problem, study: Study, cache: Cache) -> None:
+    """If the quick voters already tell too many objects apart for Kemeny's rule, do not wait for the slow ones."""
+    if study.consensus.rule != "kemeny":
+        return
+    voters, slow = (
+        choose_voters(study.methods.run, problem.has_equal_weights, study.consensus)[0],
+        pairwise_costs(problem, study),
+    )
+    if len(voters) > 1 and (quick := [key for key in voters if key not in slow]):
+        with suppress(NotApplicable, PluginError):
+            found = run_methods(problem, study.changed(methods={"run": quick}), cache).rankings
+            if len(found) + len(voters) - len(quick) > 1:
+                refuse_many_objects(np.array([each.midranks for each in found.values()]))
+
+
 def combine(midranks: Floats, weights: Floats, rule: str) -> Floats:
     """Consensus scores, from 0 to 1, of mid-ranks that are voters x objects, or draws x voters x objects."""
     n = midranks.shape[-1]
@@ -52,9 +73,10 @@ def voter_weights(voters: Collection[str], settings: Consensus) -> Floats:
 
 
 def form_consensus(
-    methods: Mapping[str, Ranking], problem: Problem, settings: Consensus
+    methods: Mapping[str, Ranking], problem: Problem, study: Study
 ) -> tuple[dict[str, Ranking], Ranking, list[str]]:
     """The methods marked as voting or not, their consensus, and notes."""
+    settings = study.consensus
     voters, notes = choose_voters(methods, problem.has_equal_weights, settings)
     weights = voter_weights(voters, settings)
     if len(voters) == 1:  # nothing to copy or to sort again
@@ -63,6 +85,9 @@ def form_consensus(
         consensus = Ranking(CONSENSUS, "consensus", "Consensus", scores, only.ranks, only.midranks)
     else:
         midranks = np.array([methods[key].midranks for key in voters])
+        if settings.rule == "copeland" and problem.n > MOST_DISTINCT_OBJECTS:
+            size, remedy = kernels.encode(midranks.T).size, "Choose the rule 'borda' or 'median'"
+            refuse_many_pairs("Copeland's rule", size, 0.2 + 0.05 * len(voters), study, remedy)
         consensus = Ranking.of(CONSENSUS, "consensus", "Consensus", combine(midranks, weights, settings.rule))
         notes += _double_counting_notes(voters, midranks, weights)
         if settings.rule == "pca" and component_weights(midranks, weights) is None:

@@ -13,9 +13,11 @@ from workbench.core.wording import count, listing
 from workbench.pipeline.treatments import cell_text, sign_of, treat
 from workbench.tables.table import Table
 
+_NO_FILLS = pd.DataFrame({"object": [], "criterion": [], "value": []}, dtype=object)  # slow to make for each group
+
 
 def no_fills() -> pd.DataFrame:
-    return pd.DataFrame({"object": [], "criterion": [], "value": []}, dtype=object)
+    return _NO_FILLS.copy()
 
 
 def fill_gaps(
@@ -31,7 +33,7 @@ def fill_gaps(
         )
     if settings.gaps == "unranked":
         return no_fills(), []
-    groups = table.categories(settings.gap_group).codes[rows] if settings.gap_group else np.zeros(len(rows))
+    groups = table.categories(settings.gap_group).codes[rows] if settings.gap_group else None
     fills = [no_fills()]
     for column, missing, criterion in zip(raw.T, gaps.T, criteria, strict=True):
         if not missing.any():
@@ -40,9 +42,10 @@ def fill_gaps(
             known = column[~missing]
             column[missing] = known[(treat(known, criterion, labels[~missing]) * sign_of(criterion)).argmin()]
         else:
-            column[missing] = _medians(column, groups, criterion)[missing]
+            column[missing] = _medians(column, groups, criterion)
         done = missing & ~np.isnan(column)
-        shown = [cell_text(value, criterion) for value in column[done]]
+        values, which = np.unique(column[done], return_inverse=True)
+        shown = np.array([cell_text(value, criterion) for value in values], dtype=object)[which]
         fills.append(pd.DataFrame({"object": labels[done], "criterion": criterion.name, "value": shown}, dtype=object))
     filled = pd.concat(fills, ignore_index=True)
     how = {"worst": "the worst value", "median": "the median"}.get(
@@ -52,12 +55,14 @@ def fill_gaps(
     return filled, [note] if len(filled) else []
 
 
-def _medians(column: Floats, groups: np.ndarray, criterion: Criterion) -> Floats:
-    """Each row's group median. Between two levels it is the worse one, as there is nothing in between."""
+def _medians(column: Floats, groups: np.ndarray | None, criterion: Criterion) -> Floats | float:
+    """The median, or each gap's group's. Between two levels it is the worse one, as there is nothing in between."""
     worse = "higher" if criterion.direction == "min" else "lower"
-    known = pd.Series(column).groupby(np.where(groups < 0, np.nan, groups))
-    medians = known.quantile(0.5, interpolation=worse if criterion.is_ordinal else "linear")
-    return np.asarray(medians.reindex(groups), dtype=float)
+    how = worse if criterion.is_ordinal else "linear"
+    if groups is None:
+        return float(pd.Series(column).quantile(0.5, interpolation=how))
+    medians = pd.Series(column).groupby(groups).quantile(0.5, interpolation=how).drop(-1, errors="ignore")
+    return np.asarray(medians.reindex(groups[np.isnan(column)]), dtype=float)
 
 
 def gap_reasons(gaps: np.ndarray, criteria: Sequence[Criterion]) -> np.ndarray:

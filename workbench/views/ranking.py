@@ -84,7 +84,7 @@ def _winners(result: Comparison) -> pd.Index:
 def filled_criteria(result: Comparison) -> pd.Series:
     """For each object with filled gaps, which cells and with what."""
     cells = result.filled["criterion"].astype("str") + " = " + result.filled["value"].astype("str")
-    return cells.groupby(result.filled["object"].to_numpy()).agg("; ".join)
+    return (cells + "; ").groupby(result.filled["object"].to_numpy()).sum().astype("str").str.removesuffix("; ")
 
 
 def ranking_grid(result: Comparison, *, with_criteria: bool = False) -> Grid:
