@@ -10,8 +10,7 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from workbench.export import workbook
-from workbench.export.text import json_bytes
+from workbench.export import text, workbook
 
 
 def test_a_workbook_written_in_parts_has_every_row(monkeypatch, tmp_path):
@@ -39,9 +38,17 @@ def test_a_huge_workbook_is_refused(monkeypatch, tmp_path):
         wb.save(wb.compare("cars"), tmp_path / "cars.xlsx")
 
 
+def test_csv_written_in_parts_is_the_same(monkeypatch):
+    frame = wb.compare("cars").scores.reset_index()
+    whole = text.csv_bytes(frame)
+    monkeypatch.setattr(text, "CELLS_AT_ONCE", 40)
+    assert text.csv_bytes(frame) == whole
+    assert text.csv_bytes(frame[:0]).splitlines() == whole.splitlines()[:1]
+
+
 def test_json_written_by_column_is_one_document():
     frame = pd.DataFrame({'a "b"': [1.5, np.nan], 2: ["x", None]})
     content = {"frame": frame, "none": frame[[]], "index": frame.index, "inside": [{"frame": frame}], "empty": {}}
     plain = {'a "b"': [1.5, None], "2": ["x", None]}
     expected = {"frame": plain, "none": {}, "index": [0, 1], "inside": [{"frame": plain}], "empty": {}}
-    assert json.loads(json_bytes(content)) == expected
+    assert json.loads(text.json_bytes(content)) == expected

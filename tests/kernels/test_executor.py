@@ -6,7 +6,7 @@ import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.kernels import run_pieces, running
-from workbench.kernels.executor import PIECES_IN_FLIGHT
+from workbench.kernels.executor import PIECES_IN_FLIGHT, interruptibly
 
 
 def thread_of(shared, piece):
@@ -23,6 +23,31 @@ def test_results_come_in_order_even_when_the_first_piece_ends_last():
 
     with running(threads=2):
         assert list(run_pieces(work, threading.Event(), range(20))) == list(range(20))
+
+
+def test_a_long_call_gives_its_result_or_its_error():
+    assert interruptibly(lambda: 7) == 7
+    with pytest.raises(ZeroDivisionError):
+        interruptibly(lambda: 1 / 0)
+
+
+def test_an_abandoned_piece_stops_waiting_for_a_long_call():
+    began, release, stopped = (threading.Event() for _ in range(3))
+
+    def work(shared, piece):
+        if piece == 0:
+            return began.wait(30)
+        try:
+            interruptibly(lambda: began.set() or release.wait(60))
+        except CancelledError:
+            stopped.set()
+
+    with running(threads=2):
+        results = run_pieces(work, None, range(2))
+        assert next(results)
+        results.close()
+    assert stopped.wait(30)
+    release.set()
 
 
 def test_only_a_few_pieces_are_in_flight():

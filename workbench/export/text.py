@@ -8,8 +8,10 @@ from typing import Any
 import pandas as pd
 import pydantic_core
 
+from workbench.kernels.executor import run_pieces
 from workbench.views.blocks import Text, View
 
+CELLS_AT_ONCE = 1_000_000
 # A spreadsheet runs a cell that starts like this, unless it is a plain number.
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _LARGE = pd.DataFrame | pd.Series | pd.Index
@@ -19,12 +21,19 @@ _NUMBER = re.compile(r"[+-]?[\d.,]*%?")
 def csv_bytes(frame: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     import pyarrow as pa
-    import pyarrow.csv
 
     columns = [cells if pd.api.types.is_numeric_dtype(cells) else _inert(cells) for _, cells in frame.items()]
     table = pa.table([pa.array(cells) for cells in columns], names=list(_inert(pd.Series(frame.columns))))
+    step = max(1, CELLS_AT_ONCE // max(1, len(columns)))
+    parts = [slice(start, start + step) for start in range(0, max(1, len(frame)), step)]
+    return b"".join(run_pieces(_csv_part, table, parts, "Writing CSV"))
+
+
+def _csv_part(table: Any, rows: slice) -> bytes:
+    import pyarrow.csv
+
     buffer = io.BytesIO()
-    pyarrow.csv.write_csv(table, buffer)
+    pyarrow.csv.write_csv(table[rows], buffer, pyarrow.csv.WriteOptions(include_header=not rows.start))
     return buffer.getvalue()
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from workbench.core.errors import StudyError
 from workbench.fitting.weights import Floats
 from workbench.kernels.codes import encode
+from workbench.kernels.executor import interruptibly
 
 MOST_OBJECTS = 500
 MOST_CYCLES = 50_000
@@ -77,7 +78,9 @@ def _solve(gains: Floats, triples: NDArray[np.intp], seconds: float) -> tuple[ND
     pairs, columns = np.unique(triples[:, [0, 1, 0]] * len(gains) + triples[:, [1, 2, 2]], return_inverse=True)
     rows = csr_array((np.tile([1.0, 1, -1], len(triples)), columns.ravel(), 3 * np.arange(len(triples) + 1)))
     options = {"mip_rel_gap": 0, "time_limit": max(seconds, 0)}
-    found = milp(-gains.flat[pairs], constraints=(rows, 0, 1), integrality=1, bounds=(0, 1), options=options)
+    found = interruptibly(
+        lambda: milp(-gains.flat[pairs], constraints=(rows, 0, 1), integrality=1, bounds=(0, 1), options=options)
+    )
     if not found.success:
         raise StudyError(f"Kemeny's rule was not solved exactly within {MOST_SECONDS} seconds. {REMEDY}")
     return pairs, found.x.round()

@@ -3,12 +3,12 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from itertools import islice
-from threading import Event
+from threading import Event, Thread
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from workbench.core.errors import StudyError
@@ -94,6 +94,23 @@ def report(label: str, done: int, total: int) -> None:
     """Tell the progress of work that has a label, unless it is part of a piece."""
     if label and _abandoned.get() is None and (progress := _settings.get().progress) is not None:
         progress(label, done, total)
+
+
+def interruptibly(call: Callable[[], Result]) -> Result:
+    """Make one long call into a library on a thread of its own, which an interruption leaves behind."""
+    outcome: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()  # a pool's thread would hold up the program's exit
+    while wait([outcome], 0.1).not_done:
+        if (abandoned := _abandoned.get()) is not None and abandoned.is_set():
+            raise CancelledError
+    return outcome.result()
 
 
 def _on_threads(

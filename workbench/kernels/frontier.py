@@ -44,7 +44,7 @@ def frontier_cost(sample: Floats, rows: int) -> float:
 def _solve(rows: Floats, limiting: Floats) -> Floats:
     p = rows.shape[1]
     normals = np.ascontiguousarray(np.vstack([-np.eye(p), limiting]).T)
-    step = max(1, STEPS_PER_PIECE // (p * normals.size))
+    step = max(1, STEPS_PER_PIECE // (max(p, 30) * normals.size))  # a dense frontier takes many turns
     pieces = [rows[start : start + step] for start in range(0, len(rows), step)]
     return np.vstack(list(run_pieces(_solve_piece, normals, pieces, "Benefit of the doubt")))
 
