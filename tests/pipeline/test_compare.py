@@ -261,3 +261,46 @@ def test_a_setting_that_some_methods_ignore_is_reported(frame):
     )
     assert "Goalposts enter only uti and composite. They are ignored by sar." in result.notes
     assert "Geometric groups enter only composite. They are ignored by uti and sar." in result.notes
+
+
+def test_a_star_in_any_other_option_means_every_criterion(frame):
+    named = run(frame, log=["gain", "cost"], weights={"gain": 1, "cost": 3})
+    pd.testing.assert_frame_equal(run(frame, log="*", weights={"*": 3, "gain": 1}).scores, named.scores)
+
+
+def test_an_option_turns_round_a_categorical_that_the_study_has_settled(frame):
+    frame = frame.assign(k=pd.Categorical(list("abcab"), ordered=True))
+    study = wb.compare(frame, minimize="k").study
+    assert wb.compare(frame, study=study, maximize="k").consensus["rank"].tolist() == [4, 2, 1, 4, 2]
+    assert wb.compare(frame, study=study, minimize="k").consensus["rank"].tolist() == [1, 3, 5, 1, 3]
+
+
+def test_contradictions_are_errors_and_overrides_are_noted(frame):
+    with pytest.raises(wb.StudyError, match="With a target, closer is better"):
+        run(frame, targets={"cost": 3})
+    with pytest.raises(wb.StudyError, match="The study ignores 'cost'"):
+        wb.compare(frame, study=wb.compare(frame, maximize="*", ignore="cost").study, weights={"cost": 5})
+    moved = notes(wb.compare(frame, study=run(frame).study, targets={"cost": 30}))
+    assert "'cost' has a target, not a direction" in moved and "30 lies outside the values of 'cost', 1 to 9" in moved
+
+
+def test_a_saved_studys_default_methods_still_give_way_to_an_ordinal_criterion(frame):
+    assert list(wb.compare(frame, study=run(frame).study, ordinal="gain").ranks) == SAFE
+    assert "uti" in wb.compare(frame, study=run(frame, methods=["uti", "sar"]).study, ordinal="gain").ranks
+
+
+def test_numpy_and_pandas_values_serve_as_arguments(frame):
+    frame = frame.set_axis(pd.date_range("2020-01-01", periods=5)).assign(k=[3, 1, 2, 2, 1], on=[True] * 4 + [False])
+    options = {"order": {"k": np.array([3, 2, 1])}, "keep": {"on": True}, "weights": pd.Series({"k": 2})}
+    result = run(frame, exclude=frame.index[:1], **options)
+    assert list(result.ranks.index) == list(frame.index[1:4])
+    assert result.problem.weights.tolist() == [0.25, 0.25, 0.5]
+    for wrong in ({"weights": [2, 1]}, {"params": {"drape": 0}}, {"order": {"k": {1, 2, 3}}}):
+        with pytest.raises(wb.StudyError, match=r"takes a dict|has no order"):
+            run(frame, **wrong)
+
+
+def test_a_plugins_series_is_read_by_its_labels(frame, plugins):
+    wb.method("shuffled")(lambda problem: pd.Series(problem.scaled.mean(axis=1), problem.objects).sort_values())
+    ranks = run(frame, methods=["shuffled", "uti"]).ranks
+    assert ranks["shuffled"].tolist() == ranks["uti"].tolist()

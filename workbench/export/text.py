@@ -26,15 +26,17 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     table = pa.table([pa.array(cells) for cells in columns], names=list(_inert(pd.Series(frame.columns))))
     step = max(1, CELLS_AT_ONCE // max(1, len(columns)))
     parts = [slice(start, start + step) for start in range(0, max(1, len(frame)), step)]
-    return b"".join(run_pieces(_csv_part, table, parts, "Writing CSV"))
+    buffer = io.BytesIO()
+    buffer.writelines(run_pieces(_csv_part, table, parts, "Writing CSV"))
+    return buffer.getvalue()
 
 
 def _csv_part(table: Any, rows: slice) -> bytes:
     import pyarrow.csv
 
-    buffer = io.BytesIO()
+    buffer = pyarrow.BufferOutputStream()
     pyarrow.csv.write_csv(table[rows], buffer, pyarrow.csv.WriteOptions(include_header=not rows.start))
-    return buffer.getvalue()
+    return bytes(buffer.getvalue())
 
 
 def _inert(cells: pd.Series) -> pd.Series:

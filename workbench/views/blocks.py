@@ -103,7 +103,7 @@ def plain_value(value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, float):
         return "undefined" if np.isnan(value) else f"{value:z,.0f}" if abs(value) >= 1000 else f"{value:z.4g}"
-    return f"{value:,}" if isinstance(value, int | np.integer) and abs(value) >= 10_000 else str(value)
+    return f"{value:,}" if isinstance(value, int | np.integer) and abs(int(value)) >= 10_000 else str(value)
 
 
 def distinct(names: Iterable[object]) -> list[str]:
