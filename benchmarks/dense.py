@@ -16,7 +16,9 @@ def _won_and_lost(values: np.ndarray, weights: np.ndarray, count: bool) -> Itera
     for start in range(0, len(values), height):
         block = columns[:, start : start + height, None]
         won, lost = (
-            each.view(np.int8).sum(axis=0, dtype=np.int8) * weights[0] if count else np.einsum("j,jim->im", weights, each)
+            each.view(np.int8).sum(axis=0, dtype=np.int8) * weights[0]
+            if count
+            else np.einsum("j,jim->im", weights, each)
             for each in (block > columns[:, None], block < columns[:, None])
         )
         yield won, lost
@@ -33,9 +35,7 @@ def drape(values: np.ndarray, weights: np.ndarray, thresholds: np.ndarray | None
     size, table, ratios = np.abs(lead), 0.5 + (1 - 1e-6) * lead, []
     for threshold in thresholds:
         np.putmask(table, size <= threshold - 0.5 + 1e-9, 0.5)
-        power, weakness = (
-            np.abs(eigs(each, k=1, v0=np.ones(n), tol=1e-10)[1][:, 0]) for each in (table, table.T)
-        )
+        power, weakness = (np.abs(eigs(each, k=1, v0=np.ones(n), tol=1e-10)[1][:, 0]) for each in (table, table.T))
         ratios.append((1 / n + power) / (1 / n + weakness))
     return np.array(ratios).T
 

@@ -12,17 +12,18 @@ from workbench.views.methods import description, method_list_view
 GENERATED = "<!-- Written by generate.py. Change the code, not this page. -->"
 METHODS_INTRODUCTION = """\
 Every method gives each object a score, and higher is better. n is the number of objects, w(j) the weight of criterion j
-(the weights sum to 1) and f(i, j) the value of object i, scaled from 0 for the worst to 1 for the best. The first six
-methods are the default; `--method all` runs every one that applies. See also [choosing a method](choosing-a-method.md).
+(the weights sum to 1) and f(i, j) the value of object i, scaled from 0 for the worst to 1 for the best. The first
+six methods are the default; `--method all` runs every one that applies. See also
+[choosing a method](choosing-a-method.md).
 
 Where a published definition leaves something open, the text says what this project chose. Of the methods of the DRAPE
 studies, only `uti` and the retro-regression have been checked against the authors' text, and the plain power-weakness
-ratio against Moon's example. The rest of `drape`, `sar` and `dom` follows the methods as generally described, and is not
-claimed to reproduce the papers' tables."""
+ratio against Moon's example. The rest of `drape`, `sar` and `dom` follows the methods as generally described, and is
+not claimed to reproduce the papers' tables."""
 COMMANDS_INTRODUCTION = """\
 `workbench COMMAND FILE [OPTIONS]`. FILE is a path, an example's name, or `-` for standard input, and can be left out
-when `--study` names the table. Options that name something repeat, and are never split on commas. `NAME=VALUE` splits at
-the last `=` (`--derive` at the first), so a column's name may hold one.
+when `--study` names the table. Options that name something repeat, and are never split on commas. `NAME=VALUE` splits
+at the last `=` (`--derive` at the first), so a column's name may hold one.
 
 Results go to stdout, notes and progress to stderr. The exit code is 0, 2 for input that you can mend, and 1 for
 anything else, such as a plugin that fails."""

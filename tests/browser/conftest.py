@@ -14,7 +14,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
-PATIENCE = 120_000
+PATIENCE = 40_000
 expect.set_options(timeout=PATIENCE)
 
 
@@ -73,7 +73,7 @@ class Visitor:
         """A page, or a menu and then a page in it."""
         self.page.get_by_test_id("stHeader").get_by_text(titles[0], exact=True).first.click()
         for title in titles[1:]:
-            self.page.get_by_role("link", name=title, exact=True).click()
+            self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title).first.click()
         self.settle()
 
     def click(self, name, role="button"):
@@ -86,7 +86,7 @@ class Visitor:
             box.click()
             box.fill(option)
             self.page.get_by_role("option", name=re.compile("^" + re.escape(option).replace("/", r"\/"))).first.click()
-            self.page.keyboard.press("Escape")
+            self.page.locator(".wb-brand").click()  # closes the list
             self.page.wait_for_timeout(350)
             self.page.wait_for_selector('[data-test-script-state="notRunning"]')
         self.settle()

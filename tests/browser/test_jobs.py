@@ -17,7 +17,8 @@ def test_methods_weights_and_an_upload_change_the_ranks(visit, tmp_path):
     user.choose("Methods", "topsis")
     expect(user.main).to_contain_text("consensus of pca, drape, uti, sar, dom, pareto and topsis")
     user.page.get_by_role("slider", name="hp").press("End")
-    expect(user.finding).to_contain_text("Maserati Bora ranks first")
+    winner = wb.compare("cars", methods=["default", "topsis"], weights={"hp": 5}).consensus["rank"].idxmin()
+    expect(user.finding).to_contain_text(f"{winner} ranks first of 32, and 3 of the 5 voting")
     user.settle()
     hostile = "![x](http://127.0.0.2:9/x.png)"
     (tmp_path / "t.csv").write_text(f"name,{hostile},a.b[0]\nFactor,1,-1\nlow,1,9\n{hostile},3,2\nmid,2,5\nmid,2,\n")
@@ -51,7 +52,7 @@ def test_how_sure_norways_rank_is(visit, shared):
     expect(user.finding).to_contain_text("ranks first of 193")
     user.choose("Highlight an object", "Norway")
     user.go("How sure", "Robustness")
-    user.click("Run")
+    user.click("Draw weights")
     expect(user.finding).to_contain_text("Norway")
 
 

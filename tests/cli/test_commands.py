@@ -177,3 +177,16 @@ def test_help_imports_no_numerical_library(arguments):
         "streamlit",
         "pyarrow",
     }
+
+
+def test_a_study_replaces_neither_the_result_nor_another_table(cli, table):
+    same = table.with_name("same.json")
+    assert cli("rank", "cars", "-o", same, "--save-study", same)[0] == 2 and not same.exists()
+    assert cli("rank", "cars", "--save-study", table)[0] == 2 and table.read_text() == AWKWARD
+
+
+def test_what_a_plugin_prints_stays_out_of_the_result(cli, plugins, tmp_path):
+    code = "import workbench as wb\nwb.method('loud')(lambda problem: print('hi') or problem.scaled.sum(axis=1))"
+    (tmp_path / "loud.py").write_text(code)
+    _, out, err = cli("rank", "strijov", "--plugin", tmp_path / "loud.py", "--format", "json")
+    assert "loud" in json.loads(out)["ranks"] and "hi" in err

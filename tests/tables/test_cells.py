@@ -101,7 +101,7 @@ def test_a_given_decimal_mark_is_held_to():
 def test_codes_stay_as_typed():
     table = column_of(["01234", "99501"])
     assert list(table.frame["x"]) == ["01234", "99501"]
-    assert list(column_of(["9007199254740993", "1"]).frame["x"]) == [9007199254740993, 1]
+    assert list(column_of(["9007199254740993", "1"]).frame["x"]) == ["9007199254740993", "1"]
 
 
 def test_levels():

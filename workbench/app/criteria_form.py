@@ -49,7 +49,7 @@ def draw() -> None:
         st.button("Rank with these", type="primary", on_click=attempt, args=[_confirm, more, less, levels])
     if space.study.input.path or table.notes:
         st.page_link("screens/data.py", label="See how the file was read", icon=":material/table:")
-    st.dataframe(table.frame.head(8).astype("str"), placeholder="")
+    st.dataframe(table.frame.head(8), placeholder="")
 
 
 def _worst_first(name: str, levels: list[str]) -> list[str]:

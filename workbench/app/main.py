@@ -32,17 +32,11 @@ PAGES = {
 
 st.set_page_config(page_title="Ranking Workbench", layout="wide")
 st.html(HERE / "style.css")
-page = st.navigation(
-    {
-        section: [
-            st.Page(f"screens/{name}.py", title=title)
-            for name, title in titles.items()
-            if (HERE / f"screens/{name}.py").exists()
-        ]
-        for section, titles in PAGES.items()
-    },
-    position="top",
-)
+pages = {
+    section: [st.Page(f"screens/{name}.py", title=title) for name, title in titles.items()]
+    for section, titles in PAGES.items()
+}
+page = st.navigation(pages, position="top")
 space = workspace()
 with st.sidebar:
     sidebar.draw()

@@ -71,7 +71,7 @@ def grid(shown: Grid, **more: Any) -> None:
     frame, config = shown.flat.head(MOST_ROWS), {}
     for name, cells in frame.items():
         number = "percent" if name in shown.percent else f"%.{decimals(cells)}f" if cells.dtype.kind == "f" else None
-        if name in shown.bars and not cells.hasnans:
+        if name in shown.bars:
             low, high = shown.bars[name]
             colour = "gray" if name.endswith("↓") else "blue"
             config[name] = st.column_config.ProgressColumn(
@@ -79,12 +79,13 @@ def grid(shown: Grid, **more: Any) -> None:
             )
         elif number:
             config[name] = st.column_config.NumberColumn(format=number)
-        elif cells.dtype == object:
-            frame = frame.assign(**{name: cells.astype("str")})
-    if shown.frame.index.name == "Object":
-        config["Object"] = st.column_config.TextColumn(pinned=True)
-        if (focus := workspace().focus) is not None:
-            frame = frame.assign(Object=frame["Object"].mask(frame["Object"] == str(focus), f"{MARK} {focus}"))
+        elif cells.dtype.kind not in "iub":
+            frame = frame.assign(**{name: (words := cells.astype("str"))})
+            # Streamlit sizes a column by its first few rows, and cuts off longer names further down.
+            letters = max(len(name), words.head(2000).str.len().fillna(0).quantile(0.98) if len(words) else 0)
+            config[name] = st.column_config.TextColumn(width=int(min(460, 34 + 6.4 * letters)), pinned=name == "Object")
+    if shown.frame.index.name == "Object" and (focus := workspace().focus) is not None:
+        frame = frame.assign(Object=frame["Object"].mask(frame["Object"] == str(focus), f"{MARK} {focus}"))
     height = min(len(frame), 12) * 30 + 38
     st.dataframe(
         frame, hide_index=True, column_config=config, placeholder=shown.missing, row_height=30, height=height, **more

@@ -133,7 +133,7 @@ def _methods() -> None:
             "voters": [key for key in consensus.voters if key in keys],
             "weights": {key: weight for key, weight in consensus.weights.items() if key in keys},
         }
-        space.change(methods={"run": keys}, consensus=voting)
+        space.change(methods={"run": keys, "by_default": ()}, consensus=voting)
 
     methods = list_methods()
     guide = "\n".join(

@@ -35,10 +35,10 @@ def fit(
     check_writable(output, [*request.inputs, request.study_file, request.save_study])
     request.study = request.study.changed(consensus=wb.Study().consensus)
     result = request.compare(methods=[method])
-    if result.groups:
+    if len(result.groups) > 1:
         by = result.study.objects.by
         raise StudyError(f"A model has one scale, not one for each '{by}'. Fit one group: --keep '{by}=VALUE'.")
-    fixed = wb.fit_model(result, method)
+    fixed = wb.fit_model(next(iter(result.groups.values()), result), method)
     fixed.save(output)
     terminal.show([model_view(fixed)])
     terminal.tell(str(output), "Saved", "green")

@@ -46,7 +46,7 @@ def pareto(
     """Show the Pareto layers, and who dominates whom."""
     from workbench.views.pareto import pareto_view
 
-    result = request.compare(methods=request.options["methods"] or ["pareto"])
+    result = request.compare()
     label = None if focus is None else result.label(focus)
     request.show_for_each_group(result, lambda group: [pareto_view(group, label)])
 

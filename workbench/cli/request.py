@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from pathlib import Path
@@ -75,7 +76,8 @@ class Request:
         """Run the comparison with a command's own `more` options, tell its notes, and save its study if asked."""
         if self.output:
             check_writable(self.output, [*self.inputs, self.study_file])
-        result = wb.compare(self.file, study=self.study, **self.given_options(more))
+        with redirect_stdout(sys.stderr):  # what a plugin prints is no part of the result
+            result = wb.compare(self.file, study=self.study, **self.given_options(more))
         self.tell(result.notes)
         self.failed |= bool(result.failed)
         if self.save_study:
@@ -202,6 +204,8 @@ def with_request(*groups: Group) -> Callable[[Callable[..., None]], Callable[...
 def _run(command: Callable[..., None], request: Request, own: dict[str, Any]) -> None:
     if request.output and request.kind:
         check_writable(request.output)
+        if request.save_study and request.save_study.resolve() == request.output.resolve():
+            raise WorkbenchError(f"{request.output} cannot hold both the result and the study. Choose two names.")
     with terminal.progress_reporter() as report, wb.running(request.threads, request.scheduler, report):
         command(request, **own)
     if request.failed:

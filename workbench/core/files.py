@@ -43,6 +43,13 @@ def check_writable(path: str | Path, inputs: Iterable[str | Path | None] = ()) -
         raise WorkbenchError(f"{path} cannot be written: it is not a file. Choose another name.")
 
 
+def write_settings(path: str | Path, content: bytes, ending: str) -> None:
+    """Write a study or a model. It may replace an earlier one, but never a file of another kind, such as a table."""
+    if Path(path).is_file() and Path(os.path.realpath(path)).suffix.lower() != ending:
+        raise WorkbenchError(f"{path} exists and may be an input file. Choose a name that ends in {ending}.")
+    write_whole(path, content)
+
+
 def write_whole(path: str | Path, content: bytes, inputs: Iterable[str | Path | None] = ()) -> None:
     """Write beside `path` and rename, so that an interruption leaves no partial file."""
     check_writable(path, inputs)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from workbench.core.details import Scored
@@ -88,7 +89,9 @@ class Method:
         """Run with settled parameters, and check that every object got a finite score."""
         answer = self.function(problem, **params)
         scored = answer if isinstance(answer, Scored) else Scored(answer)
-        return self._checked(scored.scores, (problem.n,)), scored
+        scores: Any = scored.scores
+        labelled = isinstance(scores, pd.Series) and not scores.index.equals(pd.RangeIndex(problem.n))
+        return self._checked(scores.reindex(problem.objects) if labelled else scores, (problem.n,)), scored
 
     def score_batch(self, problem: Problem, weights: Floats, params: Mapping[str, Any]) -> Floats:
         """Scores under each row of positive `weights`, through the hook where there is one."""

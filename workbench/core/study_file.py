@@ -7,7 +7,7 @@ from pathlib import Path
 import tomli_w
 
 from workbench.core.errors import StudyError
-from workbench.core.files import read_settings, write_whole
+from workbench.core.files import read_settings, write_settings
 from workbench.core.study import FORMAT, Study
 
 
@@ -44,8 +44,9 @@ def study_text(study: Study) -> str:
 
 def save_study(study: Study, path: str | Path) -> None:
     """Write a study file, such as `result.study`. It names its table relative to itself."""
+    study = getattr(study, "study", study)  # a result stands for its study
     table = study.input.path
     if table is not None and Path(table).absolute().drive == Path(path).absolute().drive:
         relative = os.path.relpath(Path(table).resolve(), Path(path).absolute().parent.resolve())
         study = study.changed(input={"path": Path(relative).as_posix()})
-    write_whole(path, study_text(study).encode(), inputs=[table])
+    write_settings(path, study_text(study).encode(), ".toml")

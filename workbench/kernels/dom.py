@@ -96,7 +96,14 @@ def _count(
 
 @inlined
 def _ratios(
-    sums: NDArray[Any], one: float, seen: np.uintp, start: np.uintp, width: np.uintp, x: float, x_other: Floats, y_other: Floats
+    sums: NDArray[Any],
+    one: float,
+    seen: np.uintp,
+    start: np.uintp,
+    width: np.uintp,
+    x: float,
+    x_other: Floats,
+    y_other: Floats,
 ) -> float:
     """Give the other rows their ratios against one row, and return the sum of that row's."""
     total = 0.0

@@ -17,36 +17,52 @@ from workbench.tables.table import Table
 Layer = dict[str, dict[str, Any]]  # settings by column
 _VALUE_OPTIONS = {"weights": "weight", "targets": "target", "winsorize": "winsorize", "goalposts": "goalposts"}
 _DEFINING = ("direction", "levels", "target")
+_FOR_LEVELS = ("weight", "group")
 
 
 def settle_criteria(table: Table, study: Study, options: Mapping[str, Any]) -> tuple[Study, list[str]]:
     """The study with every criterion named outright, and a note for each override."""
+    kinds = {**dict.fromkeys(table.names), **table.frame.dtypes.to_dict()}
     from_study = {each.name: each.model_dump(exclude_unset=True, exclude_none=True) for each in study.criteria}
-    from_options, groups = _option_layer(study, options, {*table.frame, *table.names})
+    from_options, groups = _option_layer(study, options, set(kinds))
+    for_all = {} if "*" in kinds else from_options.pop("*", {})
     dropped = [str(name) for name in as_tuple(options.get("ignore", ()))]
+    for name in (*dropped, *study.weighting.named, *from_options, *(from_study.keys() - {*dropped, *study.ignore})):
+        if name not in kinds:
+            table.column(name)  # raises, with the nearest name
     chosen = {name for name, settings in from_options.items() if _is_defined(settings)}
     if both := chosen.intersection(dropped):
         raise StudyError(f"{listing(both)} cannot be both a criterion and ignored.")
     ignore = [name for name in dict.fromkeys([*study.ignore, *dropped]) if name not in chosen]
 
+    if idle := [name for name in from_options if name in ignore and name not in dropped]:
+        raise StudyError(f"The study ignores {listing(idle)}. To use it, give its direction or order as well.")
+
     merged: Layer = {name: {"direction": "max" if sign > 0 else "min"} for name, sign in table.directions.items()}
     for name, weight in table.weights.items():
         merged.setdefault(name, {})["weight"] = weight
+    for layer in (merged, from_study, from_options):
+        _order_categoricals(layer, kinds)
     notes = _lay_over(merged, from_study, "The study overrides the file")
-    notes += _lay_over(merged, from_options, "An option overrides the " + ("study" if from_study else "file"))
+    if added := [name for name in table.directions if from_study and name not in (*from_study, *ignore)]:
+        notes.append(f"The file's Factor row adds {listing(added)} to the study's criteria.")
+    overriding = "An option overrides the " + ("study" if from_study else "file")
+    notes += _lay_over(merged, from_options, overriding)
     if overridden := [name for name in dropped if _is_defined(merged.get(name, {}))]:
         notes.append(f"{listing(overridden)} would be among the criteria, but an option says to ignore it.")
-    kinds = {**dict.fromkeys(table.names), **table.frame.dtypes.to_dict()}
-    for name in (*dropped, *study.weighting.named, *(name for name in (*from_study, *from_options) if name not in ignore)):
-        if name not in kinds and name != "*":
-            table.column(name)  # raises, with the nearest name
-    if everything := merged.pop("*", None):
-        notes += _give_to_all(merged, everything, table, ignore, columns_with_a_role(study, table))
+    if sense := {key: for_all.pop(key) for key in _DEFINING if key in for_all}:
+        notes += _give_to_all(merged, sense, table, ignore, columns_with_a_role(study, table))
+    for name, settings in merged.items() if for_all else ():  # any other setting of '*' is for every criterion
+        fitting = {key: value for key, value in for_all.items() if key in _FOR_LEVELS or not settings.get("levels")}
+        if _is_defined(settings) and name not in ignore:
+            settings |= fitting | from_options.get(name, {})
+    if unweighed := [name for name in table.directions if table.weights and "weight" not in merged[name]]:
+        notes.append(f"The Weight row is empty under {listing(unweighed)}, which counts as 1.")
 
     criteria = []
     for name, settings in ((name, merged[name]) for name in kinds if name in merged):
         if name not in ignore and _is_defined(settings):
-            criteria.append(_criterion(name, settings, kinds[name]))
+            criteria.append(Criterion.parse({"weight": 1.0, **settings, "name": name}, f"Criterion '{name}'"))
         elif name not in ignore and (name in from_study or name in from_options):
             raise StudyError(f"'{name}' has no direction. Say whether to maximize or minimize it, or order its levels.")
     if not criteria:
@@ -114,6 +130,8 @@ def _lay_over(merged: Layer, layer: Layer, sentence: str) -> list[str]:
             settings = {"direction": "max", **settings}
         if "direction" in settings and "target" not in settings and "target" in below:
             notes.append(f"{sentence}: '{name}' has a direction, not the target {below.pop('target'):g}.")
+        if "target" in settings and "direction" not in settings and below.pop("direction", None):
+            notes.append(f"{sentence}: '{name}' has a target, not a direction.")
         notes += [
             f"{sentence}: the {key} of '{name}' is {_shown(value)}, not {_shown(below[key])}."
             for key, value in settings.items()
@@ -148,13 +166,14 @@ def _give_to_all(
     return [f"'*' leaves out {listing(names)}: {why}." for why, names in left_out.items()]
 
 
-def _criterion(name: str, settings: dict[str, Any], kind: object) -> Criterion:
-    if isinstance(kind, pd.CategoricalDtype) and kind.ordered and not settings.get("levels"):
-        levels = [str(level) for level in kind.categories]
-        settings |= {"levels": levels[::-1] if settings.get("direction") == "min" else levels, "direction": "max"}
-    if settings.get("target") is not None:
-        settings["direction"] = None
-    return Criterion.parse({"weight": 1.0, **settings, "name": name}, f"Criterion '{name}'")
+def _order_categoricals(layer: Layer, kinds: Mapping[str, object]) -> None:
+    """An ordered Categorical with a direction becomes levels from worst to best."""
+    for name, settings in layer.items():
+        kind = kinds.get(name)
+        ordered = isinstance(kind, pd.CategoricalDtype) and kind.ordered and not settings.get("levels")
+        if ordered and "direction" in settings:
+            levels = tuple(map(str, kind.categories))  # type: ignore[union-attr]
+            settings |= {"levels": levels[::-1] if settings["direction"] == "min" else levels, "direction": "max"}
 
 
 def _no_criteria(table: Table, taken: set[str]) -> NoCriteria:

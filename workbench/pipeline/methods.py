@@ -29,12 +29,12 @@ class Outcomes:
 def settle_methods(study: Study) -> tuple[Study, dict[str, str], list[str]]:
     """The study with its methods and all their parameters named outright; those passed over; and notes."""
     asked = study.methods.run or ("default",)
-    named = [key for key in asked if key not in ("all", "default")]
+    named = [key for key in asked if key not in ("all", "default", *study.methods.by_default)]
     offered = list_methods() if "all" in asked else CORE_METHODS if "default" in asked else ()
-    methods = {key: find_method(key) for key in (*offered, *named)}
+    methods = {key: find_method(key) for key in (*offered, *asked) if key not in ("all", "default")}
     ordinal = [each.name for each in weighted_criteria(study)[0] if each.is_ordinal]
     unsafe = [key for key, method in methods.items() if ordinal and not method.ordinal_safe]
-    reason = f"It needs measured values, and {listing(ordinal)} has ordinal levels."
+    reason = f"It needs measured values, and there are ordinal levels in {listing(ordinal)}."
     skipped = {key: reason for key in unsafe if key not in named}
     notes = []
     if skipped:
@@ -51,7 +51,8 @@ def settle_methods(study: Study) -> tuple[Study, dict[str, str], list[str]]:
     for key in run:
         _check_criterion_names(methods[key], params[key], study)
     params = {key: values for key, values in params.items() if values and key in run}
-    return study.changed(methods={"run": run, "params": params}), skipped, notes
+    by_default = [key for key in run if key not in named]
+    return study.changed(methods={"run": run, "by_default": by_default, "params": params}), skipped, notes
 
 
 def _check_criterion_names(method: Method, params: Mapping[str, Any], study: Study) -> None:
@@ -136,6 +137,7 @@ def _notes_on_ignored_settings(problem: Problem, ran: Collection[str]) -> list[s
         if given and (others := [key for key in ran if key not in able]):
             able += ["the correlations", "the retro-regression"] * (flag == "uses_row_weights")
             notes.append(
-                f"{name} enter only {listing(able, 20, quote=False)}. They are ignored by {listing(others, 20, quote=False)}."
+                f"{name} enter only {listing(able, 20, quote=False)}. "
+                f"They are ignored by {listing(others, 20, quote=False)}."
             )
     return notes

@@ -1,7 +1,7 @@
 """The keyword options of `compare`, laid over a Study."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any, TypedDict, get_origin
 
 from workbench.core.errors import StudyError, unknown
 from workbench.core.sections.base import Direction, as_tuple
@@ -61,10 +61,19 @@ _WHOLE_SECTIONS = ("weighting", "experts", "outcome", "scorecard", "robustness")
 
 
 def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    for name in options:
-        if name not in Options.__annotations__:
-            raise StudyError(unknown("option", name, Options.__annotations__))
-    return {name: value for name, value in options.items() if value is not None}
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in options.keys() - Options.__annotations__.keys():
+        raise StudyError(unknown("option", name, Options.__annotations__))
+    for name, value in given.items():
+        if get_origin(Options.__annotations__[name]) is Mapping:
+            inner = value.values() if name == "params" and isinstance(value, Mapping) else ()
+            if not all(hasattr(each, "items") for each in (value, *inner)):
+                raise StudyError(f"The option '{name}' takes a dict{' of dicts' * (name == 'params')}, not {value!r}.")
+            given[name] = dict(value.items())
+    for column, levels in given.get("order", {}).items():
+        if isinstance(levels, set | frozenset):
+            raise StudyError(f"A set has no order. Give the levels of '{column}' as a list, from worst to best.")
+    return given
 
 
 def with_options(study: Study, options: Mapping[str, Any]) -> Study:
@@ -77,6 +86,8 @@ def with_options(study: Study, options: Mapping[str, Any]) -> Study:
     for name, (section, setting) in _REPLACES.items():
         if name in options:
             changes[section][setting] = options[name]
+    if "methods" in options:
+        changes["methods"]["by_default"] = ()
     for section in set(_WHOLE_SECTIONS) & set(options):
         value = options[section]
         changes[section] = {"scheme": value} if section == "weighting" and isinstance(value, str) else dict(value)

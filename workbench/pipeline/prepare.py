@@ -119,6 +119,12 @@ def build_problem(
     if constant.all():
         raise NothingToRank(f"No criterion tells the objects apart: all have the same value in {listing(names)}.")
     notes = [] if kept.all() else [f"Left out for being constant over the ranked objects: {listing(names[~kept])}."]
+    notes += [
+        f"The target {each.target:g} lies outside the values of '{each.name}', {column.min():g} to {column.max():g}. "
+        "Check its unit: a workbook stores 12% as 0.12."
+        for each, column in zip(criteria, raw.T, strict=True)
+        if each.target is not None and not column.min() <= each.target <= column.max()
+    ]
     problem = problem_of(kept, np.ones(len(criteria)))
     own, scheme_notes = scheme_weights(problem, study.weighting)
     weights = np.zeros(len(criteria))

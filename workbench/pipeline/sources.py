@@ -37,6 +37,7 @@ def list_examples() -> dict[str, Study]:
 
 def name_source(data: Data, study: Study | None) -> Study:
     """The study with `data` as its source. An example brings its own study unless one is given."""
+    study = study if study is None or isinstance(study, Study) else Study.parse(study, "The study")
     if data is None:
         return study or Study()
     source: dict[str, Any] = {"path": None, "example": None}

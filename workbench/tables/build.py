@@ -1,8 +1,9 @@
 """From the rows of data in a Grid to a Table: headings, Factor rows, names and cells."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,14 @@ from workbench.tables.numerals import Convention, mostly_numbers, read_numbers
 from workbench.tables.table import Table, assembled
 
 _FOOTNOTE_MARK = r"^([a-z]{1,2}|[*†‡§]+)(, ?[a-z]{1,2})*$"
-_SUMMARY = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|insgesamt|average|mean|mittelwert):?")
+_SUMMARIES: dict[str, Callable[[np.ndarray], Any]] = {
+    r"(grand )?totals?|sum|summe|gesamt|insgesamt|average|avg|mean|mittelwert": lambda x: [x.sum(), x.mean()],
+    r"median": np.median,
+    r"min(imum)?": np.min,
+    r"max(imum)?": np.max,
+    r"sd|std?\.? ?(dev\.?)?|standard deviation": lambda x: [x.std(), x.std() * (len(x) / max(1, len(x) - 1)) ** 0.5],
+    r"count": len,
+}
 
 
 def build_table(
@@ -100,23 +108,30 @@ def _is_row_index(column: Column) -> bool:
     return bool(values.dtype.kind == "i" and values.is_unique and values.min() >= 0)
 
 
+def _statistic(label: str) -> Callable[[np.ndarray], Any] | None:
+    return next((each for words, each in _SUMMARIES.items() if re.fullmatch(f"(?i)({words}):?", label)), None)
+
+
 def _without_summaries(
     columns: Mapping[str, Cells], name: Sequence[str], convention: Convention
 ) -> tuple[int, list[str]]:
-    """How many rows are objects: last rows called Total or Average are not, if their numbers bear it out."""
+    """How many rows are objects: last rows called Total, Mean or the like are not, if their numbers bear it out."""
     label = columns[name[0]] if name else next(iter(columns.values()))
     end = height = len(label)
-    while end > max(2, height - 3) and _SUMMARY.fullmatch(label[end - 1]):
+    while end > max(2, height - 8) and _statistic(label[end - 1]):
         end -= 1
+    kept = "Kept {} among the objects. If it is a summary, leave it out (--exclude)."
+    notes = [kept.format(f"'{label[0]}'")] if len(label[0]) > 3 and _statistic(label[0]) else []
     if end == height:
-        return height, []
-    called = listing([label[row] for row in range(end, height)])
-    checks = []
+        return height, notes
+    called, checks = listing([label[row] for row in range(end, height)]), []
     for cells in (cells for key, cells in columns.items() if key not in name and mostly_numbers(cells)):
         values = read_numbers(cells, convention).values
-        above, below = values[:end][np.isfinite(values[:end])], values[end:][np.isfinite(values[end:])]
-        if len(above):
-            checks += [np.isclose(each, [above.sum(), above.mean()], rtol=0.01).any() for each in below]
-    if 2 * sum(checks) >= len(checks):
-        return end, [f"Left out {called} at the foot of the table, as a summary of the rows above."]
-    return height, [f"Kept {called} among the objects. If it is a summary, leave it out (--exclude)."]
+        above = values[:end][np.isfinite(values[:end])]
+        for row in range(end, height):
+            if len(above) and np.isfinite(values[row]) and (statistic := _statistic(label[row])):
+                checks.append(np.isclose(values[row], statistic(above), rtol=0.01).any())
+    a_first_name = end == height - 1 and label[end] in ("Max", "Min")
+    if 2 * sum(checks) >= len(checks) and not a_first_name:
+        return end, [*notes, f"Left out {called} at the foot of the table, as a summary of the rows above."]
+    return height, [*notes, kept.format(called)]

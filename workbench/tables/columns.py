@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -45,10 +44,10 @@ def read_column(cells: Cells, convention: Convention) -> Column:
     if reading.fault:
         return Column(cells.as_words(), cells, reading)
     if are_codes(cells):
-        reading.repairs = ["Kept {} as text, because numbers with leading zeros look like codes."]
+        reading.repairs = ["Kept {} as text, because numbers with leading zeros or very many digits look like codes."]
         return Column(cells.as_words(), cells, reading)
     says_it_all = plain and not np.isinf(reading.values).any()
-    return Column(_narrowed(reading.values, cells), None if says_it_all else cells, reading)
+    return Column(_narrowed(reading.values), None if says_it_all else cells, reading)
 
 
 def read_columns(cells: Mapping[str, Cells], convention: Convention) -> tuple[dict[str, Column], Convention]:
@@ -76,17 +75,13 @@ def repair_notes(columns: Mapping[str, Column]) -> list[str]:
 
 
 def are_codes(cells: Cells) -> bool:
-    """Whole numbers, some with leading zeros: postcodes, part numbers."""
+    """Whole numbers, some with leading zeros or more digits than a float holds: postcodes, account numbers."""
     sample = cells.sample()
-    return bool(sample.like(r"^0\d\d").any() and not sample.like(r"\d\D|\D\d").any())
+    return bool(sample.like(r"^(0\d\d|\d{16})").any() and not sample.like(r"\d\D|\D\d").any())
 
 
-def _narrowed(values: np.ndarray, cells: Cells) -> np.ndarray:
+def _narrowed(values: np.ndarray) -> np.ndarray:
     """Whole numbers without gaps as integers, so that years and identifiers are shown as typed."""
     if not all((part == np.rint(part)).all() for part in (values[:100], values)):
         return values
-    if np.abs(values).max(initial=0) < 2**53:
-        return values.astype(np.int64)
-    with suppress(pa.ArrowInvalid):
-        return np.asarray(cells.text.cast(pa.int64()))
-    return values
+    return values.astype(np.int64) if np.abs(values).max(initial=0) < 2**53 else values

@@ -54,7 +54,7 @@ def decode(data: Content) -> Text:
     import clevercsv
 
     telling = data[:HEAD_BYTES] if np.frombuffer(data, np.uint8).max() < 128 else bytes(data)
-    found = chardet.detect(telling, max_bytes=len(telling))
+    found = chardet.detect(telling, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(telling))
     encoding = found["encoding"]
     if encoding is None:
         raise TableError(f"This is not a table, or it is packed or damaged ({found['mime_type']}). {FORMATS}")

@@ -10,7 +10,7 @@ from workbench.tables.cells import GAPS, Cells, folded
 from workbench.tables.numerals import Convention, read_numbers
 
 FACTOR = ("factor", "factors", "faktor", "facteur", "direction", "directions", "polarity", "impact")
-WEIGHT = ("weight", "weights", "gewicht", "poids")
+WEIGHT = ("weight", "weights", "weighting", "weightings", "gewicht", "gewichtung", "poids")
 _UP = ("+", "max", "maximize", "maximise", "maximum", "benefit")
 _DOWN = ("min", "minimize", "minimise", "minimum", "cost")
 
@@ -26,16 +26,20 @@ def find_factors(columns: Mapping[str, Cells]) -> Factors:
     """Look for the two rows at the top of the data, then at its foot."""
     height = len(next(iter(columns.values())))
     labels = {row: _label(columns, row) for row in (0, 1, 2, height - 3, height - 2, height - 1) if 0 <= row < height}
+    weighing = [row for row, (_, label) in labels.items() if label in WEIGHT]
     for row, (column, label) in labels.items():
-        if label not in FACTOR:
+        beside = sorted(weighing, key=lambda each: abs(each - row))[:1]
+        on_top = row == 0 or (row, beside) == (1, [0])
+        if label not in FACTOR or (label == "impact" and not on_top):  # further down, it is an object's name
             continue
-        beside = [each for each in (row + 1, row - 1) if labels.get(each, ("", ""))[1] in WEIGHT][:1]
-        cells = _across(columns, row, column)
-        signs = _signs(cells)
-        if (label == FACTOR[0] and min([row, *beside]) == 0) or (signs.any() and not np.isnan(signs).any()):
-            return Factors([row, *beside], column)
-    if height and labels[0][1] in WEIGHT:
-        return Factors(notes=["The row 'Weight' was read as an object, because no 'Factor' row is next to it."])
+        signs = _signs(_across(columns, row, column))
+        plain = on_top and label == FACTOR[0]
+        if plain or (signs.any() and not np.isnan(signs).any()):
+            notes = [] if plain else [f"Read the row '{columns[column][row]}' as the directions, not as an object."]
+            notes += ["Read the row 'Weight' as the weights, not as an object." for at in beside if abs(at - row) > 1]
+            return Factors([row, *beside], column, notes)
+    if weighing:
+        return Factors(notes=["The row 'Weight' was read as an object, because there is no 'Factor' row."])
     if height and set(np.nan_to_num(_signs(_across(columns, 0, labels[0][0])), nan=2)) == {1, -1}:
         return Factors(notes=["The first row was read as an object. If it gives directions, call it 'Factor'."])
     return Factors()
@@ -67,12 +71,20 @@ def read_factors(
         raise TableError(
             f"The Weight row has '{cells[at]}' in column '{names[at]}', which {why}. Write a plain number, 0 or more."
         )
-    return directions, {name: float(v) for name, v in zip(names, reading.values, strict=True) if not np.isnan(v)}
+    weights = {name: float(v) for name, v in zip(names, reading.values, strict=True) if not np.isnan(v)}
+    blank = [name for name in directions if name not in weights]
+    if blank and any(weights.values()) and not 1 <= max(weights.values()) < 10:  # shares, beside which 1 is arbitrary
+        raise TableError(f"The Weight row is empty in column '{blank[0]}'. Give its share too, or 0 to leave it out.")
+    return directions, weights
 
 
 def _label(columns: Mapping[str, Cells], row: int) -> tuple[str, str]:
     """The column and the word by which a row calls itself Factor or Weight."""
-    texts = ((name, folded(cells[row]).rstrip(":")) for name, cells in columns.items() if cells[row])
+    texts = (
+        (name, folded(cells[row]).rstrip(":").removesuffix("(%)").removesuffix("%"))
+        for name, cells in columns.items()
+        if cells[row]
+    )
     name, text = next(((name, text) for name, text in texts if text[:1].isalpha()), ("", ""))
     return name, text
 

@@ -64,6 +64,8 @@ def read(
         decimal: The decimal mark.
         source_name: What messages call the file.
     """
+    if not (isinstance(source, str | os.PathLike | bytes) or hasattr(source, "read")):
+        raise TableError(f"A {type(source).__name__} is no file to read. Pass a DataFrame straight to compare.")
     source_name = source_name or _name_of(source)
     names = [name] if isinstance(name, str) else name
     try:

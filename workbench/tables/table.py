@@ -196,6 +196,8 @@ class Table:
         row = at if rows is None else int(rows[at])
         cell = self.typed[name][row] if name in self.typed else Cells.of(self.column(name).iloc[[row]])[0]
         cell = cell if len(cell) <= 80 else cell[:77] + "..."
+        if not cell.isascii() and not (encoding := self.layout.encoding or "utf").lower().startswith("utf"):
+            remedy = f"The text was read as {encoding}: if a letter looks wrong, save the file as UTF-8. {remedy}"
         return TableError(
             f"{self.source}: '{cell}' in column '{name}' of object '{self.frame.index[row]}' {why}. {remedy}"
             f"{'Or correct' if remedy else 'Correct'} or empty the cell (--correct OBJECT COLUMN VALUE), "

@@ -44,8 +44,8 @@ class Criterion(Section):
             raise ValueError(f"Goalposts are the low value and then the high one, not {self.goalposts}.")
         if self.log and any(value is not None and value <= 0 for value in (*(self.goalposts or ()), self.target)):
             raise ValueError("With a logarithm, the goalposts and the target must be positive.")
-        if self.goalposts and self.target is not None:
-            raise ValueError("A criterion takes a target or goalposts, not both.")
+        if self.target is not None and (self.goalposts or self.direction):
+            raise ValueError("With a target, closer is better: it takes no direction and no goalposts.")
         return self
 
 

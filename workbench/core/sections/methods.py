@@ -11,6 +11,7 @@ class Methods(Section):
     """In `run`, "default" (or nothing) stands for the core methods and "all" for every one that applies."""
 
     run: Names = ()
+    by_default: Names = ()  # those in `run` that nobody named: they give way to an ordinal criterion
     params: ByName[ByName[Any]] = EMPTY
     allow_large: bool = False
 
