@@ -69,7 +69,7 @@ def test_a_report_on_pasted_suppliers(visit, tmp_path):
     ).consensus["rank"]
     user.choose("Highlight an object", "Borg")
     expect(user.finding).to_contain_text(f"{expected.idxmin()} ranks first of 7")
-    expect(user.finding).to_contain_text(f"Borg, {nth(expected['Borg'])}")
+    expect(user.finding).to_contain_text(f"Borg is {nth(expected['Borg'])}")
     user.go("Report")
     user.page.goto(user.download("Report", tmp_path / "report.html").as_uri())
     user.picture()
@@ -83,11 +83,12 @@ def test_the_best_cars_by_pareto_slicing_and_why(visit):
     user = visit("dark")
     user.choose("Table", "car-evaluation")
     user.go("Why", "Pareto")
-    expect(user.finding).to_contain_text("Nothing dominates 1 of the 1,728 objects: row 1728")
+    expect(user.finding).to_contain_text("1,728 objects in 16 layers, 1 is dominated by no other: row 1728")
     user.choose("Highlight an object", "1296")
-    expect(user.main).to_contain_text("1 dominate row 1296")
+    expect(user.main).to_contain_text("Dominating row 1296: 1 object")
     user.go("Why", "Explain an object")
-    expect(user.main).to_contain_text("buying")
+    user.click("Head to head", "tab")
+    expect(user.finding).to_contain_text("better on buying")
 
 
 def test_which_method_predicts_repayment(visit):

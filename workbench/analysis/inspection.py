@@ -16,7 +16,8 @@ NEAR_REPEAT = 0.95
 # Levels from low to high; the spellings of one level are joined by a slash.
 KNOWN_SCALES = (
     "none, very low/vlow, low, medium/med/moderate/middle/mid/average, high, very high/vhigh",
-    "terrible, very poor/very bad, poor/bad, fair, average/ok/satisfactory, good, very good/vgood, excellent, outstanding",
+    "terrible, very poor/very bad, poor/bad, fair, average/ok/satisfactory, good, "
+    "very good/vgood, excellent, outstanding",
     "strongly disagree, disagree, somewhat disagree/slightly disagree, neutral/neither/undecided/"
     "neither agree nor disagree, somewhat agree/slightly agree, agree, strongly agree",
     "very dissatisfied, dissatisfied, somewhat dissatisfied, neutral, somewhat satisfied, satisfied, very satisfied",

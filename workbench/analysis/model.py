@@ -15,7 +15,7 @@ from workbench.analysis.model_fit import measure
 from workbench.analysis.model_scores import score_rows
 from workbench.core.comparison import Comparison, whole_numbers
 from workbench.core.errors import StudyError, unknown
-from workbench.core.files import read_settings, write_whole
+from workbench.core.files import read_settings, write_settings
 from workbench.core.study import Study
 from workbench.fitting.scorecard import ScorecardModel
 from workbench.kernels.ranks import rank_scores
@@ -55,7 +55,7 @@ class IndexModel(IndexFile):
         return self.model_dump_json(indent=2, exclude_none=True).encode() + b"\n"
 
     def save(self, path: str | Path) -> None:
-        write_whole(path, self.to_bytes())
+        write_settings(path, self.to_bytes(), ".json")
 
     def apply(self, data: Data, **options: Unpack[ApplyOptions]) -> Applied:
         """Score a path, a Table or a DataFrame, and check for drift. See `apply_model`."""
@@ -86,7 +86,9 @@ def load_model(source: str | Path | bytes) -> IndexModel | ScorecardModel:
     return (ScorecardModel if data["kind"] == "scorecard" else IndexModel).parse(data, owner)
 
 
-def apply_model(model: IndexModel | ScorecardModel, data: Data, **options: Unpack[ApplyOptions]) -> Applied:
+def apply_model(
+    model: IndexModel | ScorecardModel | str | Path, data: Data, **options: Unpack[ApplyOptions]
+) -> Applied:
     """Score a table by an index or a scorecard. Columns are matched by name.
 
     `keep`, `exclude` and `corrections` are as in `compare`. A refit of an index is advised when its weights
@@ -95,6 +97,7 @@ def apply_model(model: IndexModel | ScorecardModel, data: Data, **options: Unpac
     """
     for name in options.keys() - ApplyOptions.__annotations__.keys():
         raise StudyError(unknown("option", name, ApplyOptions.__annotations__))
+    model = load_model(model) if isinstance(model, str | Path) else model
     limits = DriftLimits.parse({name: x for name, x in options.items() if name in DriftLimits.model_fields})
     derive = model.derive if isinstance(model, IndexModel) else {}  # a scorecard derives its own
     study = with_options(name_source(data, Study()), {**options, "derive": derive})

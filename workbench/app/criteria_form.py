@@ -21,7 +21,7 @@ def draw() -> None:
     proposed = varied if len(varied) <= MOST_PROPOSED else []
     offered = [*numeric, *table.unclear_columns]
     show.text(
-        f"{table.source} has {count(len(table.frame), 'object')}. Which columns should count, and which way?", "finding"
+        f"The table has {count(len(table.frame), 'object')}. Which columns should count, and which way?", "finding"
     )
     if table.unclear_columns:
         show.text(

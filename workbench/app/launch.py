@@ -15,13 +15,12 @@ SCRIPT = Path(__file__).with_name("main.py")
 class Start:
     """What each visitor sees first, and how their work runs."""
 
-    origin: Origin
-    study: Study
+    table: tuple[Origin, Study] | None = None  # else the opening example
     threads: int | None = None
     scheduler: str | None = None
 
 
-start: Start | None = None
+start = Start()
 
 
 def launch(first: Start, port: int | None, open_browser: bool) -> None:

@@ -55,7 +55,7 @@ def report(label: str, done: int, total: int) -> None:
 
 
 try:
-    with wb.running(launch.start and launch.start.threads, launch.start and launch.start.scheduler, report):
+    with wb.running(launch.start.threads, launch.start.scheduler, report):
         page.run()
 except NoCriteria:
     criteria_form.draw()

@@ -1,6 +1,7 @@
 """Views on a page. Users' text goes through escaped HTML, never through Markdown."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -54,12 +55,8 @@ def chart(shown: Chart, key: str = "") -> None:
         st.html(f'<p class="wb wb-aside">{escape(shown.caption)}</p>')
         for kind, draw in (("png", png_bytes), ("svg", svg_bytes)):
             download(
-                kind.upper(),
-                lambda draw=draw: draw(shown),
-                f"chart.{kind}",
-                f"{key} {shown.title} {kind}",
-                type="tertiary",
-            )  # type: ignore[misc]
+                kind.upper(), partial(draw, shown), f"chart.{kind}", f"{key} {shown.title} {kind}", type="tertiary"
+            )
 
 
 def download(label: str, make: Callable[[], bytes], file_name: str, key: str | None = None, **more: Any) -> None:

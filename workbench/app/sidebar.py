@@ -112,10 +112,11 @@ def _weights() -> None:
         return
     heaviest = max(each.weight for each in criteria)
     top = 5.0 if heaviest <= 5 else 10.0 ** len(str(int(heaviest - 1e-9)))
+    sliders = st.container(height=430, border=False) if len(criteria) > 7 else st.container()
     for each in criteria[:MOST_SLIDERS]:
         apply = partial(lambda name, weight: space.change_criterion(name, weight=weight), each.name)
         limits = {"min_value": 0.0, "max_value": top, "step": top / (50 if top == 5 else 100), "format": "%g"}
-        controlled(st.slider, literal(each.name), each.weight, apply, f"weight {each.name}", **limits)
+        controlled(sliders.slider, literal(each.name), each.weight, apply, f"weight {each.name}", **limits)
     if len(criteria) > MOST_SLIDERS:
         show.text(f"The Criteria page has the other {len(criteria) - MOST_SLIDERS}.", "aside")
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 import streamlit as st
@@ -15,10 +14,8 @@ from workbench.pipeline.sources import OPENING_EXAMPLE
 
 def workspace() -> Workspace:
     if "workspace" not in st.session_state:
-        start = launch.start
-        st.session_state.workspace = (
-            Workspace(start.origin, start.study) if start else Workspace.of_example(OPENING_EXAMPLE)
-        )
+        given = launch.start.table
+        st.session_state.workspace = Workspace(*given) if given else Workspace.of_example(OPENING_EXAMPLE)
     return st.session_state.workspace  # type: ignore[no-any-return]
 
 
@@ -54,7 +51,7 @@ def controlled(
 def bound(widget: Callable[..., Any], label: str, path: str, **more: Any) -> Any:
     """A widget for one setting of the study, such as "objects.by". An emptied text sets it to None."""
     section, name = path.split(".")
-    value = reduce(getattr, (section, name), workspace().study)
+    value = getattr(getattr(workspace().study, section), name)
     if widget is st.text_input:
         value = value or ""
 

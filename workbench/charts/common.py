@@ -187,7 +187,7 @@ def labelled_paths(table: pd.DataFrame, named: Sequence[object], colours: Sequen
     gap = (np.ptp(data["y"].dropna()) or 1) * 15 * lines_of_text / 380
     heights = apart(table.loc[list(colour)].iloc[:, -1].to_numpy(float), gap)
     ends = pd.DataFrame({"name": labels, "colour": list(colour.values()), "x": steps[-1], "y": heights})
-    channels = {
+    channels: dict[str, Any] = {
         "x": alt.X("x:Q", title=x, scale=alt.Scale(zero=False, nice=False), axis=alt.Axis(grid=False, tickCount=8)),
         "y": alt.Y("y:Q", title=y, scale=alt.Scale(zero=False)),
         "color": alt.Color("colour:N", scale=None),

@@ -19,7 +19,7 @@ def scatter(points: pd.DataFrame, focus: object = None) -> Any:
     across, up = map(str, points.columns)
     data = points.set_axis(["x", "y"], axis=1).assign(name=points.index.astype("str"), focus=points.index == focus)
     data = data.reset_index(drop=True)
-    channels = {
+    channels: dict[str, Any] = {
         "x": alt.X("x:Q", title=across, scale=alt.Scale(zero=False)),
         "y": alt.Y("y:Q", title=up, scale=alt.Scale(zero=False)),
     }

@@ -45,7 +45,7 @@ def hasse(graph: Any, focus: object) -> Any:
     ]
     edges = pd.DataFrame(ends, columns=["column", "height", "to_column", "to_height", "focus"])
     span = [nodes["column"].min() - 0.5, nodes["column"].max() + 0.5]
-    channels = {
+    channels: dict[str, Any] = {
         "x": alt.X("column:Q", axis=None, scale=alt.Scale(domain=span, nice=False, zero=False)),
         "y": alt.Y("height:Q", axis=None, scale=alt.Scale(domain=[0, 1], reverse=True)),
     }

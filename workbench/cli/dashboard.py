@@ -26,5 +26,5 @@ def ui(
         request.file = OPENING_EXAMPLE
     workspace = Workspace(Origin.named(request.file, request.study.input), request.study)
     workspace.adopt(request.given_options({}))
-    start = Start(workspace.origin, workspace.study, request.threads, request.scheduler)
+    start = Start((workspace.origin, workspace.study), request.threads, request.scheduler)
     launch(start, port, open_browser=not no_browser)

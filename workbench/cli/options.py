@@ -17,7 +17,7 @@ def option(panel: str, metavar: str | None, text: str, *names: str) -> Any:
 
 def pairs(given: Texts, flag: str, convert: Callable[[str], Any] = str) -> dict[str, Any]:
     """NAME=VALUE options as a dict. They split at the last '=', so that a name may hold one."""
-    found = {}
+    found: dict[str, Any] = {}
     for text in given or ():
         name, equals, value = text.rpartition("=")
         if not equals:

@@ -115,7 +115,7 @@ class Problem:
         about = [each.model_dump(exclude={"weight"}) for each in (*self.settings, *self.groups)]
         digest = hashlib.sha256(repr(about).encode())
         for array in (self.raw.T, self.row_weights, pd.util.hash_pandas_object(self.objects)):
-            digest.update(np.ascontiguousarray(array))
+            digest.update(np.ascontiguousarray(array).data)
         return digest.digest()
 
     @cached_property

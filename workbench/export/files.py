@@ -27,6 +27,8 @@ def format_of(path: str | Path) -> str:
 
 def save(result: Comparison, path: str | Path, *, chart: str | None = None) -> None:
     """Save a comparison as .csv, .json, .xlsx or an .html report, or one `chart` of it as .png or .svg."""
+    if not isinstance(result, Comparison):
+        raise WorkbenchError("Only a comparison can be saved. Put an analysis in its study to have it in the report.")
     kind = format_of(path)
     write_whole(path, for_a_file(comparison_bytes(result, kind, chart), kind), inputs=[result.study.input.path])
 

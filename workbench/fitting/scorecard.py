@@ -1,6 +1,6 @@
 """A scorecard as a fixed model: a base score and a table of points, which scores any row alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.errors import StudyError, unknown
-from workbench.core.files import write_whole
+from workbench.core.files import write_settings
 from workbench.core.problem import Floats, Integers
 from workbench.core.sections.base import EMPTY, ByName, Section
 from workbench.core.sections.outcome import Line, Lines, by_column
@@ -72,8 +72,8 @@ class ScorecardModel(Section):
     def to_bytes(self) -> bytes:
         return self.model_dump_json(indent=2, exclude_none=True).encode() + b"\n"
 
-    def save(self, path: str | Path, inputs: Iterable[str | Path | None] = ()) -> None:
-        write_whole(path, self.to_bytes(), inputs)
+    def save(self, path: str | Path) -> None:
+        write_settings(path, self.to_bytes(), ".json")
 
     def _with_derived(self, table: Table) -> Table:
         for name, expression in self.derive.items():

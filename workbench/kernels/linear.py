@@ -17,7 +17,7 @@ def scaled_sum(values: Floats, origin: ArrayLike, span: ArrayLike, weights: Arra
     columns = np.ascontiguousarray(values.T, dtype=np.float64).view()
     columns.flags.writeable = False  # one compiled version serves every caller
     start, factor = np.zeros((2, len(columns)))
-    start += origin
+    start += np.asarray(origin)
     factor += np.divide(weights, span)
     total = np.zeros(len(values))
     _add_columns(columns, start, factor, total)

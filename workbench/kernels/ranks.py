@@ -123,7 +123,7 @@ def weighted_midranks(ranks: Floats, weights: Floats) -> Floats:
 def kendall_tau(first: Floats, second: Floats, weights: Floats) -> float:
     """Kendall's tau-b of two vectors of whole-number ranks, pairs weighted by the product. NaN if undefined."""
     x, y = first.astype(np.int64), second.astype(np.int64)
-    untied = [np.dot(mass[1:], np.cumsum(mass)[:-1]) for mass in (np.bincount(each, weights) for each in (x, y))]
+    untied = [(mass[1:] * np.cumsum(mass)[:-1]).sum() for mass in (np.bincount(each, weights) for each in (x, y))]
     if min(untied) <= 0:
         return np.nan
     order = np.argsort(x)

@@ -166,13 +166,13 @@ def _give_to_all(
     return [f"'*' leaves out {listing(names)}: {why}." for why, names in left_out.items()]
 
 
-def _order_categoricals(layer: Layer, kinds: Mapping[str, object]) -> None:
+def _order_categoricals(layer: Layer, kinds: Mapping[str, Any]) -> None:
     """An ordered Categorical with a direction becomes levels from worst to best."""
     for name, settings in layer.items():
-        kind = kinds.get(name)
+        kind: Any = kinds.get(name)
         ordered = isinstance(kind, pd.CategoricalDtype) and kind.ordered and not settings.get("levels")
         if ordered and "direction" in settings:
-            levels = tuple(map(str, kind.categories))  # type: ignore[union-attr]
+            levels = tuple(map(str, kind.categories))
             settings |= {"levels": levels[::-1] if settings["direction"] == "min" else levels, "direction": "max"}
 
 

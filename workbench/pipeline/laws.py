@@ -39,7 +39,8 @@ class Trial:
 def check_method(key: str, params: Mapping[str, Any] | None = None, *, seed: int = 0) -> None:
     """Hold a registered method to the laws and to what it declares. A PluginError lists what it breaks."""
     method, random = find_method(key), np.random.default_rng(seed)
-    settled, broken, applied = method.settle(params or {}), {}, False
+    settled, applied = method.settle(params or {}), False
+    broken: dict[str, str] = {}
     for name, values in _tables(random):
         directions = random.choice(["max", "min"], values.shape[1]) if "chain" not in name else ["max"] * 99
         weights = random.choice([1.0, 2.0, 0.37], values.shape[1]) if random.random() < 0.7 else np.ones(99)

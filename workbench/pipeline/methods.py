@@ -13,7 +13,6 @@ from workbench.core.study import Study
 from workbench.core.wording import listing
 from workbench.pipeline.prepare import weighted_criteria
 
-MOST_DISTINCT_OBJECTS = 250_000
 Result = tuple[Ranking, Sequence[str]]
 Cache = MutableMapping[Hashable, Result] | None
 
@@ -65,24 +64,6 @@ def _check_criterion_names(method: Method, params: Mapping[str, Any], study: Stu
                 raise StudyError(f"Parameter {method.key}.{parameter}: " + unknown("criterion", name, criteria))
 
 
-def refuse_long_work(problem: Problem, study: Study) -> None:
-    if problem.n <= MOST_DISTINCT_OBJECTS or study.methods.allow_large:
-        return
-    costs = {
-        key: find_method(key).seconds_per_billion_pairs(problem, study.methods.params.get(key, {}))
-        for key in study.methods.run
-    }
-    slow = [key for key, cost in costs.items() if cost]
-    if slow and (size := problem.coded.size) > MOST_DISTINCT_OBJECTS:
-        minutes = sum(costs.values()) * size * (size - 1) / 2e9 / 60
-        time = f"{minutes / 60:,.0f} hours" if minutes > 120 else f"{max(minutes, 2):.0f} minutes"
-        raise StudyError(
-            f"Comparing every pair of {size:,} distinct objects, as {listing(slow, quote=False)} would, takes about "
-            f"{time} on two cores. The limit is {MOST_DISTINCT_OBJECTS:,}. Choose other methods, such as uti or sar, "
-            "or allow it with --allow-large (allow_large=True)."
-        )
-
-
 def _rank_by(method: Method, problem: Problem, params: Mapping[str, Any], cache: Cache) -> Result:
     if cache is not None:
         weights = problem.weights.tobytes() if method.uses_weights else None
@@ -95,7 +76,6 @@ def _rank_by(method: Method, problem: Problem, params: Mapping[str, Any], cache:
 
 
 def run_methods(problem: Problem, study: Study, cache: Cache = None) -> Outcomes:
-    refuse_long_work(problem, study)
     done = Outcomes()
     for key in study.methods.run:
         method = find_method(key)

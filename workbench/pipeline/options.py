@@ -1,7 +1,7 @@
 """The keyword options of `compare`, laid over a Study."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypedDict, get_origin
+from typing import Any, TypedDict
 
 from workbench.core.errors import StudyError, unknown
 from workbench.core.sections.base import Direction, as_tuple
@@ -65,7 +65,7 @@ def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
     for name in options.keys() - Options.__annotations__.keys():
         raise StudyError(unknown("option", name, Options.__annotations__))
     for name, value in given.items():
-        if get_origin(Options.__annotations__[name]) is Mapping:
+        if getattr(Options.__annotations__[name], "__origin__", None) is Mapping:
             inner = value.values() if name == "params" and isinstance(value, Mapping) else ()
             if not all(hasattr(each, "items") for each in (value, *inner)):
                 raise StudyError(f"The option '{name}' takes a dict{' of dicts' * (name == 'params')}, not {value!r}.")

@@ -65,7 +65,7 @@ class FittedScorecard:
         return self.model.score(table)
 
     def save(self, path: str | Path) -> None:
-        self.model.save(path, inputs=[self.evidence.study.input.path])
+        self.model.save(path)
 
     def __repr__(self) -> str:
         heading = f"Scorecard: Gini {self.gini:.3f} cross-validated, {self.in_sample_gini:.3f} in-sample"

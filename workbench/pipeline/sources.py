@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -15,7 +15,7 @@ from workbench.expressions import evaluate
 from workbench.tables.read import read
 from workbench.tables.table import Table, from_frame
 
-Data = str | Path | Table | pd.DataFrame | None
+Data: TypeAlias = str | Path | Table | pd.DataFrame | None
 OPENING_EXAMPLE = "cars"
 
 

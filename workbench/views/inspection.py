@@ -30,7 +30,8 @@ def inspection_view(table: Table, criteria: Sequence[str] = ()) -> View:
         for each in outliers(table, watched)
     ]
     warnings += [
-        f"'{first}' and '{second}' nearly repeat each other (rank correlation {r:.2f}): using both counts one thing twice."
+        f"'{first}' and '{second}' nearly repeat each other (rank correlation {r:.2f}): "
+        "using both counts one thing twice."
         for first, second, r in near_repeats(table, watched).head(10).to_numpy()
     ]
     proposals = [
@@ -43,8 +44,12 @@ def inspection_view(table: Table, criteria: Sequence[str] = ()) -> View:
         *_listed("Worth a look", warnings),
         *_listed("Proposed orders", proposals),
     ]
-    finding = f"{table.source} has {count(len(table.frame), 'object')} and {count(len(columns), 'column')}"
-    finding += f", with {count(int(columns['gaps'].sum()), 'gap')}; {count(len(table.notes), 'repair')} or guess{'es' * (len(table.notes) != 1)}."
+    finding = f"The table has {count(len(table.frame), 'object')} and {count(len(columns), 'column')}"
+    gaps, repairs = (
+        count(int(columns["gaps"].sum()), "gap"),
+        count(len(table.notes), "repair or guess", "repairs or guesses"),
+    )
+    finding += f", with {gaps}. Reading it took {repairs}."
     return View("Data", finding, blocks)
 
 

@@ -23,8 +23,8 @@ def pareto_view(result: Comparison, focus: object = None) -> View:
         finding = f"Pareto slicing cannot separate the objects: none of the {n:,} dominates another."
         return View("Pareto", finding, [Text(MEANING, "aside")])
     finding = (
-        f"Nothing dominates {len(front):,} of the {n:,} objects: {object_names(result, front)}. "
-        f"The others fall into {count(int(layer.max()) - 1, 'further layer')}."
+        f"Of {n:,} objects in {int(layer.max()):,} layers, {len(front):,} {'is' if len(front) == 1 else 'are'} "
+        f"dominated by no other: {object_names(result, front)}."
     )
     chosen = focus if focus is not None and focus in layer.index else table.index[0]
     diagram = hasse_diagram(result, chosen)
@@ -40,7 +40,7 @@ def pareto_view(result: Comparison, focus: object = None) -> View:
             lambda: charts.dominance.hasse(diagram.graph, chosen),
             "A line runs from an object to one that it dominates, on its right." + scope,
         ),
-        Text(f"Of the others, {len(above):,} dominate {name}, and it dominates {len(below):,}."),
+        Text(f"Dominating {name}: {count(len(above), 'object')}. Dominated by it: {len(below):,}."),
     ]
     for title, labels in ((f"Objects that dominate {name}", above), (f"Objects that {name} dominates", below)):
         if len(labels):

@@ -26,7 +26,7 @@ def ranking_view(result: Comparison, focus: object = None, *, with_criteria: boo
                 Chart(
                     "Spread of each object's ranks",
                     lambda: charts.ranking.rank_spread(ranks, spread, focus),
-                    scope + "A short line means that the voting methods agree about the object.",
+                    scope + "A short band means that the voting methods agree about the object.",
                 ),
                 Chart(
                     "Ranks across the methods",
@@ -67,13 +67,15 @@ def ranking_finding(result: Comparison, focus: object = None) -> str:
         how_many = "all" if agreeing == len(telling) else f"{agreeing or 'none'} of the"
         sentence += f", and {how_many} {len(telling)} voting methods put it first or joint first"
     sentence += "."
+    if len(result.unranked) > (focus is not None and focus in result.unranked.index):
+        sentence += f" {len(result.unranked):,} more could not be ranked."
     if focus is not None and focus in result.unranked.index:
         sentence += f" {focus} is unranked: {result.unranked[focus]}."
     elif focus is not None and focus in result.objects and focus not in winners:
         best, worst = result.spread.loc[focus]
-        between = f", from {nth(best)} to {nth(worst)} by method" if best != worst else ""
+        between = f" ({nth(best)} to {nth(worst)}, depending on the method)" if best != worst else ""
         name = object_names(result, pd.Index([focus]))
-        sentence += f" Highlighted: {name}, {nth(result.consensus['rank'].loc[focus])}{between}."
+        sentence += f" {name.replace('row', 'Row') if name != str(focus) else name} is {nth(result.consensus['rank'].loc[focus])}{between}."
     return sentence
 
 

@@ -57,5 +57,5 @@ def settings_view(result: Comparison) -> View:
         blocks += [Text("References", "heading"), *(Text(reference, "aside") for reference in references)]
     blocks += [Text("Study file", "heading"), Text(study_text(shareable(result.study)), "formula")]
     criteria = count(len(result.study.criteria), "criterion", "criteria")
-    finding = f"{result.table.source} was ranked on {criteria} by {count(len(methods), 'method')}."
+    finding = f"The ranking rests on {criteria} of {result.table.source}, and {count(len(methods), 'method')}."
     return View("Settings", finding + " The study file repeats the result.", blocks)
