@@ -54,11 +54,16 @@ def report(label: str, done: int, total: int) -> None:
         bar.progress(done / total, label)
 
 
+def draw_page() -> None:
+    try:
+        page.run()
+    except NoCriteria:
+        criteria_form.draw()
+
+
 try:
     with wb.running(launch.start.threads, launch.start.scheduler, report):
-        page.run()
-except NoCriteria:
-    criteria_form.draw()
+        draw_page()
 except WorkbenchError as error:
     show.text(str(error), "error")
     with st.container(horizontal=True, vertical_alignment="center"):

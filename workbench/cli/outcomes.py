@@ -147,7 +147,8 @@ def scorecard(
             model, view, notes = card.model, fitted_view(card), card.notes
         _tell_once(request, notes)
         if save_model:
-            model.save(save_model, [*request.inputs, request.study_file])
+            check_writable(save_model, [*request.inputs, request.study_file])
+        model.save(save_model)
             request.also_read.append(save_model)
             terminal.tell(str(save_model), "Saved", "green")
         return [view]

@@ -25,7 +25,7 @@ def treat(raw: Floats, criterion: Criterion, labels: pd.Index) -> Floats:
     if criterion.levels:
         return raw
     if criterion.ordinal:
-        return np.unique(-raw if criterion.direction == "min" else raw, return_inverse=True)[1].astype(float) + 1
+        return np.add(np.unique(-raw if criterion.direction == "min" else raw, return_inverse=True)[1], 1, dtype=float)
     if criterion.winsorize:
         raw = np.clip(raw, *np.quantile(raw, [criterion.winsorize, 1 - criterion.winsorize]))
     if criterion.log and raw.min() <= 0:

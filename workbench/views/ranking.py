@@ -74,8 +74,8 @@ def ranking_finding(result: Comparison, focus: object = None) -> str:
     elif focus is not None and focus in result.objects and focus not in winners:
         best, worst = result.spread.loc[focus]
         between = f" ({nth(best)} to {nth(worst)}, depending on the method)" if best != worst else ""
-        name = object_names(result, pd.Index([focus]))
-        sentence += f" {name.replace('row', 'Row') if name != str(focus) else name} is {nth(result.consensus['rank'].loc[focus])}{between}."
+        name = f"Row {focus}" if pd.api.types.is_integer_dtype(result.objects) else focus
+        sentence += f" {name} is {nth(result.consensus['rank'].loc[focus])}{between}."
     return sentence
 
 
