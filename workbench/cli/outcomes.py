@@ -148,7 +148,7 @@ def scorecard(
         _tell_once(request, notes)
         if save_model:
             check_writable(save_model, [*request.inputs, request.study_file])
-        model.save(save_model)
+            model.save(save_model)
             request.also_read.append(save_model)
             terminal.tell(str(save_model), "Saved", "green")
         return [view]
