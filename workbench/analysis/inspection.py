@@ -49,9 +49,9 @@ def describe_columns(table: Table) -> pd.DataFrame:
             kind, values = "unclear", _why_unclear(table, name)
         else:
             levels = table.categories(name).categories
-            kind, values = "text", listing(levels, 5)
-        rows[name] = (kind, values, int(cells.isna().sum()))
-    columns = pd.DataFrame.from_dict(rows, orient="index", columns=["kind", "values", "gaps"])
+            kind, values = "text", listing(levels, 4 if sum(map(len, levels[:4])) < 45 else 2)
+        rows[name] = (kind, int(cells.isna().sum()), values)
+    columns = pd.DataFrame.from_dict(rows, orient="index", columns=["kind", "gaps", "values"])
     if table.directions:
         columns["factor"] = [{1: "max", -1: "min"}.get(table.directions.get(name, 0), "") for name in rows]
     return columns

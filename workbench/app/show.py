@@ -5,6 +5,7 @@ from functools import partial
 from html import escape
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from workbench.app.widgets import workspace
@@ -12,6 +13,8 @@ from workbench.export.pictures import png_bytes, svg_bytes
 from workbench.views.blocks import Block, Chart, Grid, Text, View, decimals
 
 MOST_ROWS = 100_000
+VISIBLE_ROWS = 12
+LONG_TEXT = 76
 MARK = "◆"
 
 
@@ -65,8 +68,8 @@ def download(label: str, make: Callable[[], bytes], file_name: str, key: str | N
 
 
 def grid(shown: Grid, **more: Any) -> None:
-    frame, config = shown.flat.head(MOST_ROWS), {}
-    for name, cells in frame.items():
+    frame, config, row_height = shown.flat.head(MOST_ROWS), {}, 30
+    for name, cells in list(frame.items()):
         number = "percent" if name in shown.percent else f"%.{decimals(cells)}f" if cells.dtype.kind == "f" else None
         if name in shown.bars:
             low, high = shown.bars[name]
@@ -77,15 +80,25 @@ def grid(shown: Grid, **more: Any) -> None:
         elif number:
             config[name] = st.column_config.NumberColumn(format=number)
         elif cells.dtype.kind not in "iub":
-            frame = frame.assign(**{name: (words := cells.astype("str"))})
+            frame[name] = words = cells.astype("str")
             # Streamlit sizes a column by its first few rows, and cuts off longer names further down.
-            letters = max(len(name), words.head(2000).str.len().fillna(0).quantile(0.98) if len(words) else 0)
-            config[name] = st.column_config.TextColumn(width=int(min(460, 34 + 6.4 * letters)), pinned=name == "Object")
+            lengths = words.head(2000).str.len().fillna(0)
+            letters = np.max([len(name), *lengths.head(VISIBLE_ROWS), *np.nan_to_num([lengths.quantile(0.9)])])
+            if letters > LONG_TEXT:
+                row_height = 66  # from here on Streamlit wraps the text
+            width = int(34 + 6.4 * (letters if letters <= LONG_TEXT else LONG_TEXT * 0.7))
+            config[name] = st.column_config.TextColumn(width=width, pinned=name == "Object")
     if shown.frame.index.name == "Object" and (focus := workspace().focus) is not None:
-        frame = frame.assign(Object=frame["Object"].mask(frame["Object"] == str(focus), f"{MARK} {focus}"))
-    height = min(len(frame), 12) * 30 + 38
+        frame["Object"] = frame["Object"].mask(frame["Object"] == str(focus), f"{MARK} {focus}")
+    height = min(len(frame), VISIBLE_ROWS if row_height == 30 else 8) * row_height + 38
     st.dataframe(
-        frame, hide_index=True, column_config=config, placeholder=shown.missing, row_height=30, height=height, **more
+        frame,
+        hide_index=True,
+        column_config=config,
+        placeholder=shown.missing,
+        row_height=row_height,
+        height=height,
+        **more,
     )
     cut = f"The first {MOST_ROWS:,} of {len(shown.frame):,} rows. " if len(shown.frame) > MOST_ROWS else ""
     text(cut + shown.caption, "aside")

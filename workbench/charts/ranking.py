@@ -52,8 +52,8 @@ def bump_chart(ranks: pd.DataFrame, focus: object = None) -> Spec:
     }
     marks = [mark | {"colour": colours[mark["name"]]} for mark in _marks(ranks, labels)]
     names = [
-        {"name": label, "colour": colours[label], "ranking": CONSENSUS, "rank": place}
-        for label, place in zip(labels, places.tolist(), strict=True)
+        {"name": f"{rank:,.0f}. {label}", "colour": colours[label], "ranking": CONSENSUS, "rank": place}
+        for label, rank, place in zip(labels, ranks[CONSENSUS], places.tolist(), strict=True)
     ]
     rounds = [step * 10**power for power in range(8) for step in (1, 3) if step * 10**power <= worst]
     scales = {"ends": ends, "ticks": rounds if far else common.rank_ticks(worst)}

@@ -12,7 +12,7 @@ from workbench.core.method import Method
 from workbench.core.registry import find_method, list_methods
 from workbench.core.wording import count
 from workbench.views.blocks import Block, Chart, Grid, Text, View, plain_value
-from workbench.views.ranking import leading
+from workbench.views.ranking import leading, object_names
 
 CHARTED = 30
 
@@ -55,7 +55,9 @@ def details_view(result: Comparison, key: str, focus: object = None) -> View:
     if ranking.kind != "method":
         return View(ranking.title, "", blocks)
     about = method_view(find_method(key))
-    return View(about.title, about.finding, [*about.blocks, *blocks])
+    first = object_names(result, result.problem.objects[ranking.ranks == 1])
+    finding = f"{ranking.title} " + ("ties every object." if ranking.ties_all else f"puts {first} first.")
+    return View(about.title, finding, [Text(about.finding), *about.blocks, *blocks])
 
 
 def _detail_blocks(result: Comparison, detail: Detail, focus: object) -> list[Block]:

@@ -18,8 +18,6 @@ key = choice(
     format_func=lambda key: f"{key}: {methods[key].title}",
     width=420,
 )
-with headline:
-    show.text(methods[key].summary, "finding")
 if methods[key].parameters:
     with st.expander("Parameters"):
         parameter_widgets.draw(methods[key])
@@ -28,6 +26,8 @@ if not ran:
     reason = space.result.skipped.get(key) or "Add it under Methods in the sidebar."
     show.text(f"This method has not run. {reason}", "warning")
 view = details_view(space.result, key, space.focus) if ran else method_view(methods[key])
+with headline:
+    show.text(view.finding, "finding")
 show.blocks(block for block in view.blocks if not (isinstance(block, Grid) and block.title.startswith("Parameters")))
 with st.expander("Which method suits which data"):
     show.grid(method_list_view().grids[0])
