@@ -82,8 +82,8 @@ def grid(shown: Grid, **more: Any) -> None:
         elif cells.dtype.kind not in "iub":
             frame[name] = words = cells.astype("str")
             # Streamlit sizes a column by its first few rows, and cuts off longer names further down.
-            lengths = words.head(2000).str.len().fillna(0)
-            letters = np.max([len(name), *lengths.head(VISIBLE_ROWS), *np.nan_to_num([lengths.quantile(0.9)])])
+            lengths = np.array([len(each) for each in words.head(2000).fillna("").tolist()] or [0])
+            letters = max(len(name), lengths[:VISIBLE_ROWS].max(), np.sort(lengths)[len(lengths) * 9 // 10])
             if letters > LONG_TEXT:
                 row_height = 66  # from here on Streamlit wraps the text
             width = int(34 + 6.4 * (letters if letters <= LONG_TEXT else LONG_TEXT * 0.7))

@@ -79,7 +79,7 @@ def _highlight() -> None:
         None if space.focus is None else str(space.focus),
         choose,
         "focus",
-        options=list(labels[:MOST_LISTED].astype("str")),
+        options=space.latest("listed labels", space.table, labels[:MOST_LISTED].astype("str").tolist),
         index=None,
         placeholder="Type a name",
         accept_new_options=len(labels) > MOST_LISTED,

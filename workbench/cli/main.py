@@ -1,5 +1,7 @@
 """The `workbench` command."""
 
+import atexit
+import gc
 import shlex
 import sys
 from importlib.metadata import version
@@ -26,6 +28,9 @@ def workbench(show_version: Annotated[bool, typer.Option("--version", help="Show
 def main(arguments: list[str] | None = None) -> None:
     """Exit with 0, with 2 for input that the user can mend, and with 1 for anything else."""
     arguments = (sys.argv[1:] if arguments is None else arguments) or ["ui"]
+    # A quarter of a short run would go to searching the libraries' own objects for garbage, again and at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -80,7 +80,9 @@ class ScorecardModel(Section):
             if name not in table.frame:
                 from workbench.expressions import evaluate
 
-                table = replace(table, frame=table.frame.assign(**{name: evaluate(expression, table)}))
+                frame = table.frame.copy(deep=False)
+                frame[name] = evaluate(expression, table)
+                table = replace(table, frame=frame)
         return table
 
 

@@ -58,12 +58,15 @@ def _edges(objects: int, top: int) -> NDArray[np.int64]:
 
 @kernel
 def _count(ranks: Floats, midranks: Floats, bin_of: NDArray[np.intp], edges: NDArray[np.int64], counts: Floats) -> None:
-    for start in range(0, len(counts), 64):  # a run of objects whose counts stay in the cache
-        for k in range(len(ranks)):
-            for i in range(start, min(start + 64, len(counts))):
-                first, last = int(ranks[k, i]), int(2 * midranks[k, i] - ranks[k, i])
-                if first == last:
-                    counts[i, bin_of[first]] += 1
-                    continue
+    alone = np.empty(ranks.shape, np.int32)  # the bin of each untied rank, or -1
+    for k in range(len(ranks)):
+        for i in range(len(counts)):
+            first, last = int(ranks[k, i]), int(2 * midranks[k, i] - ranks[k, i])
+            alone[k, i] = bin_of[np.uintp(first)] if first == last else -1
+            if first < last:
                 for b in range(bin_of[first], bin_of[last] + 1):
                     counts[i, b] += (min(last + 1, edges[b + 1]) - max(first, edges[b])) / (last - first + 1)
+    for i in range(len(counts)):  # one object at a time, so that its counts stay in the cache
+        for k in range(len(ranks)):
+            if alone[k, i] >= 0:
+                counts[i, np.uintp(alone[k, i])] += 1

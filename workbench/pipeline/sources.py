@@ -1,6 +1,7 @@
 """Finding the table: a file, a bundled example, a Table or a DataFrame."""
 
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -19,9 +20,10 @@ Data: TypeAlias = str | Path | Table | pd.DataFrame | None
 OPENING_EXAMPLE = "cars"
 
 
-def example_names() -> list[str]:
+@cache
+def example_names() -> tuple[str, ...]:
     names = sorted(path.stem for path in bundled_folder("datasets").glob("*.toml"))
-    return sorted(names, key=lambda name: name != OPENING_EXAMPLE)
+    return tuple(sorted(names, key=lambda name: name != OPENING_EXAMPLE))
 
 
 def example_study(name: str) -> Study:

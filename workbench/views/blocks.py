@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import log10
 from typing import Any, Literal
 
 import numpy as np
@@ -88,14 +89,13 @@ class View:
 
 def decimals(cells: pd.Series) -> int:
     """How many decimals a column of numbers needs: three or four digits of its typical value, at most."""
-    values = np.abs(cells.head(2000).to_numpy(float, na_value=np.nan))
-    values = values[np.isfinite(values) & (values > 1e-12)]
+    values = np.abs(np.asarray(cells.array[:2000], dtype=float))
+    values = np.sort(values[np.isfinite(values) & (values > 1e-12)])
     if not len(values):
         return 0
-    most = max(
-        int(np.clip(3 - np.log10(np.median(values)), 0, 3)), int(2 - np.log10(values.max())), values.max() < 10 and 3
-    )
-    return next((k for k in range(most) if np.allclose(values.round(k), values, rtol=1e-9, atol=0)), most)
+    typical, largest = values[len(values) // 2], values[-1]
+    most = max(3, int(2 - log10(largest))) if largest < 10 else int(min(3, max(0, 3 - log10(typical))))
+    return next((k for k in range(most) if (np.abs(values.round(k) - values) <= 1e-9 * values).all()), most)
 
 
 def plain_value(value: object) -> str:

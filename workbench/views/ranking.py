@@ -85,6 +85,8 @@ def _winners(result: Comparison) -> pd.Index:
 
 def filled_criteria(result: Comparison) -> pd.Series:
     """For each object with filled gaps, which cells and with what."""
+    if result.filled.empty:
+        return pd.Series(dtype=object)
     cells = result.filled["criterion"].astype("str") + " = " + result.filled["value"].astype("str")
     return (cells + "; ").groupby(result.filled["object"].to_numpy()).sum().astype("str").str.removesuffix("; ")
 
@@ -106,16 +108,19 @@ def ranking_grid(result: Comparison, *, with_criteria: bool = False) -> Grid:
     first_criterion = len(columns)
     if with_criteria:
         arrows = {"max": " ↑", "min": " ↓", None: ""}
+        some = len(result.kept) < len(result.table.frame)
         for each in result.study.criteria[:30]:
-            cells = result.table.column(each.name).iloc[result.kept]
+            cells = result.table.column(each.name)
+            cells = cells.iloc[result.kept] if some else cells
             columns.append((each.name + ("" if each.levels else arrows[each.direction]), cells))
     names = distinct(["Object", *(name for name, _ in columns)])[1:]
     frame = pd.DataFrame({name: cells.array for name, (_, cells) in zip(names, columns, strict=True)}, result.objects)
-    bars = {
-        name: (float(frame[name].min()), float(frame[name].max()))
-        for name in names[first_criterion:]
-        if name[-1] in "↑↓" and frame[name].dtype.kind in "if" and 0 < frame[name].max() - frame[name].min() < np.inf
-    }
+    bars = {}
+    for name, (_, cells) in zip(names[first_criterion:], columns[first_criterion:], strict=True):
+        if name[-1] in "↑↓" and cells.dtype.kind in "if":
+            values = np.asarray(cells.array, dtype=float)
+            low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+            bars |= {name: (float(low), float(high))} if -np.inf < low < high < np.inf else {}
     caption = f"Rank and score are the consensus of {listing(result.voters, 20, quote=False)}. "
     caption += "Best and worst are the extremes among them. " * (len(result.voters) > 1)
     caption += "A method's column holds its rank." + " Bars show values: ↑ more is better, ↓ less." * bool(bars)
