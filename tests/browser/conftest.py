@@ -107,12 +107,6 @@ class Visitor:
         download.value.save_as(path)
         return path
 
-    def table(self):
-        """The rows that the page's first table has in view."""
-        rows = self.main.locator("[data-testid=stDataFrame] tbody").first.locator("tr")
-        rows.first.wait_for(state="attached")
-        return [row.locator("td").all_text_contents() for row in rows.all()]
-
 
 @pytest.fixture
 def visit(browser, address, request):

@@ -137,3 +137,24 @@ def test_a_saved_study_replays_on_the_command_line(visit, cli, tmp_path):
     other.upload(study)
     other.upload(table)
     expect(other.finding).to_have_text(winner)
+
+
+def test_a_bad_cell_is_corrected_in_place(visit, tmp_path):
+    (tmp_path / "t.csv").write_text("name;size;cost\nFactor;1;-1\nAsh;1,5;oops\nBirch;2,5;3\nCedar;0,5;4\nDate;1;5\n")
+    user = visit()
+    user.upload(tmp_path / "t.csv")
+    expect(user.main.locator(".wb-error")).to_contain_text("'oops' in column 'cost' of object 'Ash'")
+    user.go("Data")
+    user.click("Correct cells", "tab")
+    for across, typed in ((0.85, "1"), (0.5, "2.625")):
+        grid = user.main.get_by_test_id("data-grid-canvas").first.bounding_box()
+        user.page.mouse.dblclick(grid["x"] + across * grid["width"], grid["y"] + 52, delay=100)
+        editor = user.page.locator("#portal :is(input, textarea)")
+        editor.fill(typed)
+        user.page.wait_for_timeout(300)
+        editor.press("Enter")
+        user.settle()
+    assert '"Ash",2.625,1' in user.download("with corrections", tmp_path / "corrected.csv").read_text()
+    user.go("Ranking")
+    expect(user.finding).to_contain_text("Ash ranks first of 4")
+    expect(user.main).to_contain_text("Corrected 'cost' of 'Ash' from 'oops' to '1'")
