@@ -154,7 +154,7 @@ def test_a_bad_cell_is_corrected_in_place(visit, tmp_path):
         user.page.wait_for_timeout(300)
         editor.press("Enter")
         user.settle()
-    assert '"Ash",2.625,1' in user.download("with corrections", tmp_path / "corrected.csv").read_text()
+    assert wb.read(user.download("with corrections", tmp_path / "new.csv")).frame.loc["Ash"].tolist() == [2.625, 1]
     user.go("Ranking")
     expect(user.finding).to_contain_text("Ash ranks first of 4")
     expect(user.main).to_contain_text("Corrected 'cost' of 'Ash' from 'oops' to '1'")
