@@ -44,6 +44,9 @@ with st.container():
     show.text(space.message, "warning")
     space.message = ""
     bar = st.empty()
+if "begun" not in st.session_state:
+    st.session_state.begun = True
+    bar.caption("Getting ready. The first start on a computer takes about ten seconds.")
 
 
 def report(label: str, done: int, total: int) -> None:

@@ -45,11 +45,9 @@ def inspection_view(table: Table, criteria: Sequence[str] = ()) -> View:
         *_listed("Proposed orders", proposals),
     ]
     finding = f"The table has {count(len(table.frame), 'object')} and {count(len(columns), 'column')}"
-    gaps, repairs = (
-        count(int(columns["gaps"].sum()), "gap"),
-        count(len(table.notes), "repair or guess", "repairs or guesses"),
-    )
-    finding += f", with {gaps}. Reading it took {repairs}."
+    gaps, repairs = int(columns["gaps"].sum()), count(len(table.notes), "repair or guess", "repairs or guesses")
+    finding += f", with {count(gaps, 'gap') if gaps else 'no gaps'}. "
+    finding += f"Reading it took {repairs}." if table.notes else "Nothing needed repair."
     return View("Data", finding, blocks)
 
 
