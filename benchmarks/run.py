@@ -133,8 +133,8 @@ def robustness() -> Rows:
     ours = "wb.robustness(wb.compare(f, maximize='*', methods='topsis'), 'topsis', draws=1000, weights='any')"
     theirs = "smaa2(TOPSIS(vector_normalization), f.to_numpy(), np.ones(10), num_samples=1000, seed=0)"
     imports = (
-        "import warnings; warnings.simplefilter('ignore'); from pysensmcda.smaa import smaa2; from pymcdm.methods import TOPSIS; "
-        "from pymcdm.normalizations import vector_normalization; "
+        "import warnings; warnings.simplefilter('ignore'); from pysensmcda.smaa import smaa2; "
+        "from pymcdm.methods import TOPSIS; from pymcdm.normalizations import vector_normalization; "
     )
     found = [
         in_new_process(work, f"{setup}f, w = table(5000)", warm=True) for work, setup in ((ours, ""), (theirs, imports))

@@ -219,16 +219,15 @@ def test_a_bad_cell_is_named(frame, cells, options, message):
 
 
 def test_a_cache_reruns_a_method_only_when_its_input_changes(frame, plugins):
-    calls, cache = [], {}
-    wb.method("counted")(lambda problem: calls.append(1) or problem.scaled.sum(axis=1))
-    options = {"methods": ["counted", "uti"], "cache": cache}
-    run(frame, **options)
-    weighted = run(frame, weights={"gain": 4}, **options)
-    assert len(calls) == 1
-    assert weighted.scores["uti"].equals(run(frame, weights={"gain": 4}).scores["uti"])
-    run(frame.assign(gain=[1, 4, 2, 8, 5.001]), **options)
-    run(frame, maximize="cost", minimize="gain", **options)
-    assert len(calls) == 3
+    wb.method("undeclared")(lambda problem: problem.scaled @ problem.weights)
+    options = {"methods": ["pareto", "uti", "undeclared"], "cache": {}}
+    first, weighted = run(frame, **options), run(frame, weights={"gain": 4}, **options)
+    assert weighted.details["pareto"] is first.details["pareto"]
+    for key in ("uti", "undeclared"):
+        np.testing.assert_allclose(weighted.scores[key], run(frame, weights={"gain": 4}).scores["uti"])
+    edited = run(frame.assign(gain=[1, 4, 2, 8, 5.001]), **options)
+    turned = run(frame, maximize="cost", minimize="gain", **options)
+    assert all(each.details["pareto"] is not first.details["pareto"] for each in (edited, turned))
 
 
 def test_a_result_displays_in_a_notebook_with_names_as_text(frame):

@@ -44,7 +44,7 @@ class _Methods(dict[str, Method]):
             module = method.function.__module__
             if module.startswith("plugin:"):
                 cloudpickle.register_pickle_by_value(sys.modules[module])
-            if not module.startswith("workbench.methods."):
+            if not method.built_in:
                 plugins[key] = replace(method)  # without its cached model of the parameters
         return _unpack, (list(self), cloudpickle.dumps(plugins))
 

@@ -138,7 +138,7 @@ def _methods() -> None:
 
     methods = list_methods()
     guide = "\n".join(
-        f"- **{key}**: {literal(each.suits) if each.function.__module__.startswith('plugin') else each.suits}"
+        f"- **{key}**: {each.suits if each.built_in else literal(each.suits or each.title)}"
         for key, each in methods.items()
     )
     controlled(st.multiselect, "Methods", chosen, apply, "methods", options=list(methods), help=guide)

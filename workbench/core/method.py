@@ -51,6 +51,10 @@ class Method:
         return hook
 
     @property
+    def built_in(self) -> bool:
+        return self.function.__module__.startswith("workbench.methods.")
+
+    @property
     def doc(self) -> str:
         return inspect.getdoc(self.function) or self.title
 

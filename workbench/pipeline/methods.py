@@ -66,7 +66,8 @@ def _check_criterion_names(method: Method, params: Mapping[str, Any], study: Stu
 
 def _rank_by(method: Method, problem: Problem, params: Mapping[str, Any], cache: Cache) -> Result:
     if cache is not None:
-        weights = problem.weights.tobytes() if method.uses_weights else None
+        # A plugin may use the weights without declaring it, and must not get a stale ranking for that.
+        weights = None if method.built_in and not method.uses_weights else problem.weights.tobytes()
         key = (method, repr(params), problem.digest, weights)
         if key not in cache:
             cache[key] = _rank_by(method, problem, params, None)
