@@ -115,7 +115,7 @@ def ranking_grid(result: Comparison, *, with_criteria: bool = False) -> Grid:
             columns.append((each.name + ("" if each.levels else arrows[each.direction]), cells))
     names = distinct(["Object", *(name for name, _ in columns)])[1:]
     frame = pd.DataFrame({name: cells.array for name, (_, cells) in zip(names, columns, strict=True)}, result.objects)
-    bars = {}
+    bars: dict[str, tuple[float, float]] = {}
     for name, (_, cells) in zip(names[first_criterion:], columns[first_criterion:], strict=True):
         if name[-1] in "↑↓" and cells.dtype.kind in "if":
             values = np.asarray(cells.array, dtype=float)
