@@ -58,7 +58,7 @@ def test_a_plugins_details_are_shown_from_their_shapes(plugins):
     result = wb.compare("cars", methods="mine")
     view = details_view(result, "mine")
     assert (result.details["mine"].total, result.notes) == (2.5, ["Hello."])
-    assert (view.blocks[0].text, view.grids[0].flat.shape, len(view.charts)) == ("Total: 2.5", (4, 2), 1)
+    assert (view.blocks[1].text, view.grids[0].flat.shape, len(view.charts)) == ("Total: 2.5", (4, 2), 1)
 
 
 def test_a_failure_is_reported_by_name_while_the_others_finish(plugins):

@@ -51,10 +51,11 @@ def test_shared_data_reaches_each_worker_once_over_several_runs(client):
 
     with kernels.running(scheduler=client):
         marks = [each for _ in range(3) for each in kernels.run_pieces(mark, shared, range(8))]
+        assert not client.amm.running()
     workers = {worker for worker, _ in marks}
     assert os.getpid() not in workers
     assert len(set(marks)) == len(workers)
-    assert client.status == "running"
+    assert client.status == "running" and client.amm.running()
 
 
 def test_an_error_on_a_worker_reaches_the_caller(client):

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -90,7 +90,16 @@ def connect(scheduler: "str | Client") -> Iterator[Cluster]:
             raise WorkbenchError(
                 f"The Dask scheduler at '{address}' has no workers. Start one with: dask worker {address}"
             ) from error
+        if client.amm.running():  # Dask's memory manager would drop the workers' copies of the table between passes
+            client.amm.stop()
+            stack.callback(_restart_memory_manager, client)
         yield Cluster(client)
+
+
+def _restart_memory_manager(client: Any) -> None:
+    if client.status == "running":
+        with suppress(OSError, CancelledError):  # the scheduler is gone
+            client.amm.start()
 
 
 def _same(data: object) -> object:
