@@ -43,6 +43,15 @@ def test_given_alpha_and_thresholds():
     assert np.isnan(found.loadings).tolist() == [False, False, True]
 
 
+@pytest.mark.parametrize("beyond", [2e-10, 3e-9])
+def test_the_tolerance_reaches_from_one_band_into_the_next(beyond):
+    margins = np.array([5 / 23 - 5e-10, 5 / 23 + beyond])  # of the first or second criterion against the others
+    weights = np.r_[(1 - margins) / 2, margins.mean()]
+    found = check(np.array(list(product(range(3), repeat=3)), float), weights)
+    lower, upper = np.flatnonzero(np.abs(2 * found.thresholds - 1 - 5 / 23) < 1e-8)[[0, -1]]
+    assert lower < upper and (found.drawn[lower] == found.drawn[upper]) == (beyond < 1e-9)
+
+
 def test_objects_that_mirror_each_other_tie():
     x = twins.table("random", 900, 4)
     x[:, 1] = np.random.default_rng(0).permutation(x[:, 0])

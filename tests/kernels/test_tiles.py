@@ -19,14 +19,19 @@ def check_all(x, weights, coded=None):
     margins = 2 * twins.tournament(x[np.unique(coded.inverse, return_index=True)[1]], weights) - 1
     votes, cuts = tiles.as_votes(coded, weights[None]), np.array([[1e-9, np.inf, 0.377]])
     vectors = np.random.default_rng(0).random((1, 3, coded.size))
-    products, counted = tournament.margins_times(coded, votes, cuts, vectors, True, "")
-    for cut, vector, product, count in zip(cuts[0], vectors[0], products[0], counted[0], strict=True):
-        decided = np.abs(margins) > cut
-        assert_allclose(product, margins * decided @ vector, rtol=0, atol=1e-10)
-        assert_allclose(count, vector @ decided @ vector / 2)
-    largest = np.full(24, -1.0)
-    np.maximum.at(largest, (23 * np.abs(margins) + 1e-9).astype(int), np.abs(margins))
-    assert_allclose(tournament.largest_in_bands(coded, votes)[0], largest, rtol=0, atol=1e-13)
+    products = tournament.margins_times(coded, votes, cuts, vectors, "")
+    for cut, vector, product in zip(cuts[0], vectors[0], products[0], strict=True):
+        assert_allclose(product, margins * (np.abs(margins) > cut) @ vector, rtol=0, atol=1e-10)
+
+    sizes = np.abs(margins)
+    bands = np.where(sizes > 2e-9, (23 * sizes + 1e-9).astype(int) + 1, 0)
+    for given, places in [(None, bands), (cuts, (sizes[..., None] > cuts[0]).sum(axis=2))]:
+        bins = tournament.binned(coded, votes, given)
+        for place in range(1, bins.pairs.shape[1]):
+            inside = places == place
+            assert bins.largest[0, place] == pytest.approx(sizes[inside].max(initial=0), abs=1e-13)
+            assert bins.pairs[0, place] == coded.counts @ inside @ coded.counts / 2
+            assert_allclose(bins.margins[0, place], margins * inside @ coded.counts, rtol=0, atol=1e-10)
 
 
 def check_electre(x, weights, shares=(0.05, 0.2, 0.8)):

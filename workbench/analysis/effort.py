@@ -1,8 +1,6 @@
 """How long ranking many times over will take. The estimates are rough, but the same on every computer."""
 
 from collections.abc import Collection, Iterable
-from contextlib import AbstractContextManager
-from typing import cast
 
 import numpy as np
 
@@ -61,13 +59,6 @@ def announce(result: Comparison, label: str, seconds: float) -> None:
     if reason := refusal(result, seconds):
         raise StudyError(reason)
     say_if_long(label, seconds)
-
-
-def one_blas_thread() -> AbstractContextManager[object]:
-    """Pieces already fill the cores, and the matrix library's own threads would only spin beside them."""
-    from threadpoolctl import threadpool_limits
-
-    return cast(AbstractContextManager[object], threadpool_limits(1, "blas"))
 
 
 def piece_size(objects: int, seconds_each: float) -> int:

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.effort import announce, one_blas_thread, ranking_seconds, rebuilding_seconds
+from workbench.analysis.effort import announce, ranking_seconds, rebuilding_seconds
 from workbench.analysis.reranking import Ranker, robustness_settings
 from workbench.core.comparison import Comparison, whole_numbers
 from workbench.core.errors import NotApplicable, WorkbenchError
 from workbench.core.problem import Floats, Integers, Problem
 from workbench.core.sections.robustness import Robustness
 from workbench.core.study import Study
-from workbench.kernels.executor import run_pieces
+from workbench.kernels.executor import one_blas_thread, run_pieces
 from workbench.kernels.ranks import kendall_tau
 from workbench.pipeline.prepare import prepare
 from workbench.tables.table import Table

@@ -8,13 +8,13 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.effort import announce, one_blas_thread, piece_size, ranking_seconds
+from workbench.analysis.effort import announce, piece_size, ranking_seconds
 from workbench.analysis.reranking import Ranker, robustness_settings, voting_notes, why_weights_do_nothing
 from workbench.analysis.weight_draws import WeightDraws, weight_draws
 from workbench.core.comparison import Comparison, whole_numbers
 from workbench.core.problem import Floats, Problem
 from workbench.core.sections.robustness import Robustness
-from workbench.kernels.executor import run_pieces
+from workbench.kernels.executor import one_blas_thread, run_pieces
 from workbench.kernels.tally import Tally
 
 LABEL = "Drawing weights"

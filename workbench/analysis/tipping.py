@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.effort import announce, one_blas_thread, piece_size, ranking_seconds
+from workbench.analysis.effort import announce, piece_size, ranking_seconds
 from workbench.analysis.lifting import smallest_changes
 from workbench.analysis.reranking import Ranker, robustness_settings, voting_notes, why_weights_do_nothing
 from workbench.analysis.searching import search_together
@@ -14,7 +14,7 @@ from workbench.core.comparison import Comparison
 from workbench.core.problem import Floats, Problem
 from workbench.core.sections.robustness import Robustness
 from workbench.core.wording import listing
-from workbench.kernels.executor import run_pieces
+from workbench.kernels.executor import one_blas_thread, run_pieces
 
 __all__ = ["TippingPoints", "expected_seconds", "smallest_changes", "tipping_points"]
 

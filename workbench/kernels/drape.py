@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.kernels.codes import Coded, Floats
+from workbench.kernels.executor import one_blas_thread
 from workbench.kernels.perron import perron_vectors
 from workbench.kernels.tiles import Votes, as_votes, in_batches
-from workbench.kernels.tournament import BANDS, TOLERANCE, largest_in_bands, margins_times
+from workbench.kernels.tournament import BANDS, TOLERANCE, Bins, binned, margins_times
 
 SHRINK = 1 - 1e-6  # keeps the table positive, and so its Perron vectors unique
 FLAT = 1e-9  # a standard deviation of PWR that counts as none
@@ -32,11 +33,12 @@ def drape_by_threshold(
 ) -> Drape:
     """The consensus power-weakness ratio and what it is made of. `alpha` defaults to 1 / n."""
     votes = as_votes(coded, np.asarray(weights / weights.sum())[None])
-    levels, shares = _thresholds(coded, votes, thresholds)
-    pwr, decided = _ratios(coded, votes, levels, alpha, count=True)
-    scores, loadings = _consensus(pwr, shares, coded)
+    with one_blas_thread():
+        levels, shares, bins = _thresholds(coded, votes, thresholds)
+        pwr = _ratios(coded, votes, levels, bins, alpha)
+        scores, loadings = _consensus(pwr, shares, coded)
     objects = len(coded.inverse)
-    drawn = np.clip(1 - decided[0] / (objects * (objects - 1) / 2), 0, 1)
+    drawn = 1 - _beyond(levels, bins)[0] @ bins.pairs[0] / (objects * (objects - 1) / 2)
     return Drape(scores[0, coded.inverse], pwr[0][:, coded.inverse], levels[0], shares[0], drawn, loadings[0])
 
 
@@ -47,19 +49,27 @@ def drape_scores(
 
     def score(some: Floats) -> Floats:
         votes = as_votes(coded, some)
-        levels, shares = _thresholds(coded, votes, thresholds)
-        return _consensus(_ratios(coded, votes, levels, alpha, count=False)[0], shares, coded)[0]
+        levels, shares, bins = _thresholds(coded, votes, thresholds)
+        return _consensus(_ratios(coded, votes, levels, bins, alpha), shares, coded)[0]
 
     return in_batches(score, coded, weights)
 
 
-def _thresholds(coded: Coded, votes: Votes, given: Sequence[float] | None) -> tuple[Floats, Floats]:
-    """Thresholds and their shares, weightings by lanes. A lane that a weighting does not need is infinite."""
+def _thresholds(coded: Coded, votes: Votes, given: Sequence[float] | None) -> tuple[Floats, Floats, Bins]:
+    """Thresholds and their shares, weightings by lanes, and the pairs in bins that no threshold divides."""
     if given is not None:
         levels = np.tile(np.asarray(given, dtype=np.float64), (len(votes.steps), 1))
-        return levels, np.full(levels.shape, 1 / len(given))
-    largest = largest_in_bands(coded, votes)
-    entries = np.where(largest < 0, np.inf, 0.5 + largest / 2)
+        return levels, np.full(levels.shape, 1 / len(given)), binned(coded, votes, _cuts(levels))
+    bins = binned(coded, votes)
+    levels, shares = _tops_of_bands(bins.largest[:, 1:])
+    starts = (np.arange(1, BANDS + 1) - 2 * TOLERANCE) / BANDS
+    divided = (starts < _cuts(levels)[..., None]) & _beyond(levels, bins)[..., 2:]
+    return levels, shares, binned(coded, votes, _cuts(levels)) if divided.any() else bins
+
+
+def _tops_of_bands(largest: Floats) -> tuple[Floats, Floats]:
+    """Thresholds and their shares. A lane that a weighting does not need is infinite."""
+    entries = np.where(largest > 0, 0.5 + largest / 2, np.inf)
     entries[:, 0] = 0.5
     entries.sort(axis=1)
     wanted = np.isfinite(entries[:, 1:])  # every occupied band but the last
@@ -71,21 +81,28 @@ def _thresholds(coded: Coded, votes: Votes, given: Sequence[float] | None) -> tu
     return np.where(wanted, entries[:, :-1], np.inf)[:, :lanes], shares[:, :lanes]
 
 
-def _ratios(coded: Coded, votes: Votes, levels: Floats, alpha: float | None, count: bool) -> tuple[Floats, Floats]:
-    """PWR, weightings by lanes by rows, and with `count` the number of pairs that are not drawn."""
+def _cuts(levels: Floats) -> Floats:
+    """The largest margin that is a draw at each threshold."""
+    return 2 * (levels - 0.5 + TOLERANCE)
+
+
+def _beyond(levels: Floats, bins: Bins) -> NDArray[np.bool_]:
+    """Weightings by lanes by bins: whose pairs are not drawn."""
+    return bins.largest[:, None] > _cuts(levels)[..., None]
+
+
+def _ratios(coded: Coded, votes: Votes, levels: Floats, bins: Bins, alpha: float | None) -> Floats:
+    """PWR, weightings by lanes by rows."""
     objects = len(coded.inverse)
-    cuts = 2 * (levels - 0.5 + TOLERANCE)
-    decided = np.zeros(levels.shape)
 
     def skew_times(x: Floats, active: NDArray[np.bool_], number: int) -> Floats:
-        live = np.where(active, cuts, np.inf)
-        y, counted = margins_times(coded, votes, live, x, count and number == 1, f"DRAPE, pass {number}")
-        decided[:] += counted * objects  # the first x is counts / sqrt(n)
-        return SHRINK * y
+        if number == 1:  # x is counts / sqrt(n), so the bins hold the answer
+            return np.asarray(_beyond(levels, bins) * (SHRINK / np.sqrt(objects)) @ bins.margins)
+        return SHRINK * margins_times(coded, votes, np.where(active, _cuts(levels), np.inf), x, f"DRAPE, pass {number}")
 
     power, weakness = perron_vectors(skew_times, coded.counts.astype(np.float64), np.isfinite(levels))
     damping = 1 / objects if alpha is None else alpha
-    return (damping + power) / (damping + weakness), np.rint(decided)
+    return (damping + power) / (damping + weakness)
 
 
 def _consensus(pwr: Floats, shares: Floats, coded: Coded) -> tuple[Floats, Floats]:

@@ -4,12 +4,15 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from threading import Event, Thread
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from threadpoolctl import ThreadpoolController
 
 from workbench.core.errors import StudyError
 from workbench.kernels.cluster import Cluster, connect
@@ -88,6 +91,16 @@ def run_pieces(
             yield result
     finally:
         results.close()
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Pieces already fill the cores, and the matrix library's own threads would only spin beside them."""
+    return cast(AbstractContextManager[object], _libraries().limit(limits=1, user_api="blas"))
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def report(label: str, done: int, total: int) -> None:

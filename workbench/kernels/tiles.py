@@ -6,7 +6,7 @@ times a term of its own, to the other side's y. x and y are weightings by lanes 
 """
 
 from collections.abc import Callable, Iterator
-from math import isqrt
+from math import isqrt, prod
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from workbench.kernels.codes import Coded, Floats
 from workbench.kernels.executor import run_pieces
 
 PADDING = 16  # a tile's side is padded to a multiple of this with rows whose x is 0
+CACHE_LINE = 64
 SMALLEST_SIDE = 768
 STEPS_PER_TILE = 2**29  # a step is one criterion or lane of one pair: a tile takes a fraction of a second
 CELLS_PER_BATCH = 2**13  # weightings times rows that are worked on together
@@ -79,7 +80,7 @@ def pair_sums(
 def _run_tile(table: NDArray[Any], tile: _Tile) -> tuple[slice, slice, Floats, Floats, Any]:
     left, x_left = _padded(table[:, tile.rows], tile.dtype, tile.x_left)
     right, x_right = _padded(table[:, tile.columns], tile.dtype, tile.x_right)
-    y_left, y_right = np.zeros(x_left.shape), np.zeros(x_right.shape)
+    y_left, y_right = _aligned_zeros(x_left.shape), _aligned_zeros(x_right.shape)
     # Fresh arrays are contiguous and writable, so one compiled version serves every caller.
     arguments = [each.copy() if isinstance(each, np.ndarray) else each for each in tile.arguments]
     diagonal = tile.rows == tile.columns
@@ -91,9 +92,16 @@ def _run_tile(table: NDArray[Any], tile: _Tile) -> tuple[slice, slice, Floats, F
 def _padded(part: NDArray[Any], dtype: DTypeLike, x: Floats) -> tuple[NDArray[Any], Floats]:
     size = part.shape[1]
     room = size + -size % PADDING
-    padded, padded_x = np.empty((len(part), room), dtype), np.zeros((*x.shape[:-1], room))
+    padded, padded_x = _aligned_zeros((len(part), room), dtype), _aligned_zeros((*x.shape[:-1], room))
     padded[:, :size], padded[:, size:], padded_x[..., :size] = part, part[:, -1:], x
     return padded, padded_x
+
+
+def _aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """Zeros that start on a cache line, so that no vector of a kernel lies across two."""
+    size = prod(shape) * np.dtype(dtype).itemsize
+    room = np.zeros(size + CACHE_LINE, np.uint8)
+    return room[-room.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)
 
 
 class Votes(NamedTuple):
