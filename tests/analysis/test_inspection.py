@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from workbench.analysis.inspection import describe_columns, near_repeats, outliers, proposed_orders
-from workbench.tables.table import from_frame
+from workbench.tables.frames import from_frame
 
 RANDOM = np.random.default_rng(0).random((30, 2))
 TABLE = from_frame(

@@ -197,3 +197,18 @@ def test_a_scorecard_loads_and_applies_like_an_index():
     assert applied.ranks.dropna().to_dict() == {"a": 2, "c": 1}
     assert list(applied.unranked.index) == ["b"]
     assert applied_view(applied).finding == "c scores 5, the highest of 2."
+
+
+def test_percentages_and_fractions_are_not_taken_for_each_other():
+    text, stored = wb.read(b"name,m\nA,30%\nB,2%\nC,0%"), pd.DataFrame({"m": [0.3, 0.02, 0]})
+    for fitted, later in [(text, stored), (stored, text)]:
+        model = wb.fit_model(wb.compare(fitted, derive={"twice": "2*m"}, maximize="twice"), "uti")
+        with pytest.raises(wb.TableError, match=r"'m' .* but the model's table had it"):
+            wb.load_model(model.to_bytes()).apply(later)
+    without_signs = pd.DataFrame({"m": [30, 15]})
+    assert wb.fit_model(wb.compare(text, maximize="m"), "uti").apply(without_signs).scores.tolist() == [1, 0.5]
+
+
+def test_a_requirement_that_depends_on_other_rows_cannot_be_fixed():
+    with pytest.raises(wb.StudyError, match=r"requirement mpg > delay.* depends on other rows"):
+        wb.fit_model(wb.compare("cars", where="mpg > delay(mpg, 1)"))

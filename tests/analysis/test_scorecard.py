@@ -181,3 +181,24 @@ def test_codes_that_look_like_numbers_match_in_any_table():
 def test_a_faulty_table_of_points_is_refused(rows, message):
     with pytest.raises(wb.StudyError, match=message):
         read_points(f"Column,At least,Below,Category,Points\n{rows}\n".encode())
+
+
+def test_a_table_of_counts_is_not_cross_validated():
+    bads = [50, 100, 200, 300, 500, 700]
+    counts = pd.DataFrame(
+        {"grade": [1, 2, 3, 4, 5, 6] * 2, "fate": ["bad"] * 6 + ["good"] * 6, "n": bads + [1000 - n for n in bads]}
+    )
+    card = wb.fit_scorecard(counts, "fate", good="good", row_weights="n")
+    listed = wb.fit_scorecard(counts.loc[counts.index.repeat(counts["n"]), ["grade", "fate"]], "fate", good="good")
+    assert np.isnan(card.gini) and any("counts of goods" in note for note in card.notes)
+    assert card.in_sample_gini == pytest.approx(listed.in_sample_gini) == pytest.approx(listed.gini, abs=0.02)
+    result = wb.compare(
+        counts, minimize="grade", row_weights="n", outcome={"column": "fate", "good": "good"}, scorecard={}
+    )
+    assert [key for key in wb.validate(result).summary.index if "scorecard" in key] == ["scorecard (in-sample)"]
+
+
+def test_a_saved_scorecard_does_not_derive_from_other_rows():
+    card = wb.fit_scorecard("credit", derive={"n": "occurrences(purpose)"}, columns=["n", "duration_in_month"])
+    with pytest.raises(wb.WorkbenchError, match="no column 'n'"):
+        wb.apply_model(card.model, wb.compare("credit").table.frame.head(3))

@@ -28,7 +28,7 @@ def test_published_files_read_alike_through_every_front(name, shared, cli):
     app = AppTest.from_file(str(SCRIPT), default_timeout=200).run()
     app.sidebar.file_uploader[0].upload(name, path.read_bytes()).run()
     app.switch_page("screens/data.py").run()
-    assert not app.exception and app.session_state.workspace.table.digest == table.digest
+    assert not app.exception and app.session_state.workspace.table.frame.equals(table.frame)
     column = table.frame[table.numeric_columns].std().idxmax()
     ranked = json.loads(cli("rank", path, "--maximize", column, "--method", "sar", "--format", "json")[1])
     assert ranked["objects"] == list(table.frame.index.astype("str")) and len(ranked["objects"]) == FILES[name]

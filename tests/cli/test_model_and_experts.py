@@ -89,3 +89,11 @@ def test_movement_since_a_table_a_study_and_a_group(cli, folder):
     (folder / "long.csv").write_text("town,year,x\nAsh,2020,2\nElm,2020,1\nAsh,2021,1\nElm,2021,2\n")
     by_year = ("--name", "town", "--maximize", "x", "--by", "year", "--since-group", "2020")
     assert tables(cli("movement", "long.csv", *by_year, "--format", "json")[1])["Movement"]["Change"] == [1, -1]
+
+
+def test_this_years_corrections_stay_out_of_last_years_table(cli, tmp_path):
+    (old := tmp_path / "old.csv").write_text("name,x\nA,1\nB,2\nC,3\nAll,6")
+    (new := tmp_path / "new.csv").write_text("name,x\nA,90\nB,2\nC,3\nD,7\nAll,21")
+    changes = ["--correct", "A", "x", "9", "--exclude", "D", "--exclude", "All"]
+    code, out, _ = cli("movement", new, "--since", old, "--maximize", "x", *changes)
+    assert code == 0 and "A rose most, from 3rd to 1st" in out and "Gone" not in out

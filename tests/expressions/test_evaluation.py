@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from workbench.expressions import ExpressionError, columns_in, depends_on_other_rows, doubts, evaluate, quoted
 from workbench.expressions.functions import FUNCTIONS, WINDOWS
-from workbench.tables.table import from_frame
+from workbench.tables.frames import from_frame
 
 GAP = math.nan
 TABLE = from_frame(

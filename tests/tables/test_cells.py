@@ -6,8 +6,9 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from workbench.core.errors import TableError
+from workbench.tables.frames import from_frame
 from workbench.tables.read import read
-from workbench.tables.table import from_frame, locate
+from workbench.tables.table import locate
 
 NAN = np.nan
 
@@ -138,17 +139,6 @@ def test_corrections():
     assert mended.corrected([("o2", "y", "many")]).unclear_columns == ["y"]
     with pytest.raises(TableError, match="Did you mean 'o1'"):
         table.corrected([("oo1", "x", "2")])
-
-
-def test_digest_sees_every_change():
-    frame = pd.DataFrame(np.random.default_rng(0).random((60_000, 2)), columns=["a", "b"])
-    edited = frame.copy()
-    edited.iloc[31_234, 1] += 1e-12
-    frames = [frame, edited, frame.set_axis(frame.index + 1), frame.set_axis(["b", "a"], axis=1)]
-    tables = [from_frame(each) for each in frames] + [column_of([mark, "1", "2"]) for mark in ("-", "None")]
-    tables += [read(b",a,b\nFactor,1,%d\nx,1,2\ny,3,4" % sign) for sign in (1, -1)]
-    assert len({table.digest for table in tables}) == len(tables)
-    assert from_frame(frame.copy()).digest == tables[0].digest
 
 
 def test_frames_of_every_type():

@@ -121,7 +121,7 @@ def test_sheets_merges_and_error_cells():
     table = read(data)
     assert (table.layout.sheet, table.layout.sheets) == ("Data", ("Sheet", "Data"))
     assert (list(table.frame), list(table.frame["zone"])) == (["zone", "Cost buy", "Cost run"], ["N", "N", "S"])
-    assert read(data, sheet=2).digest == table.digest
+    assert read(data, sheet=2).frame.equals(table.frame)
     with pytest.raises(TableError, match="#DIV/0!"):
         table.numbers("Cost buy")
     with pytest.raises(TableError, match="Did you mean 'Data'"):

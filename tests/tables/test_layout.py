@@ -86,7 +86,7 @@ def test_headers(header, columns):
     table = table_of(header + ROWS)
     assert list(table.frame) == columns
     assert_array_equal(table.frame, VALUES)
-    assert table_of(header + ROWS, header_row=table.layout.header_row).digest == table.digest
+    assert table_of(header + ROWS, header_row=table.layout.header_row).frame.equals(table.frame)
 
 
 def test_a_first_row_of_numbers_is_not_taken_for_a_header():

@@ -76,7 +76,7 @@ def table_and_study(
         study = name_source(data, study)
     ignore = dict.fromkeys([*study.ignore, *as_tuple(given.get("ignore", ()))])
     study = with_options(study, given).changed(ignore=list(ignore))
-    return working_table(load_table(data, study.input), study.input), study
+    return working_table(load_table(data, study.input), study), study
 
 
 def classes_of(evidence: Evidence, columns: Sequence[str] = ()) -> Classes:

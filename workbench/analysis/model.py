@@ -16,12 +16,15 @@ from workbench.analysis.model_scores import score_rows
 from workbench.core.comparison import Comparison, whole_numbers
 from workbench.core.errors import StudyError, unknown
 from workbench.core.files import read_settings, write_settings
+from workbench.core.problem import Integers
 from workbench.core.study import Study
 from workbench.fitting.scorecard import ScorecardModel
 from workbench.kernels.ranks import rank_scores
+from workbench.pipeline.gaps import no_fills
 from workbench.pipeline.options import with_options
 from workbench.pipeline.selection import kept_rows
 from workbench.pipeline.sources import Data, load_table, name_source, working_table
+from workbench.tables.table import Table
 
 
 class ApplyOptions(TypedDict, total=False):
@@ -42,6 +45,9 @@ class Applied:
     unranked: pd.Series
     notes: list[str]
     drift: Drift | None  # None for a scorecard
+    filled: pd.DataFrame  # as in a Comparison, like the next two
+    table: Table
+    kept: Integers
 
 
 class IndexModel(IndexFile):
@@ -101,14 +107,14 @@ def apply_model(
     limits = DriftLimits.parse({name: x for name, x in options.items() if name in DriftLimits.model_fields})
     derive = model.derive if isinstance(model, IndexModel) else {}  # a scorecard derives its own
     study = with_options(name_source(data, Study()), {**options, "derive": derive})
-    table = working_table(load_table(data, study.input), study.input)
+    table = working_table(load_table(data, study.input), study)
     kept, filter_notes = kept_rows(table, study.objects)
-    labels, scores, drift = table.frame.index, np.full(len(table.frame), np.nan), None
+    labels, scores, drift, filled = table.frame.index, np.full(len(table.frame), np.nan), None, no_fills()
     if isinstance(model, IndexModel):
         indexed = score_rows(model, table, kept)
         scores[indexed.rows], notes = indexed.scores, [*model.notes, *indexed.notes]
         reasons = indexed.reasons.set_axis(labels[indexed.reasons.index.astype(int)])
-        drift = check_drift(model, table, indexed, limits)
+        drift, filled = check_drift(model, table, indexed, limits), indexed.filled
     else:
         scores[kept], reasons, notes = model.score(table, kept)
     scored = pd.Series(scores[kept], index=labels[kept], name="score")
@@ -116,4 +122,4 @@ def apply_model(
         first = f" For '{reasons.index[0]}': {reasons.iloc[0]}." if len(reasons) else ""
         raise StudyError(f"The model can score no object of {table.source}.{first}")
     ranks = pd.Series(whole_numbers(rank_scores(scored.to_numpy())[0]), index=scored.index, name="rank")
-    return Applied(scored, ranks, reasons, [*table.notes, *filter_notes, *notes], drift)
+    return Applied(scored, ranks, reasons, [*table.notes, *filter_notes, *notes], drift, filled, table, kept)

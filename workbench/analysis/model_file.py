@@ -10,6 +10,7 @@ from workbench.core.sections.base import EMPTY, ByName, Names, Section, Weight
 from workbench.core.sections.criteria import Criterion, Group
 from workbench.core.sections.weighting import Weighting
 from workbench.kernels.scaling import Scale
+from workbench.tables.percentages import PercentForm
 
 FORMAT = 1
 
@@ -65,6 +66,7 @@ class IndexFile(Section):
     notes: tuple[str, ...] = ()
     derive: ByName[str] = EMPTY
     where: Names = ()
+    percent_forms: ByName[PercentForm] = EMPTY
     gap_group: str | None = None
     criteria: Annotated[tuple[FixedCriterion, ...], Field(min_length=1)]
     groups: tuple[Group, ...] = ()

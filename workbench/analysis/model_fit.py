@@ -13,8 +13,10 @@ from workbench.core.wording import listing
 from workbench.expressions import columns_in, depends_on_other_rows
 from workbench.kernels.scaling import Scale, fit_scale
 from workbench.pipeline.gaps import fill_gaps
+from workbench.pipeline.outcome import sources_of
 from workbench.pipeline.prepare import read_criteria
 from workbench.pipeline.selection import failed_requirements
+from workbench.tables.percentages import percent_forms
 
 FIXABLE = ("pca", "uti")
 
@@ -43,13 +45,15 @@ def measure(result: Comparison, method: str) -> dict[str, Any]:
     criteria = [
         _measure_criterion(problem, j, coefficients[j], scale) | fills for j, fills in enumerate(_fills(result))
     ]
+    scored, needed = _columns_used(result)
     return {
         "method": method,
         "params": params,
         "source": result.table.source,
         "objects": problem.n,
         "notes": _caveats(problem, method),
-        "derive": _needed_derivations(result),
+        "derive": {name: expression for name, expression in study.input.derive.items() if name in needed},
+        "percent_forms": percent_forms(result.table, sorted(scored - study.input.derive.keys())),
         "where": study.objects.where,
         "gap_group": study.objects.gap_group,
         "criteria": criteria,
@@ -97,21 +101,20 @@ def _fills(result: Comparison) -> list[dict[str, Any]]:
     ]
 
 
-def _needed_derivations(result: Comparison) -> dict[str, str]:
-    """The derived columns that the criteria, the groups of gaps, the requirements and the refit rest on."""
-    table, study = result.table, result.study
-    scored = {*result.problem.criteria, study.objects.gap_group}
-    others = filter(None, (*study.objects.where, study.objects.row_weights))
-    needed = scored.union(*(columns_in(each, table) for each in others))
-    for name, expression in reversed(list(study.input.derive.items())):
-        if name in scored and depends_on_other_rows(expression, table):
+def _columns_used(result: Comparison) -> tuple[set[str], set[str]]:
+    """The columns that an object's index rests on, and those together with the ones that only the refit needs."""
+    table, study, objects = result.table, result.study, result.study.objects
+    direct = [*result.problem.criteria, *filter(None, [objects.gap_group])]
+    scored = sources_of([*direct, *(name for each in objects.where for name in columns_in(each, table))], study, table)
+    parts = {f"derived column '{name}' = {each}": each for name, each in study.input.derive.items() if name in scored}
+    for part, expression in (parts | {f"requirement {each}": each for each in objects.where}).items():
+        if depends_on_other_rows(expression, table):
             raise StudyError(
-                f"The derived column '{name}' = {expression} depends on other rows, so an index could "
-                "change while the object's data did not. Put the column in the table, or leave it out."
+                f"The {part} depends on other rows, so an index could change while the object's data did not. "
+                "Put it in the table as a column, or leave it out."
             )
-        for names in (scored, needed):
-            names.update(columns_in(expression, table) if name in names else ())
-    return {name: expression for name, expression in study.input.derive.items() if name in needed}
+    evidence = columns_in(objects.row_weights, table) if objects.row_weights else []
+    return scored, scored | sources_of(evidence, study, table)
 
 
 def _caveats(problem: Problem, method: str) -> list[str]:

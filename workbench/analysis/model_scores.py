@@ -10,10 +10,11 @@ from workbench.core.errors import TableError, unknown
 from workbench.core.problem import Floats, Integers
 from workbench.core.sections.data import Objects
 from workbench.core.wording import count, listing
-from workbench.pipeline.gaps import gap_reasons
+from workbench.pipeline.gaps import filled_cells, gap_reasons
 from workbench.pipeline.prepare import read_criteria
 from workbench.pipeline.selection import failed_requirements
 from workbench.pipeline.treatments import treat
+from workbench.tables.percentages import check_percent_forms
 from workbench.tables.table import Table
 
 
@@ -26,6 +27,7 @@ class Indexed:
     values: Floats
     scores: Floats
     reasons: pd.Series  # why each of the others got none, by row
+    filled: pd.DataFrame
     notes: list[str]
 
 
@@ -37,10 +39,14 @@ def score_rows(model: IndexFile, table: Table, rows: Integers) -> Indexed:
             f"{table.source} lacks {listing(missing, 20)}, which the model needs by name. "
             + unknown("column", missing[0], columns)
         )
+    check_percent_forms(table, model.percent_forms)
     refused, notes = failed_requirements(table, rows, Objects(where=model.where))
     rows = np.setdiff1d(rows, refused.index.astype(int))
     raw = read_criteria(table, model.criteria, rows)
-    notes += _fill(raw, model, table, rows)
+    filled = _fill(raw, model, table, rows)
+    if len(filled):
+        owners = listing(filled["object"].unique())
+        notes.append(f"Filled {count(len(filled), 'gap')} with the model's stored values, for {owners}.")
     lacking = np.isnan(raw).any(axis=1)
     if lacking.any():
         gaps = pd.Series(gap_reasons(np.isnan(raw[lacking]), model.criteria), index=rows[lacking], dtype="str")
@@ -52,10 +58,10 @@ def score_rows(model: IndexFile, table: Table, rows: Integers) -> Indexed:
     scores = model.scale.total(values, model.coefficients)
     if not np.isfinite(scores).all():
         raise TableError(f"The values of '{labels[np.isfinite(scores).argmin()]}' are too large to compute with.")
-    return Indexed(rows, raw, values, scores, refused.sort_index(), notes)
+    return Indexed(rows, raw, values, scores, refused.sort_index(), filled, notes)
 
 
-def _fill(raw: Floats, model: IndexFile, table: Table, rows: Integers) -> list[str]:
+def _fill(raw: Floats, model: IndexFile, table: Table, rows: Integers) -> pd.DataFrame:
     gaps = np.isnan(raw)
     for j in np.flatnonzero(gaps.any(axis=0)):
         criterion = model.criteria[j]
@@ -63,10 +69,7 @@ def _fill(raw: Floats, model: IndexFile, table: Table, rows: Integers) -> list[s
         for group, value in criterion.fill_by_group.items():
             fills[table.matches(str(model.gap_group), [group])[rows]] = value
         raw[gaps[:, j], j] = fills[gaps[:, j]]
-    filled = gaps & ~np.isnan(raw)
-    owners = listing(table.frame.index[rows[filled.any(axis=1)]])
-    note = f"Filled {count(int(filled.sum()), 'gap')} with the model's stored values, for {owners}."
-    return [note] if filled.any() else []
+    return filled_cells(raw, gaps, model.criteria, table.frame.index[rows])
 
 
 def _treated(raw: Floats, criterion: FixedCriterion, labels: pd.Index) -> Floats:

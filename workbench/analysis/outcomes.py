@@ -132,8 +132,9 @@ def _scores_to_judge(result: Comparison, outcome: str) -> tuple[dict[str, Floats
         notes.append(f"Left out for being built on the outcome '{outcome}' itself: {listing(circular)}.")
     if isinstance(card, ScorecardDetails) and KEY not in circular:
         if card.fitted:
-            scores[IN_SAMPLE] = scores[KEY]
-            scores[KEY] = card.fitted.cross_validated_scores.reindex(result.problem.objects).to_numpy()
+            scores[IN_SAMPLE] = scores.pop(KEY)
+            if card.fitted.folds:
+                scores[KEY] = card.fitted.cross_validated_scores.reindex(result.problem.objects).to_numpy()
         else:
             notes.append("The scorecard is judged as typed. If it was fitted to these rows, that flatters it.")
     return {key: own for key, own in scores.items() if key not in circular}, notes

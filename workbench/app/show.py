@@ -10,7 +10,7 @@ import streamlit as st
 
 from workbench.app.widgets import workspace
 from workbench.export.pictures import png_bytes, svg_bytes
-from workbench.views.blocks import Block, Chart, Grid, Text, View, decimals
+from workbench.views.blocks import Block, Chart, Grid, Text, View, chance_text, decimals
 
 MOST_ROWS = 100_000
 VISIBLE_ROWS = 12
@@ -77,6 +77,8 @@ def grid(shown: Grid, **more: Any) -> None:
             config[name] = st.column_config.ProgressColumn(
                 format=number or "%d", min_value=low, max_value=high, color=colour, width=115
             )
+        elif name in shown.chances:
+            frame[name] = cells.map(chance_text, na_action="ignore").astype("str")
         elif number:
             config[name] = st.column_config.NumberColumn(format=number)
         elif cells.dtype.kind not in "iub":

@@ -93,8 +93,9 @@ class Workspace:
     @property
     def table(self) -> Table:
         """The table with corrections and derived columns."""
-        key = self.origin, self.study.input.model_dump_json()
-        return self.latest("table", key, lambda: working_table(self.source, self.study.input))
+        reading, objects = self.study.input, self.study.objects
+        key = self.origin, reading.model_dump_json(), bool(reading.derive) and (objects.exclude, objects.keep)
+        return self.latest("table", key, lambda: working_table(self.source, self.study))
 
     @property
     def whole(self) -> Comparison:

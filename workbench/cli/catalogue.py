@@ -23,7 +23,7 @@ def inspect(request: Request) -> None:
     from workbench.pipeline.sources import working_table
     from workbench.views.inspection import inspection_view
 
-    table = working_table(request.table, request.study.input)
+    table = working_table(request.table, request.study)
     request.show([inspection_view(table, [each.name for each in request.study.criteria] or list(table.directions))])
 
 

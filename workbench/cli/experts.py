@@ -93,7 +93,8 @@ def movement(
 
 
 def _earlier(request: Request, since: str) -> Request:
-    """An earlier study stands alone, on this table if it names none. A table takes today's settings."""
+    """An earlier study stands alone, on this table if it names none. A table takes today's settings,
+    but not the corrections, which belong to today's cells."""
     if since.lower().endswith(".toml"):
         earlier = Request(study_file=Path(since), plugins=request.plugins)
         if not (earlier.study.input.path or earlier.study.input.example):
@@ -103,5 +104,8 @@ def _earlier(request: Request, since: str) -> Request:
     from workbench.pipeline.sources import name_source
 
     earlier = replace(request, file=since, save_study=None, notes=[])
-    earlier.study = name_source(since, request.study)
+    earlier.study = name_source(since, request.study).changed(input={"corrections": ()})
+    left_out = [*request.study.objects.exclude, *(request.options["exclude"] or ())]
+    earlier.study = earlier.study.changed(objects={"exclude": earlier.table.objects_among(left_out)})
+    earlier.options = request.options | {"corrections": None, "exclude": None}
     return earlier

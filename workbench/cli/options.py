@@ -74,12 +74,8 @@ def criteria(
     goalposts: Annotated[Texts, option("Criteria", "COLUMN=LOW:HIGH", "Fixed bounds for scaling.")] = None,
     group: Annotated[Texts, option("Criteria", "MEMBER=GROUP", "Put a criterion or a group in a group.")] = None,
     geometric: Annotated[Texts, option("Criteria", "GROUP", "Aggregate it by the geometric mean.")] = None,
-    derive: Annotated[Texts, option("Criteria", "NAME=EXPRESSION", "Add a computed column.")] = None,
 ) -> dict[str, Any]:
     orders = pairs(order, "--order", lambda levels: [level.strip() for level in levels.split("<")])
-    derived = [text.partition("=") for text in derive or ()]
-    if lacking := [name for name, equals, _ in derived if not equals]:
-        raise StudyError(f"--derive takes NAME=EXPRESSION, but got '{lacking[0]}'.")
     return {
         "maximize": maximize,
         "minimize": minimize,
@@ -93,8 +89,16 @@ def criteria(
         "goalposts": pairs(goalposts, "--goalposts", lambda ends: [float(end) for end in ends.partition(":")[::2]]),
         "groups": _lists([(parent, member) for member, parent in pairs(group, "--group").items()]),
         "geometric": geometric,
-        "derive": {name.strip(): expression for name, _, expression in derived},
     }
+
+
+def deriving(
+    derive: Annotated[Texts, option("Criteria", "NAME=EXPRESSION", "Add a computed column.")] = None,
+) -> dict[str, Any]:
+    derived = [text.partition("=") for text in derive or ()]
+    if lacking := [name for name, equals, _ in derived if not equals]:
+        raise StudyError(f"--derive takes NAME=EXPRESSION, but got '{lacking[0]}'.")
+    return {"derive": {name.strip(): expression for name, _, expression in derived}}
 
 
 def objects(

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 PANEL = "Outcomes and scorecards"
-WITHOUT_CRITERIA = (source, options.objects, options.reading, writing)
+WITHOUT_CRITERIA = (source, options.deriving, options.objects, options.reading, writing)
 
 Outcome = Annotated[str | None, option("Outcome", "COLUMN", "The column that says what really happened.")]
 Good = Annotated[Texts, option("Outcome", "VALUE", "A value that counts as good. All others are bad.")]
@@ -205,7 +205,7 @@ def _show(request: Request, groups: dict[str, Callable[[], list["View"]]]) -> No
         try:
             views += titled(name, make())
         except OneSidedOutcome as error:
-            views.append(View(name, str(error)))
+            views.append(View(name, str(error), group=name))
     request.show(views)
 
 

@@ -171,7 +171,7 @@ def writing(
 
 
 Group = Callable[..., dict[str, Any]]
-_STUDY_GROUPS = (options.criteria, weighting, options.objects, options.methods)
+_STUDY_GROUPS = (options.criteria, options.deriving, weighting, options.objects, options.methods)
 READING: tuple[Group, ...] = (source, options.reading)
 RANKING: tuple[Group, ...] = (source, *_STUDY_GROUPS, options.reading, running)
 

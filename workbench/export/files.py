@@ -84,10 +84,13 @@ def views_bytes(views: Sequence[View], kind: str, notes: Sequence[str] = (), cha
 
 def _first_table(views: Sequence[View]) -> pd.DataFrame:
     """The first table, with those of the same title below it: one for each group, if there are groups."""
-    grids = [(view.title, grid) for view in views for grid in view.grids]
+    grids = [(view, grid) for view in views for grid in view.grids]
     if not grids:
         raise WorkbenchError(f"There is no table to write. {views[0].finding}")
-    alike = {title: grid.flat for title, grid in grids if grid.title == grids[0][1].title}
-    if len(alike) == 1:
-        return grids[0][1].flat
-    return Grid("", pd.concat(alike).droplevel(1).rename_axis("View")).flat
+    first_view, first = grids[0]
+    alike = [(view, grid.flat) for view, grid in grids if grid.title == first.title]
+    if len(alike) == 1 and not first_view.group:
+        return first.flat
+    by_group = first_view.group and len({view.group for view, _ in alike}) == len(alike)
+    stacked = pd.concat({view.group if by_group else view.title: flat for view, flat in alike})
+    return Grid("", stacked.droplevel(1).rename_axis("Group" if by_group else "View")).flat

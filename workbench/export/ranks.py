@@ -5,32 +5,41 @@ from typing import Any
 import pandas as pd
 
 from workbench.core.comparison import Comparison
+from workbench.core.problem import Integers
+from workbench.tables.table import Table
 from workbench.views.blocks import distinct
 from workbench.views.ranking import filled_criteria
 
 
-def source_columns(result: Comparison) -> pd.DataFrame:
+def source_columns(table: Table, rows: Integers) -> pd.DataFrame:
     """The table's own columns, so that results join back to it. Names are included unless they are the labels."""
-    names, frame = result.table.names, result.table.frame
-    if len(names.columns) != 1 or not names.iloc[:, 0].astype("str").array.equals(frame.index.astype("str").array):
-        frame = pd.concat([names, frame], axis=1)
-    return frame.iloc[result.kept]
+    names, labels = table.names, table.frame.index.astype("str")
+    are_labels = len(names.columns) == 1 and names.iloc[:, 0].astype("str").array.equals(labels.array)
+    wanted = [*(() if are_labels else names), *table.frame]
+    return pd.DataFrame({name: table.as_written(name) for name in wanted}, table.frame.index, copy=False).iloc[rows]
+
+
+def beside_source(
+    pieces: list[pd.DataFrame], filled: pd.DataFrame, unranked: pd.Series, table: Table, rows: Integers
+) -> pd.DataFrame:
+    """The labels of `rows`, the `pieces`, any remarks, and the table's own columns."""
+    objects = table.frame.index[rows]
+    remarks = {"filled": filled_criteria(filled), "unranked": unranked}
+    remarked = [each.reindex(objects).rename(name) for name, each in remarks.items() if len(each)]
+    parts = [objects.to_frame(name="object"), *pieces, *remarked, source_columns(table, rows)]
+    flat = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+    return flat.set_axis(distinct(flat.columns), axis=1)
 
 
 def ranks_table(result: Comparison) -> pd.DataFrame:
     """Each object's label, its ranks and scores, remarks on it, and its row of the table."""
     pieces = [
-        result.objects.to_frame(name="object"),
         result.consensus[["rank", "score"]].add_prefix("consensus_"),
         result.spread.add_suffix("_rank"),
         result.ranks.add_suffix("_rank"),
         result.scores.add_suffix("_score"),
     ]
-    for name, remarks in (("filled", filled_criteria(result)), ("unranked", result.unranked)):
-        if len(remarks):
-            pieces.append(remarks.reindex(result.objects).rename(name))
-    table = pd.concat([piece.reset_index(drop=True) for piece in (*pieces, source_columns(result))], axis=1)
-    return table.set_axis(distinct(table.columns), axis=1)
+    return beside_source(pieces, result.filled, result.unranked, result.table, result.kept)
 
 
 def ranks_json(result: Comparison) -> dict[str, Any]:
@@ -43,6 +52,6 @@ def ranks_json(result: Comparison) -> dict[str, Any]:
         "unranked": {str(label): reason for label, reason in result.unranked.items()},
         "filled": result.filled.astype("str").to_dict("records"),
         "skipped": result.skipped,
-        "columns": source_columns(result),
+        "columns": source_columns(result.table, result.kept),
         "notes": result.notes,
     }

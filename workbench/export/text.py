@@ -15,7 +15,7 @@ CELLS_AT_ONCE = 1_000_000
 # A spreadsheet runs a cell that starts like this, unless it is a plain number.
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _LARGE = pd.DataFrame | pd.Series | pd.Index
-_NUMBER = re.compile(r"[+-]?[\d.,]*%?")
+_NUMBER = re.compile(r"(?:[+-]?[\d.,]*%?|[+-]+)")
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
@@ -23,7 +23,7 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     import pyarrow as pa
 
     columns = [cells if pd.api.types.is_numeric_dtype(cells) else _inert(cells) for _, cells in frame.items()]
-    table = pa.table([pa.array(cells) for cells in columns], names=list(_inert(pd.Series(frame.columns))))
+    table = pa.table([pa.array(_dense(cells)) for cells in columns], names=list(_inert(pd.Series(frame.columns))))
     step = max(1, CELLS_AT_ONCE // max(1, len(columns)))
     parts = [slice(start, start + step) for start in range(0, max(1, len(frame)), step)]
     buffer = io.BytesIO()
@@ -37,6 +37,10 @@ def _csv_part(table: Any, rows: slice) -> bytes:
     buffer = pyarrow.BufferOutputStream()
     pyarrow.csv.write_csv(table[rows], buffer, pyarrow.csv.WriteOptions(include_header=not rows.start))
     return bytes(buffer.getvalue())
+
+
+def _dense(cells: pd.Series) -> pd.Series:
+    return cells.sparse.to_dense() if isinstance(cells.dtype, pd.SparseDtype) else cells
 
 
 def _inert(cells: pd.Series) -> pd.Series:

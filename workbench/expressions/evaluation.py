@@ -11,7 +11,7 @@ from workbench.core.wording import count
 from workbench.expressions.functions import FUNCTIONS, LONGEST_WINDOW, WINDOWS, Floats
 from workbench.expressions.syntax import ExpressionError, Step, parse, quoted
 from workbench.tables.cells import folded
-from workbench.tables.table import Table
+from workbench.tables.table import OR_IGNORE, Table
 
 # Columns and texts stay steps until it is known whether they are wanted as numbers.
 Value = Floats | Step
@@ -128,7 +128,7 @@ class _Run:
         try:
             return np.ascontiguousarray(self.table.numbers(value.word, self.rows))
         except TableError as error:
-            why = str(error)
+            why = str(error).replace(OR_IGNORE, "")
             if self.is_text(value):
                 why = f"'{value.word}' holds text, not numbers. Compare it with quoted text, by == or !=."
             raise ExpressionError(self.text, value.position, why) from None

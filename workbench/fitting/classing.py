@@ -16,7 +16,8 @@ from workbench.core.sections.outcome import MAX_CLASSES, MIN_SHARE, Outcome
 from workbench.core.wording import count, listing
 from workbench.kernels.classing import best_cuts
 from workbench.tables.cells import folded, shown
-from workbench.tables.table import Table, from_frame
+from workbench.tables.frames import from_frame
+from workbench.tables.table import Table
 
 EVERY_GAP_UP_TO, QUANTILES = 2048, 256
 FEW_CATEGORIES = 20  # up to which a mix of numbers and text, such as 1, 2-3 and 4+, is taken as categories

@@ -15,7 +15,9 @@ from workbench.core.sections.base import EMPTY, ByName, Section
 from workbench.core.sections.outcome import Line, Lines, by_column
 from workbench.core.wording import count, listing
 from workbench.tables.cells import folded, shown
-from workbench.tables.table import Table, from_frame
+from workbench.tables.frames import from_frame
+from workbench.tables.percentages import PercentForm, check_percent_forms
+from workbench.tables.table import Table
 
 HEADINGS = ("Column", "At least", "Below", "Category", "Points")
 BASE, MISSING, OTHER = "(base)", "(missing)", "(other)"
@@ -33,6 +35,7 @@ class ScorecardModel(Section):
     base: float = 0
     points: Lines
     derive: ByName[str] = EMPTY
+    percent_forms: ByName[PercentForm] = EMPTY
 
     @property
     def columns(self) -> list[str]:
@@ -41,6 +44,7 @@ class ScorecardModel(Section):
     def score(self, table: Table | pd.DataFrame, rows: Integers | None = None) -> tuple[Floats, pd.Series, list[str]]:
         """Scores, with NaN where no line fits a cell; the reason for each of those, by label; and notes."""
         table = self._with_derived(table if isinstance(table, Table) else from_frame(table))
+        check_percent_forms(table, self.percent_forms)
         rows = np.arange(len(table.frame)) if rows is None else rows
         scores, reasons, notes = np.full(len(rows), float(self.base)), np.full(len(rows), "", object), []
         for column, lines in by_column(self.points).items():

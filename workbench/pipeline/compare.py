@@ -50,7 +50,7 @@ def compare(
     study = load_study(study) if isinstance(study, str | Path) else study
     study = with_options(name_source(data, study), given)
     source = load_table(data, study.input)
-    table = working_table(source, study.input)
+    table = working_table(source, study)
     study, criteria_notes = settle_criteria(table, study, given)
     study, passed_over, method_notes = settle_methods(study)
     check_voters(study.consensus, study.methods.run)
@@ -115,7 +115,7 @@ def _rank(source: Table, table: Table, study: Study, rows: Integers, prepared: P
 def _rank_within_groups(source: Table, table: Table, study: Study, rows: Integers, cache: Cache) -> Comparison:
     by = str(study.objects.by)
     groups: dict[str, Comparison] = {}
-    reasons, groups_by_note = [], defaultdict(list)
+    reasons, gap_notes, groups_by_note = [], [], defaultdict(list)
     members_of = _members(table, by, rows)
     if sizes := [len(members) for name, members in members_of if not pd.isna(name)]:
         largest = next(members for name, members in members_of if len(members) == max(sizes) and not pd.isna(name))
@@ -126,6 +126,7 @@ def _rank_within_groups(source: Table, table: Table, study: Study, rows: Integer
         labels = table.frame.index[members]
         if pd.isna(name):
             reasons.append(pd.Series(f"no value for '{by}'", index=labels))
+            gap_notes.append(f"Gaps in '{by}' leave {count(len(labels), 'object')} unranked: {listing(labels)}.")
             continue
         alone = study.changed(objects={"by": None, "keep": {**study.objects.keep, by: [name]}})
         try:
@@ -150,7 +151,7 @@ def _rank_within_groups(source: Table, table: Table, study: Study, rows: Integer
         parts=tuple(each.parts[0] for each in groups.values()),
         unranked=_in_table_order(pd.concat(reasons), table),
         filled=pd.concat([each.filled for each in groups.values()], ignore_index=True),
-        notes=[f"Ranks and scales hold within each '{by}': {count(len(groups), 'group')}.", *notes],
+        notes=[f"Ranks and scales hold within each '{by}': {count(len(groups), 'group')}.", *gap_notes, *notes],
         skipped={key: why for each in groups.values() for key, why in each.skipped.items()},
         failed={key: why for each in groups.values() for key, why in each.failed.items()},
         groups=groups,

@@ -34,7 +34,6 @@ def fill_gaps(
     if settings.gaps == "unranked":
         return no_fills(), []
     groups = table.categories(settings.gap_group).codes[rows] if settings.gap_group else None
-    fills = [no_fills()]
     for column, missing, criterion in zip(raw.T, gaps.T, criteria, strict=True):
         if not missing.any():
             continue
@@ -43,16 +42,25 @@ def fill_gaps(
             column[missing] = known[(treat(known, criterion, labels[~missing]) * sign_of(criterion)).argmin()]
         else:
             column[missing] = _medians(column, groups, criterion)
-        done = missing & ~np.isnan(column)
-        values, which = np.unique(column[done], return_inverse=True)
-        shown = np.array([cell_text(value, criterion) for value in values], dtype=object)[which]
-        fills.append(pd.DataFrame({"object": labels[done], "criterion": criterion.name, "value": shown}, dtype=object))
-    filled = pd.concat(fills, ignore_index=True)
+    filled = filled_cells(raw, gaps, criteria, labels)
     how = {"worst": "the worst value", "median": "the median"}.get(
         settings.gaps, f"the median of the same '{settings.gap_group}'"
     )
     note = f"Filled {count(len(filled), 'gap')} with {how}, for {listing(filled['object'].unique())}."
     return filled, [note] if len(filled) else []
+
+
+def filled_cells(raw: Floats, gaps: np.ndarray, criteria: Sequence[Criterion], labels: pd.Index) -> pd.DataFrame:
+    """Those of the `gaps` that now have a value in `raw`: object, criterion, value."""
+    fills = [no_fills()]
+    for j in np.flatnonzero(gaps.any(axis=0)).tolist():
+        done = gaps[:, j] & ~np.isnan(raw[:, j])
+        values, which = np.unique(raw[done, j], return_inverse=True)
+        shown = np.array([cell_text(value, criteria[j]) for value in values], dtype=object)[which]
+        fills.append(
+            pd.DataFrame({"object": labels[done], "criterion": criteria[j].name, "value": shown}, dtype=object)
+        )
+    return pd.concat(fills, ignore_index=True)
 
 
 def _medians(column: Floats, groups: np.ndarray | None, criterion: Criterion) -> Floats | float:

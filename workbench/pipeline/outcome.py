@@ -67,7 +67,7 @@ def _good_or_bad(table: Table, settings: Outcome, rows: Integers) -> tuple[Float
         if not table.matches(name, [value]).any():
             raise StudyError(f"The outcome '{name}': " + unknown("value", value, categories.categories))
     spellings = typed.Cells.typed(list(categories.categories))
-    marks_a_gap = np.r_[spellings.among(typed.GAPS) & ~spellings.like("(?i)^none$"), True]
+    marks_a_gap = np.r_[spellings.gaps_among_levels(), True]
     good = table.matches(name, settings.good)[rows]
     values = np.where(good, 1.0, np.where(marks_a_gap[categories.codes[rows]], np.nan, 0.0))
     bad = categories[rows][values == 0].remove_unused_categories().categories

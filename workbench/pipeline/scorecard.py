@@ -14,15 +14,18 @@ from workbench.core.problem import Floats, Integers, Problem
 from workbench.core.sections.outcome import Line, Scorecard
 from workbench.core.study import Study
 from workbench.core.wording import count, listing
+from workbench.expressions import columns_in, depends_on_other_rows
 from workbench.fitting.classing import OneSidedOutcome
 from workbench.fitting.points import Points, Sample, as_points, assign_folds, cross_validated_percentiles, fit_points
 from workbench.fitting.scorecard import ScorecardModel
 from workbench.fitting.separation import Concordance, concordance
 from workbench.pipeline.outcome import Evidence, gather_evidence, predictors, refuse_outcome, sources_of
+from workbench.tables.percentages import percent_forms
 from workbench.tables.table import Table
 
 KEY = "scorecard"
 MOST_COLUMNS = 200
+PAIRED = 0.1  # of the weight, in kinds with a good and a bad row
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,13 +36,15 @@ class FittedScorecard:
     evidence: Evidence
     sample: Sample
     points: Points
-    folds: int
+    folds: int  # 0 for a table of counts, which cannot be cross-validated
     notes: list[str]
 
     @cached_property
     def cross_validated_scores(self) -> pd.Series:
         """Each object's score by classes and points that were fitted without its fold."""
         rows = self.evidence.table.frame.iloc[self.evidence.rows]
+        if not self.folds:
+            return pd.Series(np.nan, rows.index, name=KEY)
         content = pd.util.hash_pandas_object(rows[sorted(rows)], index=False).to_numpy()
         standing = cross_validated_percentiles(self.sample, assign_folds(self.sample, self.folds, content))
         scores = as_points(standing, self.points.scores(self.sample), self.sample.weights)
@@ -47,6 +52,8 @@ class FittedScorecard:
 
     @cached_property
     def cross_validated(self) -> Concordance:
+        if not self.folds:
+            return Concordance(np.nan, np.full(len(self.sample.good), np.nan))
         return concordance(self.cross_validated_scores.to_numpy(), self.sample.good, self.sample.weights)
 
     @property
@@ -83,7 +90,8 @@ class ScorecardDetails(Details):
 def fitted_scorecard(evidence: Evidence) -> FittedScorecard:
     settings, outcome = evidence.study.scorecard or Scorecard(), evidence.outcome
     goods = int(evidence.good.sum())
-    if min(goods, bads := len(evidence.good) - goods) < settings.folds:
+    folds = 0 if _holds_counts(evidence) else settings.folds
+    if min(goods, bads := len(evidence.good) - goods) < folds:
         raise OneSidedOutcome(
             f"The outcome '{outcome.column}' has {count(goods, 'good')} and {count(bads, 'bad')}. A "
             f"scorecard needs at least {settings.folds} of each, one for each fold of its cross-validation."
@@ -102,12 +110,38 @@ def fitted_scorecard(evidence: Evidence) -> FittedScorecard:
             f"Your cuts of {listing(moved)} hold in every fold. If you chose them by looking at the outcome, "
             "the cross-validated figures are somewhat too high."
         )
+    if not folds:
+        notes.append(
+            "The rows are counts of goods and of bads, which cannot be held out one by one, so the scorecard's "
+            "Gini is in-sample. To cross-validate it, give a row for each object."
+        )
     description = (
         f"Fitted ({settings.fit}) to {count(len(evidence.rows), 'object')}, "
         f"with '{outcome.column}' good when it is {listing(outcome.good)}."
     )
     model = _model(evidence.table, evidence.study, points.base, points.lines(), description)
-    return FittedScorecard(model, evidence, sample, points, settings.folds, evidence.notes + notes)
+    return FittedScorecard(model, evidence, sample, points, folds, evidence.notes + notes)
+
+
+def _holds_counts(evidence: Evidence) -> bool:
+    """Whether rows stand for all the goods, or all the bads, of one kind, with their number as the row weight.
+
+    Holding such a row out would leave its kind with the opposite outcome alone, and turn the Gini round.
+    """
+    table, study = evidence.table, evidence.study
+    if not np.ptp(evidence.weights):
+        return False
+    tallied = sources_of([evidence.outcome.column, *columns_in(str(study.objects.row_weights), table)], study, table)
+    kinds = [
+        name for name in table.frame if name not in study.ignore and not tallied & sources_of([name], study, table)
+    ]
+    used = [*(study.scorecard.columns if study.scorecard else ()), *kinds]
+    cells = pd.DataFrame({name: table.column(name).array[evidence.rows] for name in used})
+    if cells.empty:
+        return False
+    kind = pd.util.hash_pandas_object(cells, index=False)
+    alone = ~pd.DataFrame({"kind": kind, "good": evidence.good}).duplicated(keep=False)
+    return bool(alone.all() and np.average(kind.duplicated(keep=False), weights=evidence.weights) >= PAIRED)
 
 
 def typed_model(table: Table, study: Study) -> ScorecardModel | None:
@@ -121,9 +155,12 @@ def typed_model(table: Table, study: Study) -> ScorecardModel | None:
 
 
 def _model(table: Table, study: Study, base: float, lines: list[Line], description: str) -> ScorecardModel:
-    needed = sources_of({line.column for line in lines}, study, table)
-    derive = {name: expression for name, expression in study.input.derive.items() if name in needed}
-    return ScorecardModel.parse({"description": description, "base": base, "points": lines, "derive": derive})
+    """A column that depends on other rows is not stored, so a later table must hold it: a row scores alone."""
+    needed, derived = sources_of({line.column for line in lines}, study, table), study.input.derive
+    derive = {name: each for name, each in derived.items() if name in needed and not depends_on_other_rows(each, table)}
+    forms = percent_forms(table, sorted(needed - derived.keys()))
+    settings = {"description": description, "base": base, "points": lines}
+    return ScorecardModel.parse(settings | {"derive": derive, "percent_forms": forms})
 
 
 def scorecard_ranking(table: Table, rows: Integers, problem: Problem, study: Study) -> tuple[Ranking, list[str]]:

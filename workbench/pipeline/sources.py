@@ -5,16 +5,20 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from workbench.core.errors import StudyError, TableError, unknown
 from workbench.core.files import bundled_folder
-from workbench.core.sections.data import Input
+from workbench.core.problem import Floats
+from workbench.core.sections.data import Input, Objects
 from workbench.core.study import Study
 from workbench.core.study_file import load_study
-from workbench.expressions import evaluate
+from workbench.expressions import ExpressionError, depends_on_other_rows, evaluate
+from workbench.pipeline.selection import kept_rows
+from workbench.tables.frames import from_frame
 from workbench.tables.read import read
-from workbench.tables.table import Table, from_frame
+from workbench.tables.table import Table
 
 Data: TypeAlias = str | Path | Table | pd.DataFrame | None
 OPENING_EXAMPLE = "cars"
@@ -78,14 +82,27 @@ def read_options(settings: Input) -> dict[str, Any]:
     return settings.model_dump(include={"sheet", "header_row", "name", "transposed", "decimal"})
 
 
-def working_table(table: Table, settings: Input) -> Table:
+def working_table(table: Table, study: Study) -> Table:
     """The table with the study's corrections and derived columns."""
-    if settings.corrections:
-        table = table.corrected((each.object, each.column, each.value) for each in settings.corrections)
-    for name, expression in settings.derive.items():
+    if corrections := study.input.corrections:
+        table = table.corrected((each.object, each.column, each.value) for each in corrections)
+    for name, expression in study.input.derive.items():
         if name in table.frame or name in table.names:
             raise StudyError(f"The table already has a column '{name}'. Give the derived one another name.")
         frame = table.frame.copy(deep=False)
-        frame[name] = evaluate(expression, table)
+        frame[name] = _derived(expression, table, study.objects)
         table = replace(table, frame=frame)
     return table
+
+
+def _derived(expression: str, table: Table, filters: Objects) -> Floats:
+    """A cell that is no number does not matter in an object that is left out."""
+    try:
+        return evaluate(expression, table)
+    except ExpressionError:
+        if depends_on_other_rows(expression, table):
+            raise
+    keep = {name: values for name, values in filters.keep.items() if name in table.frame or name in table.names}
+    rows, values = kept_rows(table, filters.changed(keep=keep))[0], np.full(len(table.frame), np.nan)
+    values[rows] = evaluate(expression, table, rows)
+    return values

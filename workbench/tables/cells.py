@@ -25,6 +25,7 @@ def _spellings(marks: list[str]) -> pa.Array:
 
 GAPS_AMONG_WORDS = _spellings(_SIGNS + _SHORT)  # there 'NA' may be Namibia, and 'none' a level
 GAPS = _spellings(_SIGNS + _SHORT + _WORDS)
+_PLUSES = _spellings(["+", "++", "+++"])
 
 
 def flags(answers: pa.Array) -> np.ndarray:
@@ -118,7 +119,15 @@ class Cells:
         return pd.array(self.text, dtype="str")
 
     def as_words(self) -> pd.api.extensions.ExtensionArray:
-        return pd.array(blanked(self.text, self.among(GAPS_AMONG_WORDS)), dtype="str")
+        return pd.array(blanked(self.text, self.among(GAPS_AMONG_WORDS) & ~self.minus_grades()), dtype="str")
+
+    def minus_grades(self) -> np.ndarray:
+        """Dashes mark a gap, except beside + or ++."""
+        return self.like("^-+$") if self.among(_PLUSES).any() else np.zeros(len(self), bool)
+
+    def gaps_among_levels(self) -> np.ndarray:
+        """Here 'none' is more likely a level than a gap."""
+        return np.asarray(self.among(GAPS) & ~self.like("(?i)^none$") & ~self.minus_grades())
 
 
 class Numbers(Cells):

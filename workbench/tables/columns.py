@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from workbench.core.wording import listing
 from workbench.tables.cells import Cells, Numbers
-from workbench.tables.numerals import Convention, Reading, mostly_numbers, read_numbers, read_plain
+from workbench.tables.numerals import GAP_REPAIR, Convention, Reading, mostly_numbers, read_numbers, read_plain
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -39,15 +39,23 @@ def read_column(cells: Cells, convention: Convention) -> Column:
         return Column(values, reading=Reading(values, set(cells.marks)))
     plain = read_plain(cells, convention)
     if plain is None and not mostly_numbers(cells):
-        return Column(cells.as_words(), cells)
+        return _words(cells)
     reading = plain or read_numbers(cells, convention)
+    if not plain and not reading.fault and np.isnan(reading.values).all() and _words(cells).values.dropna().size:
+        return _words(cells)  # nothing but 'none' or 'NA', which are gaps only among numbers
     if reading.fault:
         return Column(cells.as_words(), cells, reading)
     if are_codes(cells):
         reading.repairs = ["Kept {} as text, because numbers with leading zeros or very many digits look like codes."]
         return Column(cells.as_words(), cells, reading)
-    says_it_all = plain and not np.isinf(reading.values).any()
+    says_it_all = plain and not np.isinf(reading.values).any() and not spelling_matters(cells)
     return Column(_narrowed(reading.values), None if says_it_all else cells, reading)
+
+
+def _words(cells: Cells) -> Column:
+    words = cells.as_words()
+    repairs = [GAP_REPAIR] if words.isna().sum() > cells.blanks else []
+    return Column(words, cells, Reading(np.empty(0), repairs=repairs))
 
 
 def read_columns(cells: Mapping[str, Cells], convention: Convention) -> tuple[dict[str, Column], Convention]:
@@ -78,6 +86,15 @@ def are_codes(cells: Cells) -> bool:
     """Whole numbers, some with leading zeros or more digits than a float holds: postcodes, account numbers."""
     sample = cells.sample()
     return bool(sample.like(r"^(0\d\d|\d{16})").any() and not sample.like(r"\d\D|\D\d").any())
+
+
+def spelling_matters(cells: Cells) -> bool:
+    """Numbers that may be identifiers, which would not survive as numbers: 01, +4930123, 12E3, 1.10 beside 1.9."""
+    sample = cells.take(slice(5000))
+    if sample.stored.all():
+        return False
+    sections = sample.like(r"^\d+\.[1-9]0$").any() and sample.like(r"^\d+\.\d$").any()
+    return bool(sections or sample.like(r"^(0\d+|\+\d{7,}|\d+[eE]\d+)$").any())
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:

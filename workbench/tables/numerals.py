@@ -12,12 +12,14 @@ import pyarrow.compute as pc
 from workbench.tables.cells import GAPS, Cells, Numbers, blanked, flags
 
 MARK_NAMES = {".": "point", ",": "comma"}
+GAP_REPAIR = "Read marks for a missing value as gaps in {}."
 _COMMA_REPAIR = "Read the comma as the decimal mark in {}."
 _OTHER = {".": ",", ",": "."}
 _LOOKALIKES = {"-": "−–‑", " ": "\u00a0\u202f\u2009\u2007", "'": "’", "": "\u200b\u200e\u200f\ufeff"}
 _SYMBOLS = "$€£¥₹₽₩₺₪₫₴₦฿¢￥"
 _CODES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|RUB|kr|zł|Kč"
 _UNIT = rf"(?:[{_SYMBOLS}%‰]|(?:US|R|C|A|AU|CA|NZ|HK)\$|{_CODES})"
+_ACCOUNTING_ZERO = rf"^({_UNIT}) *-$|^- *({_UNIT})$".replace("%‰", "")
 _AROUND_DIGITS = _SYMBOLS + ascii_letters + "łč%‰()+- "
 
 
@@ -109,7 +111,7 @@ def read_numbers(cells: Cells, convention: Convention) -> Reading:
     cells = Cells(blanked(cells.text, gaps), cells.stored & ~gaps)
     reading = read_plain(cells, convention) or _read_written(cells, convention)
     if gaps.any():
-        reading.repairs.append("Read marks for a missing value as gaps in {}.")
+        reading.repairs.append(GAP_REPAIR)
     return reading
 
 
@@ -152,6 +154,8 @@ def _plain_signs(text: pa.Array) -> pa.Array:
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         for plain, others in _LOOKALIKES.items():
             text = pc.replace_substring_regex(text, f"[{others}]", plain)
+    if _holds(text, "-"):
+        text = pc.replace_substring_regex(text, _ACCOUNTING_ZERO, r"\10\2")
     return text
 
 
@@ -188,6 +192,9 @@ def _mixed_units(cells: Cells, values: np.ndarray) -> tuple[int, str] | None:
         return int(other.argmax()), f"is not in {unit}, as cells above it are"
     bare = ~marked & (np.abs(values) > 0)
     if unit == "%" and bare.any() and np.abs(values[bare]).max() <= 1:
+        if marked.sum() < bare.sum():
+            row = int(marked.argmax())
+            return row, f"stands among fractions, where it would be written {values[row] / 100:g}"
         row = int(bare.argmax())
         return row, f"stands among percentages, and could mean {values[row]:g}% or {values[row] * 100:g}%"
     return None

@@ -1,10 +1,9 @@
 """A table of objects and columns, and the ways to take a column out of it."""
 
-import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,13 @@ import pandas as pd
 from workbench.core.errors import TableError, unknown
 from workbench.core.wording import listing
 from workbench.tables.cells import GAPS, Cells, folded
-from workbench.tables.columns import Column, read_column, read_columns, repair_notes
-from workbench.tables.factors import FACTOR, Factors, find_factors, read_factors
-from workbench.tables.limits import MAX_COLUMNS, MAX_OBJECTS, check_limit
-from workbench.tables.names import joined, locate, made_unique
+from workbench.tables.columns import Column, read_column, repair_notes, spelling_matters
+from workbench.tables.names import locate
 from workbench.tables.numerals import Convention, mostly_numbers, read_numbers
 
-__all__ = ["Layout", "Table", "from_frame", "locate"]
+OR_IGNORE = ", or leave out the column (--ignore COLUMN)"
+
+__all__ = ["Layout", "Table", "locate"]
 
 
 @dataclass(frozen=True)
@@ -53,19 +52,6 @@ class Table:
     unclear: frozenset[str] = field(default=frozenset(), repr=False)
     convention: Convention = field(default=Convention(), repr=False)
 
-    @cached_property
-    def digest(self) -> str:
-        """Changes with any cell, label, direction or weight."""
-        kinds = [list(kind.categories) if hasattr(kind, "categories") else kind for kind in self.frame.dtypes]
-        ordered = [getattr(kind, "ordered", None) for kind in self.frame.dtypes]
-        about = (list(self.names), list(self.frame), kinds, ordered, self.directions, self.weights, self.convention)
-        digest = hashlib.sha256(repr(about).encode())
-        columns = [column for frame in (self.frame, self.names) for _, column in frame.items()]
-        typed = [pd.Series(cells.as_typed()) for cells in self.typed.values()]
-        for each in [self.frame.index, *columns, *typed]:
-            digest.update(pd.util.hash_pandas_object(each, index=False).to_numpy().tobytes())
-        return digest.hexdigest()
-
     @property
     def numeric_columns(self) -> list[str]:
         return [name for name, kind in self.frame.dtypes.items() if _is_numeric(kind)]
@@ -80,6 +66,17 @@ class Table:
             if name in frame:
                 return frame[name]
         raise TableError(f"{self.source}: " + unknown("column", name, [*self.names, *self.frame]))
+
+    def objects_among(self, labels: Iterable[str]) -> list[str]:
+        present = self.frame.index.astype("str")
+        return [label for label in labels if label in present]
+
+    def as_written(self, name: str) -> pd.Series:
+        """A column to hand back: text and identifiers as they were typed, and other numbers as numbers."""
+        column = self.column(name)
+        if name in self.typed and (may_be_text(column.dtype) or self._are_identifiers(name)):
+            return pd.Series(self.typed[name].as_typed(), column.index, name=name)
+        return column
 
     def numbers(self, name: str, rows: np.ndarray | None = None) -> np.ndarray:
         """A column as finite numbers, with NaN for gaps. With `rows` (positions), the others do not count."""
@@ -107,11 +104,8 @@ class Table:
 
     def levels(self, name: str, levels: Sequence[str], rows: np.ndarray | None = None) -> np.ndarray:
         """Each cell's place in `levels`, from 1, with NaN for gaps. `rows` is as in `numbers`."""
-        codes, spellings, places = self._match(name, levels)
-        codes = codes if rows is None else codes[rows]
-        gaps = spellings.among(GAPS)
-        if not _is_numeric(self.column(name).dtype):
-            gaps &= ~spellings.like("(?i)^none$")  # among words, more likely a level that was forgotten
+        codes, spellings, places = self._match(name, levels, rows)
+        gaps = spellings.among(GAPS) if _is_numeric(self.column(name).dtype) else spellings.gaps_among_levels()
         if (strange := np.r_[np.isnan(places) & ~gaps, False][codes]).any():
             why = f"is none of the levels {listing(levels, most=12)}"
             raise self._error(name, int(strange.argmax()), rows, why, "Add it to the levels if it is one. ")
@@ -128,6 +122,8 @@ class Table:
         ordered = getattr(column.dtype, "ordered", False)
         if ordered:
             codes, found = column.cat.codes.to_numpy(), column.cat.categories
+        elif self._are_identifiers(name):
+            codes, found = _factorized(self.as_written(name).where(column.notna()), sort=True)
         else:
             codes, found = _factorized(column, sort=_is_numeric(column.dtype))
         spellings = pd.Series(Cells.of(pd.Series(found)).as_typed())
@@ -147,7 +143,15 @@ class Table:
         for row, (label, name, text) in zip(rows, corrections, strict=True):
             if name not in self.frame:
                 raise TableError(f"{self.source}: '{name}' names the objects. Change a name in the file itself.")
-            notes.append(f"Corrected '{name}' of '{label}' from '{old[name][row]}' to '{text}'.")
+            was = old[name][row]
+            if name in self.numeric_columns and self.layout.decimal == ",":
+                if re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text.strip()):
+                    raise TableError(
+                        f"{self.source} has decimal commas, so the correction '{text}' of '{label}' is unclear. "
+                        f"Write {text.replace('.', ',')} or {text.replace('.', '')}."
+                    )
+                was = was if name in self.typed else was.replace(".", ",")
+            notes.append(f"Corrected '{name}' of '{label}' from '{was}' to '{text}'.")
             edits[name][int(row)] = text
         return replace(self, notes=tuple(notes), recipe={})._reread(
             {name: old[name].edited(edits[name]) for name in edits}
@@ -175,21 +179,27 @@ class Table:
         notes = tuple(dict.fromkeys([*self.notes, *repair_notes(mended)]))
         return replace(self, frame=frame, notes=notes, typed={**self.typed, **cells}, unclear=unclear)
 
+    def _are_identifiers(self, name: str) -> bool:
+        return name in self.typed and _is_numeric(self.frame[name].dtype) and spelling_matters(self.typed[name])
+
     def _cells(self, name: str) -> Cells:
         return self.typed[name] if name in self.typed else Cells.of(self.column(name))
 
-    def _match(self, name: str, wanted: Sequence[str]) -> tuple[np.ndarray, Cells, np.ndarray]:
+    def _match(
+        self, name: str, wanted: Sequence[str], rows: np.ndarray | None = None
+    ) -> tuple[np.ndarray, Cells, np.ndarray]:
         """Each cell's code (-1 if blank), the spelling of each code, and its place in `wanted` or NaN."""
         column = pd.Series(self.typed[name].as_typed()) if name in self.typed else self.column(name)
-        codes, found = _factorized(column, sort=False)
+        codes, found = _factorized(column if rows is None else column.iloc[rows], sort=False)
         spellings, targets = Cells.of(pd.Series(found)), Cells.typed([str(each) for each in wanted])
         by_text = {folded(targets[at]): at + 1 for at in reversed(range(len(targets)))}
         places = np.array([by_text.get(folded(each or ""), np.nan) for each in spellings.text.to_pylist()], float)
         values = read_numbers(spellings, self.convention).values
         if column.dtype.kind == "b":
             values = np.asarray(found, float)
+        spelt = set(places) if self._are_identifiers(name) else set()
         for place, number in enumerate(read_numbers(targets, Convention()).values, 1):
-            places[np.isnan(places) & (values == number)] = place
+            places[np.isnan(places) & (values == number) & (place not in spelt)] = place
         return codes, spellings, places
 
     def _error(self, name: str, at: int, rows: np.ndarray | None, why: str, remedy: str = "") -> TableError:
@@ -201,7 +211,7 @@ class Table:
         return TableError(
             f"{self.source}: '{cell}' in column '{name}' of object '{self.frame.index[row]}' {why}. {remedy}"
             f"{'Or correct' if remedy else 'Correct'} or empty the cell (--correct OBJECT COLUMN VALUE), "
-            "leave out the object (--exclude OBJECT), or leave out the column (--ignore COLUMN)."
+            f"leave out the object (--exclude OBJECT){OR_IGNORE}."
         )
 
 
@@ -216,39 +226,11 @@ def assembled(index: pd.Index, columns: Mapping[str, Column], convention: Conven
     )
 
 
-def from_frame(frame: pd.DataFrame | pd.Series) -> Table:
-    """A Table from a DataFrame whose index names the objects. Text is read by the same rules as a file's."""
-    if isinstance(frame, pd.Series):
-        frame = frame.to_frame("value" if frame.name is None else frame.name)
-    check_limit(len(frame), MAX_OBJECTS, "objects")
-    check_limit(len(frame.columns), MAX_COLUMNS, "columns")
-    headings, notes = made_unique(pd.Index([str(each) for each in joined(frame.columns)], dtype="str"), "headings")
-    frame = frame.set_axis(headings, axis="columns").set_axis(joined(frame.index))
-
-    convention, factors = Convention(usual="."), Factors()
-    top: dict[str, Cells] = {}
-    if any(folded(str(label)) in FACTOR for label in frame.index[:2]):
-        top = {"\0": Cells.of(frame.index[:2].to_series())} | {name: Cells.of(frame[name].iloc[:2]) for name in frame}
-        factors = find_factors(top)
-        frame = frame.iloc[np.delete(np.arange(len(frame)), factors.rows)]
-    if frame.index.dtype.kind == "O" or not frame.index.is_unique:
-        labels, repeats = made_unique(frame.index, "names")
-        frame, notes = frame.set_axis(labels), notes + repeats
-
-    texts = [name for name, kind in frame.dtypes.items() if _may_be_text(kind)]
-    columns, convention = read_columns({name: Cells.of(frame[name]) for name in texts}, convention)
-    table = assembled(frame.index, columns, convention)
-    for name, column in columns.items():
-        frame[name] = column.values
-    directions, weights = read_factors(top, factors, convention)
-    return replace(table, frame=frame, notes=(*notes, *table.notes), directions=directions, weights=weights)
-
-
 def _is_numeric(kind: np.dtype) -> bool:
     return kind.kind in "biuf"
 
 
-def _may_be_text(kind: np.dtype) -> bool:
+def may_be_text(kind: np.dtype) -> bool:
     return kind.kind in "OU" and not isinstance(kind, pd.CategoricalDtype)
 
 

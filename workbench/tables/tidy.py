@@ -10,7 +10,7 @@ import pyarrow.csv
 from workbench.core.errors import TableError
 from workbench.tables.body import find_body
 from workbench.tables.cells import Cells, Numbers
-from workbench.tables.columns import are_codes
+from workbench.tables.columns import are_codes, spelling_matters
 from workbench.tables.delimited import LARGE_BYTES, Text, read_grid
 from workbench.tables.grid import Grid
 from workbench.tables.header import find_header
@@ -39,6 +39,8 @@ def read_tidy(text: Text, header_row: int | None, decimal: str | None) -> tuple[
 
 def _type_of(cells: Cells, decimal: str | None) -> pa.DataType:
     plain = read_plain(cells, Convention(given=decimal))
+    if spelling_matters(cells):
+        return pa.large_string()
     if plain and plain.marks == {"."}:
         return pa.float64()
     whole = plain and cells.blanks < len(cells) and not cells.like(r"[^-\d]|\d{18}").any()

@@ -83,12 +83,13 @@ def differences_view(result: Comparison, reference: str = CONSENSUS) -> View:
         finding = f"All rankings are equally close to {reference}"
     if by_chance := list(table.index[table["p_value"] > 0.05]):
         finding += f". A shuffle could well come as close as {listing(by_chance, quote=False)}"
-    chances = ["< 0.0001" if chance < 1e-4 else f"{chance:.2g}" for chance in table["p_value"]]
-    shown = pd.DataFrame({"Sum of ranking differences": table["srd"], "p-value": chances}).rename_axis("Ranking")
+    shown = table.set_axis(["Sum of ranking differences", "p-value"], axis=1).rename_axis("Ranking")
     caption = f"{MEASURES['srd'][1]} The p-value is the chance that a shuffled ranking comes as close."
     if reference == CONSENSUS:
         caption += " A voter helped to make the consensus, which flatters its p-value."
-    return View(title, finding + ".", [Grid(title, shown, caption, bars={shown.columns[0]: (0.0, 1.0)})])
+    return View(
+        title, finding + ".", [Grid(title, shown, caption, bars={shown.columns[0]: (0.0, 1.0)}, chances=["p-value"])]
+    )
 
 
 def audit_view(result: Comparison) -> View:

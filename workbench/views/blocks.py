@@ -28,6 +28,7 @@ class Grid:
     percent: Sequence[str] = ()  # columns of shares, from 0 to 1
     bars: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # columns drawn as bars: low, high
     missing: str = ""  # stands for a missing value
+    chances: Sequence[str] = ()  # columns of p-values
 
     @cached_property
     def flat(self) -> pd.DataFrame:
@@ -43,8 +44,10 @@ class Grid:
         return pd.DataFrame({name: self._column_text(head[name]) for name in head})
 
     def _column_text(self, cells: pd.Series) -> list[str]:
-        shown = "{:.1%}".format if cells.name in self.percent else plain_value
-        if cells.name not in self.percent and pd.api.types.is_float_dtype(cells):
+        shown: Callable[[Any], str] = "{:.1%}".format if cells.name in self.percent else plain_value
+        if cells.name in self.chances:
+            shown = chance_text
+        elif cells.name not in self.percent and pd.api.types.is_float_dtype(cells):
             shown = f"{{:z,.{decimals(cells)}f}}".format
         return [self.missing if pd.isna(cell) else shown(cell) for cell in cells.astype(object)]
 
@@ -77,6 +80,7 @@ class View:
     title: str
     finding: str
     blocks: Sequence[Block] = ()
+    group: str = ""  # of objects, if they were ranked within groups
 
     @property
     def grids(self) -> list[Grid]:
@@ -96,6 +100,10 @@ def decimals(cells: pd.Series) -> int:
     typical, largest = values[len(values) // 2], values[-1]
     most = max(3, int(2 - log10(largest))) if largest < 10 else int(min(3, max(0, 3 - log10(typical))))
     return next((k for k in range(most) if (np.abs(values.round(k) - values) <= 1e-9 * values).all()), most)
+
+
+def chance_text(chance: float) -> str:
+    return "< 0.001" if chance < 0.001 else f"{chance:.3f}"
 
 
 def plain_value(value: object) -> str:

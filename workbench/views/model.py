@@ -10,6 +10,7 @@ from workbench.core.wording import count, listing
 from workbench.fitting.scorecard import ScorecardModel
 from workbench.pipeline.treatments import cell_text
 from workbench.views.blocks import Block, Chart, Grid, Text, View, plain_value
+from workbench.views.ranking import filled_criteria
 
 CHARTED = 30
 
@@ -58,8 +59,9 @@ def _treatments(criterion: FixedCriterion) -> str:
 
 def applied_view(applied: Applied) -> View:
     table = pd.DataFrame({"Rank": applied.ranks, "Score": applied.scores})
-    if len(applied.unranked):
-        table["Why unscored"] = applied.unranked.reindex(table.index).fillna("")
+    for name, remarks in (("Filled", filled_criteria(applied.filled)), ("Why unscored", applied.unranked)):
+        if len(remarks):
+            table[name] = remarks.reindex(table.index).fillna("")
     table = table.sort_values("Rank", kind="stable").rename_axis("Object")
     first = table.index[table["Rank"].fillna(0) == 1]
     names = listing(first, 3, quote=False)

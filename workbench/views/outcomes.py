@@ -107,11 +107,11 @@ def comparison_blocks(found: Validation) -> list[Block]:
     ends = {measure: name, f"{measure}_low": "95% from", f"{measure}_high": "95% to"}
     titles |= ends | {"difference": "Against best"}
     table = summary[list(titles)].rename(columns=titles)
-    table["p"] = ["" if np.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}" for p in summary["p_adjusted"]]
+    table["Adjusted p"] = summary["p_adjusted"]
     if summary["objects"].nunique() > 1:
         table["Objects"] = summary["objects"]
     caption = (
-        f"{MEANING[measure]} p is how often chance alone would give such a gap to the best "
+        f"{MEANING[measure]} Adjusted p is how often chance alone would give such a gap to the best "
         "(a paired test, with Holm's correction for making several)."
     )
     caption += " The in-sample row flatters the scorecard, and is not tested." * found.cross_validated
@@ -121,7 +121,7 @@ def comparison_blocks(found: Validation) -> list[Block]:
     drawn = drawn.set_axis(labels).drop(IN_SAMPLE, errors="ignore").dropna(subset="value")
     blocks: list[Block] = [
         Chart(f"{name} of each ranking", lambda: charts.outcomes.intervals(drawn, name)),
-        Grid(f"Rankings against {found.outcome.column}", table.set_axis(labels), caption),
+        Grid(f"Rankings against {found.outcome.column}", table.set_axis(labels), caption, chances=["Adjusted p"]),
     ]
     if found.outcome.good:
         names = [f"{_label(found, key)}  {summary.loc[key, 'auc']:.3f}" for key in found.curves]

@@ -7,7 +7,7 @@ from workbench.analysis.dominance import hasse_diagram, layers, relatives
 from workbench.core.comparison import Comparison
 from workbench.core.wording import count
 from workbench.views.blocks import Block, Chart, Grid, Text, View
-from workbench.views.ranking import object_names
+from workbench.views.ranking import filled_criteria, object_names
 
 MEANING = (
     "One object dominates another when it is at least as good on every criterion and better on one. Layer 1 holds "
@@ -52,4 +52,6 @@ def _described(result: Comparison, layer: pd.Series, labels: pd.Index) -> pd.Dat
     places = pd.DataFrame({"Layer": layer.loc[labels], "Consensus rank": result.consensus["rank"].loc[labels]})
     places = places.sort_values(list(places), kind="stable")
     cells = [result.table.column(name).loc[places.index] for name in result.problem.criteria[:30]]
+    if len(filled := filled_criteria(result.filled)):
+        places["Filled"] = filled.reindex(places.index).fillna("")
     return pd.concat([places, *cells], axis=1).rename_axis("Object")

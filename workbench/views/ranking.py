@@ -83,12 +83,12 @@ def _winners(result: Comparison) -> pd.Index:
     return result.problem.objects[result.ranking().ranks == 1]
 
 
-def filled_criteria(result: Comparison) -> pd.Series:
+def filled_criteria(filled: pd.DataFrame) -> pd.Series:
     """For each object with filled gaps, which cells and with what."""
-    if result.filled.empty:
+    if filled.empty:
         return pd.Series(dtype=object)
-    cells = result.filled["criterion"].astype("str") + " = " + result.filled["value"].astype("str")
-    return (cells + "; ").groupby(result.filled["object"].to_numpy()).sum().astype("str").str.removesuffix("; ")
+    cells = filled["criterion"].astype("str") + " = " + filled["value"].astype("str")
+    return (cells + "; ").groupby(filled["object"].to_numpy()).sum().astype("str").str.removesuffix("; ")
 
 
 def ranking_grid(result: Comparison, *, with_criteria: bool = False) -> Grid:
@@ -102,7 +102,7 @@ def ranking_grid(result: Comparison, *, with_criteria: bool = False) -> Grid:
         groups = result.table.categories(by)[result.kept]
         columns.insert(0, (by, pd.Series(groups, index=result.objects)))
         order.append(groups.codes.astype(np.uint32))  # objects without a group come last
-    for name, remarks in (("Filled", filled_criteria(result)), ("Why unranked", result.unranked)):
+    for name, remarks in (("Filled", filled_criteria(result.filled)), ("Why unranked", result.unranked)):
         if len(remarks):
             columns.append((name, remarks.reindex(result.objects).fillna("")))
     first_criterion = len(columns)

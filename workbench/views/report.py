@@ -37,4 +37,4 @@ def report_views(result: Comparison, focus: object = None) -> list[View]:
 
 
 def titled(group: str, views: list[View]) -> list[View]:
-    return [replace(view, title=f"{group}: {view.title}") for view in views]
+    return [replace(view, title=f"{group}: {view.title}", group=group) for view in views]

@@ -25,10 +25,15 @@ SCALES = {
 
 
 def fitted_view(card: FittedScorecard, focus: object = None) -> View:
+    blocks, columns = _points_blocks(card.model, SCALES[card.sample.fit]), count(len(card.model.columns), "column")
+    highlighted = _highlighted(card.model, card.evidence.table, focus)
+    if not card.folds:
+        finding = f"The scorecard on {columns} has an in-sample Gini of {card.in_sample_gini:z.2f}, which flatters it."
+        return View("Scorecard", finding + highlighted, blocks)
     low, high = card.cross_validated.interval
     finding = (
-        f"The scorecard on {count(len(card.model.columns), 'column')} has a cross-validated Gini of "
-        f"{card.gini:z.2f} (95% interval {low:z.2f} to {high:z.2f}){', which could be chance' * (low <= 0)}. "
+        f"The scorecard on {columns} has a cross-validated Gini of "
+        f"{card.gini:z.2f} (95% interval {low:z.2f} to {high:z.2f}){', which could be chance' * (low <= 0 <= high)}. "
         f"Its in-sample Gini, on the rows that it was fitted to, is {card.in_sample_gini:z.2f}."
     )
     meaning = (
@@ -36,8 +41,7 @@ def fitted_view(card: FittedScorecard, focus: object = None) -> View:
         "parts of the rows was scored by classes and points fitted to the others: it is the figure to expect "
         "on new rows."
     )
-    blocks = [Text(meaning, "aside"), *_points_blocks(card.model, SCALES[card.sample.fit])]
-    return View("Scorecard", finding + _highlighted(card.model, card.evidence.table, focus), blocks)
+    return View("Scorecard", finding + highlighted, [Text(meaning, "aside"), *blocks])
 
 
 def typed_view(model: ScorecardModel, table: Table, study: Study, focus: object = None) -> View:

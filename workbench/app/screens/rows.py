@@ -52,7 +52,7 @@ def derive() -> None:
     name, expression = st.session_state.derived_name.strip(), st.session_state.derived_expression.strip()
     if not name:
         raise StudyError("Give the new column a name.")
-    working_table(space.table, Input(derive={name: expression}))
+    working_table(space.table, space.study.changed(input=Input(derive={name: expression})))
     criteria = {each.name: each for each in space.study.criteria}
     if direction := USES[st.session_state.derived_use]:
         criteria[name] = Criterion(name=name, direction=direction)
