@@ -41,8 +41,7 @@ def test_how_sure_norways_rank_is(visit, shared):
     user = visit()
     user.upload(path)
     expect(user.finding).to_contain_text("Which columns should count")
-    for box in ("More is better", "Less is better"):
-        user.page.get_by_test_id("stMultiSelect").filter(has_text=box).get_by_role("button", name="Clear all").click()
+    user.main.get_by_role("button", name="Clear all").click()
     user.choose("More is better", "Life expectancy", "Expected years", "Mean years", "Gross national")
     user.click("Rank with these")
     user.go("Data")
@@ -69,7 +68,7 @@ def test_a_report_on_pasted_suppliers(visit, tmp_path):
     ).consensus["rank"]
     user.choose("Highlight an object", "Borg")
     expect(user.finding).to_contain_text(f"{expected.idxmin()} ranks first of 7")
-    expect(user.finding).to_contain_text(f"Borg is {nth(expected['Borg'])}")
+    expect(user.finding).to_contain_text(f"Borg is joint {nth(expected['Borg'])}")
     user.go("Report")
     user.page.goto(user.download("Report", tmp_path / "report.html").as_uri())
     user.picture()
@@ -158,3 +157,18 @@ def test_a_bad_cell_is_corrected_in_place(visit, tmp_path):
     user.go("Ranking")
     expect(user.finding).to_contain_text("Ash ranks first of 4")
     expect(user.main).to_contain_text("Corrected 'cost' of 'Ash' from 'oops' to '1'")
+
+
+def test_work_survives_a_reload_and_a_typed_title_swallows_no_download(visit, tmp_path):
+    user = visit()
+    user.upload(SUPPLIERS)
+    user.click("Rank with these")
+    before = user.finding.inner_text()
+    user.page.reload()
+    expect(user.finding).to_have_text(before)
+    user.go("Report")
+    user.page.get_by_role("textbox", name="Title of the report").fill("Offers in May")
+    with user.page.expect_download():
+        user.main.get_by_role("button", name="CSV").click(delay=150)
+    user.click("Use this title")
+    assert wb.load_study(user.download("Study", tmp_path / "study.toml")).title == "Offers in May"

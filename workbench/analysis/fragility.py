@@ -15,6 +15,7 @@ from workbench.core.errors import NotApplicable, WorkbenchError
 from workbench.core.problem import Floats, Integers, Problem
 from workbench.core.sections.robustness import Robustness
 from workbench.core.study import Study
+from workbench.core.wording import listing
 from workbench.kernels.executor import one_blas_thread, run_pieces
 from workbench.kernels.ranks import kendall_tau
 from workbench.pipeline.prepare import prepare
@@ -81,6 +82,8 @@ def fragility(result: Comparison, ranking: str | None = None, *, leave_out: int 
             f"Of {problem.n:,} objects, the {len(places):,} most influential were left out in turn: those "
             "that alone set the end of a scale, the leaders, and those furthest from the rest."
         )
+    if result.skipped:
+        notes.append(f"The methods stay the same throughout, without {listing(result.skipped, 20, quote=False)}.")
     if len(result.unranked):
         notes.append("Objects that have no rank now stay out throughout.")
     ranks = {name: whole_numbers(found.ranks) for name, found in by_criterion.items()}

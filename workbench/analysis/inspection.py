@@ -10,6 +10,8 @@ import pandas as pd
 from workbench.analysis.relevance import strong_pairs
 from workbench.core.errors import TableError
 from workbench.core.wording import listing
+from workbench.tables.cells import GAPS
+from workbench.tables.numerals import looks_numeric
 from workbench.tables.table import Table
 
 NEAR_REPEAT = 0.95
@@ -26,8 +28,10 @@ KNOWN_SCALES = (
     "no/n/false, partly/partial/maybe, yes/y/true",
 )
 _LESS_IS_BETTER = re.compile(
-    r"(?<![a-z])(cost|price|delay|risk|error|loss|debt|defect|crime|poverty|unemployment|mortality|emission|rank)(e?s)?(?![a-z])"
+    r"(?<![a-z])(cost|price|delay|risk|error|loss|debt|defect|crime|poverty|unemployment|mortality|emission|rank|"
+    r"absence|accident|complaint|death|expense|failure|fee|pollution|wait|waiting|waste)(e?s)?(?![a-z])"
 )
+_NO_MEASURE = re.compile(r"(?i)(^|[\s_.-])(id|code|rank|ranking)($|[\s_.-])|^(year|no\.?|nr\.?|#)$")
 
 
 class Outlier(NamedTuple):
@@ -44,9 +48,9 @@ def describe_columns(table: Table) -> pd.DataFrame:
         if not cells.count():
             kind, values = "empty", ""
         elif name in numeric:
-            kind, values = "number", f"{cells.min():,.6g} to {cells.max():,.6g}"
+            kind, values = "number", " to ".join(map(_bound, (cells.min(), cells.max())))
         elif name in unclear:
-            kind, values = "unclear", _why_unclear(table, name)
+            kind, values = "unclear", listing(unreadable_cells(table, name).unique(), 3) or _why_unclear(table, name)
         else:
             levels = table.categories(name).categories
             kind, values = "text", listing(levels, 4 if sum(map(len, levels[:4])) < 45 else 2)
@@ -55,6 +59,17 @@ def describe_columns(table: Table) -> pd.DataFrame:
     if table.directions:
         columns["factor"] = [{1: "max", -1: "min"}.get(table.directions.get(name, 0), "") for name in rows]
     return columns
+
+
+def _bound(value: float) -> str:
+    """Years have no thousands separator."""
+    return f"{value:,.6g}" if abs(value) >= 10_000 else f"{value:.6g}"
+
+
+def unreadable_cells(table: Table, name: str) -> pd.Series:
+    """By object, the cells of an unclear column that are neither numbers nor gaps."""
+    cells = table.typed[name]
+    return table.as_written(name)[cells.filled & ~cells.among(GAPS) & ~looks_numeric(cells)]
 
 
 def _why_unclear(table: Table, name: str) -> str:
@@ -109,6 +124,13 @@ def proposed_orders(table: Table) -> dict[str, list[str]]:
                 proposals[name] = [places[place] for place in sorted(places)]
                 break
     return proposals
+
+
+def proposed_criteria(table: Table) -> list[str]:
+    """The numeric columns that vary, less what looks like an identifier, a period, a rank or a yes-or-no flag."""
+    varied = (name for name in table.numeric_columns if table.frame[name].nunique() > 1)
+    measured = (name for name in varied if not table.frame[name].dropna().isin([0, 1]).all())
+    return [name for name in measured if not _NO_MEASURE.search(name)]
 
 
 def sounds_like_a_cost(column: str) -> bool:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from workbench.analysis.inspection import proposed_orders, sounds_like_a_cost
+from workbench.analysis.inspection import proposed_criteria, proposed_orders, sounds_like_a_cost
 from workbench.app import show
 from workbench.app.widgets import attempt, workspace
 from workbench.core.errors import StudyError
@@ -17,7 +17,7 @@ def draw() -> None:
     table = space.table
     orders = space.latest("orders", table, lambda: proposed_orders(table))
     numeric = [name for name in table.numeric_columns if table.frame[name].count()]
-    varied = [name for name in numeric if table.frame[name].max() > table.frame[name].min()]
+    varied = proposed_criteria(table)
     proposed = varied if len(varied) <= MOST_PROPOSED else []
     offered = [*numeric, *table.unclear_columns]
     show.text(
@@ -30,7 +30,9 @@ def draw() -> None:
         )
     key = f"{hash(table)}"
     with st.container(border=True):
-        show.text("This is a proposal from the columns' names. Check it, and remove what should not count.", "aside")
+        show.text(
+            "This is a proposal from the columns' names. Check each direction, and add or remove columns.", "aside"
+        )
         more = st.multiselect(
             "More is better", offered, [name for name in proposed if not sounds_like_a_cost(name)], key=f"more {key}"
         )

@@ -43,10 +43,13 @@ def _change(**changes: Any) -> None:
 def _judgement(present: Experts) -> None:
     def switch(way: str) -> None:
         st.session_state["chosen way"] = way
-        if workspace().study.experts:
-            _change(**_NO_JUDGEMENT, form="concordance")
+        drafts[way_now] = {name: getattr(present, name) for name in _NO_JUDGEMENT}
+        _change(**drafts.get(way, _NO_JUDGEMENT), form="concordance")
 
-    way = next((name for name in WAYS if getattr(present, name)), st.session_state.get("chosen way", "scores"))
+    drafts: dict[str, dict[str, Any]] = workspace().latest("judgements", workspace().origin, dict)
+    way = way_now = next(
+        (name for name in WAYS if getattr(present, name)), st.session_state.get("chosen way", "scores")
+    )
     choices = {"options": list(WAYS), "format_func": WAYS.get, "horizontal": True}
     controlled(st.radio, "Given as", way, switch, "expert way", **choices)
     table = workspace().table
@@ -114,7 +117,7 @@ def _numbers(
         row_height=30,
         height=min(len(names), 7) * 30 + 38,
         column_config={
-            kind: st.column_config.TextColumn(width=260),
+            kind: st.column_config.TextColumn(width=325),
             heading: st.column_config.NumberColumn(width=90, **limits),
         },
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 import workbench as wb
-from workbench.app import criteria_form, launch, show, sidebar
+from workbench.app import criteria_form, launch, show, sidebar, visits
 from workbench.app.widgets import workspace
 from workbench.core.errors import NoCriteria, WorkbenchError
 
@@ -40,9 +40,12 @@ page = st.navigation(pages, position="top")
 space = workspace()
 with st.sidebar:
     sidebar.draw()
+    visits.remember(space)
 with st.container():
     show.text(space.message, "warning")
     space.message = ""
+    if space.study.objects.by and space.group and page.title not in ("Data", "Criteria", "Report"):
+        show.text(f"{space.study.objects.by}: {space.group}", "heading")
     bar = st.empty()
 if "begun" not in st.session_state:
     st.session_state.begun = True

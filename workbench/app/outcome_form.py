@@ -21,13 +21,16 @@ def change(**changes: Any) -> None:
     if card and not card.points and not (outcome and outcome.good):
         space.message, card = "The scorecard was removed, because it needs a good or bad outcome.", None
     space.change(outcome=outcome, scorecard=card)
+    if outcome and any(each.name == outcome.column for each in space.study.criteria):
+        space.set_criteria([each for each in space.study.criteria if each.name != outcome.column])
+        space.history.pop()  # one step to undo
+        space.message = f"'{outcome.column}' is the outcome now, so it is no longer a criterion."
 
 
 def draw(ordered_too: bool) -> Outcome | None:
     """The outcome, once it has been said what is good in it."""
     space = workspace()
     table, outcome = space.table, space.study.outcome
-    criteria = {each.name for each in space.study.criteria}
     with st.container(horizontal=True):
         controlled(
             st.selectbox,
@@ -35,10 +38,10 @@ def draw(ordered_too: bool) -> Outcome | None:
             outcome and outcome.column,
             lambda name: change(column=name),
             "outcome column",
-            options=[name for name in table.frame if name not in criteria],
+            options=list(table.frame),
             index=None,
             placeholder="Choose a column",
-            help="What really happened, such as repaid or defaulted. It cannot be a criterion.",
+            help="What really happened, such as repaid or defaulted. It cannot also be a criterion.",
             width=280,
         )
         if outcome is None:

@@ -6,22 +6,24 @@ from html import escape
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
+from workbench.app.remedies import with_pages
 from workbench.app.widgets import workspace
 from workbench.export.pictures import png_bytes, svg_bytes
 from workbench.views.blocks import Block, Chart, Grid, Text, View, chance_text, decimals
 
 MOST_ROWS = 100_000
 VISIBLE_ROWS = 12
-LONG_TEXT = 76
+PAGE_WIDTH, WIDEST_TEXT, BAR_WIDTH = 890, 520, 115
 MARK = "◆"
 
 
 def text(words: str, kind: str = "plain") -> None:
     """`kind` is a class of style.css: plain, finding, heading, aside, warning or error."""
     if words:
-        st.html(f'<p class="wb wb-{kind}">{escape(words)}</p>')
+        st.html(f'<p class="wb wb-{kind}">{escape(with_pages(words))}</p>')
 
 
 def view(shown: View) -> None:
@@ -68,39 +70,51 @@ def download(label: str, make: Callable[[], bytes], file_name: str, key: str | N
 
 
 def grid(shown: Grid, **more: Any) -> None:
-    frame, config, row_height = shown.flat.head(MOST_ROWS), {}, 30
+    frame, config, wanted = shown.flat.head(MOST_ROWS), {}, {}
     for name, cells in list(frame.items()):
         number = "percent" if name in shown.percent else f"%.{decimals(cells)}f" if cells.dtype.kind == "f" else None
         if name in shown.bars:
             low, high = shown.bars[name]
             colour = "gray" if name.endswith("↓") else "blue"
             config[name] = st.column_config.ProgressColumn(
-                format=number or "%d", min_value=low, max_value=high, color=colour, width=115
+                format=number or "%d", min_value=low, max_value=high, color=colour, width=BAR_WIDTH
             )
         elif name in shown.chances:
             frame[name] = cells.map(chance_text, na_action="ignore").astype("str")
         elif number:
             config[name] = st.column_config.NumberColumn(format=number)
         elif cells.dtype.kind not in "iub":
-            frame[name] = words = cells.astype("str")
-            # Streamlit sizes a column by its first few rows, and cuts off longer names further down.
-            lengths = np.array([len(each) for each in words.head(2000).fillna("").tolist()] or [0])
-            letters = max(len(name), lengths[:VISIBLE_ROWS].max(), np.sort(lengths)[len(lengths) * 9 // 10])
-            if letters > LONG_TEXT:
-                row_height = 66  # from here on Streamlit wraps the text
-            width = int(34 + 6.4 * (letters if letters <= LONG_TEXT else LONG_TEXT * 0.7))
-            config[name] = st.column_config.TextColumn(width=width, pinned=name == "Object")
+            frame[name] = cells.astype("str")
+            wanted[name] = _text_width(name, frame[name])
+    others = [BAR_WIDTH if name in shown.bars else max(60, 24 + 7 * len(name)) for name in frame if name not in wanted]
+    widest = _widest_text(list(wanted.values()), others)
+    for name, width in wanted.items():
+        config[name] = st.column_config.TextColumn(width=min(width, widest), pinned=name == "Object")
     if shown.frame.index.name == "Object" and (focus := workspace().focus) is not None:
         frame["Object"] = frame["Object"].mask(frame["Object"] == str(focus), f"{MARK} {focus}")
-    height = min(len(frame), VISIBLE_ROWS if row_height == 30 else 8) * row_height + 38
+    wraps = max(wanted.values(), default=0) > widest
+    row_height, rows = (66, 8) if wraps else (30, VISIBLE_ROWS)  # Streamlit wraps text only in such high rows
     st.dataframe(
         frame,
         hide_index=True,
         column_config=config,
         placeholder=shown.missing,
         row_height=row_height,
-        height=height,
+        height=min(len(frame), rows) * row_height + 38,
         **more,
     )
     cut = f"The first {MOST_ROWS:,} of {len(shown.frame):,} rows. " if len(shown.frame) > MOST_ROWS else ""
     text(cut + shown.caption, "aside")
+
+
+def _text_width(heading: str, words: pd.Series) -> int:
+    """Streamlit sizes a column by its first few rows, and cuts off longer names further down."""
+    lengths = np.array([len(each) for each in words.head(2000).fillna("").tolist()] or [0])
+    return int(34 + 6.4 * max(len(heading), lengths[:VISIBLE_ROWS].max(), np.sort(lengths)[len(lengths) * 9 // 10]))
+
+
+def _widest_text(widths: list[int], others: list[int]) -> int:
+    """Where text starts to wrap: soon enough for the table to fit the page, unless it must scroll anyway."""
+    room = PAGE_WIDTH - sum(others)
+    fitting = (most for most in range(WIDEST_TEXT, 179, -10) if sum(min(each, most) for each in widths) <= room)
+    return next(fitting, WIDEST_TEXT) if len(widths) + len(others) <= 7 else WIDEST_TEXT

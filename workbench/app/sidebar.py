@@ -6,6 +6,7 @@ import streamlit as st
 
 from workbench.app import show
 from workbench.app.widgets import attempt, controlled, literal, upload, workspace
+from workbench.app.workspace import PASTED
 from workbench.core.errors import WorkbenchError
 from workbench.core.registry import list_methods
 from workbench.pipeline.methods import settle_methods
@@ -17,7 +18,9 @@ MOST_LISTED = 2000
 
 
 def draw() -> None:
-    show.text("Ranking Workbench", "brand")
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+        show.text("Ranking Workbench", "brand")
+        st.button("Undo", on_click=workspace().undo, disabled=not workspace().history, type="tertiary")
     _table()
     try:
         _highlight()
@@ -32,13 +35,19 @@ def _table() -> None:
     space = workspace()
     present = space.study.input.example or space.origin.name
     examples = example_names()
+    own = [space.own[0].name] if space.own else []
 
     def choose(name: str) -> None:
-        if name in examples:
-            space.open_example(name)
+        space.open_own() if name in own else space.open_example(name)
 
     controlled(
-        st.selectbox, "Table", present, choose, "table", options=examples, help="The examples, or your own table."
+        st.selectbox,
+        "Table",
+        present,
+        choose,
+        "table",
+        options=[*own, *examples],
+        help="The examples, or your own table.",
     )
     upload(
         "Upload a table or a study",
@@ -61,7 +70,7 @@ def _receive(name: str, content: bytes) -> None:
 def _paste() -> None:
     if not st.session_state.pasted.strip():
         raise WorkbenchError("Paste some cells into the box first.")
-    workspace().open_table("the pasted table", st.session_state.pasted.encode(), pasted=True)
+    workspace().open_table(PASTED, st.session_state.pasted.encode())
 
 
 def _highlight() -> None:
@@ -71,7 +80,7 @@ def _highlight() -> None:
         space.focus = None
 
     def choose(name: str | None) -> None:
-        space.focus = None if name is None else labels[locate(labels, [name])[0]]
+        space.highlight(None if name is None else labels[locate(labels, [name])[0]])
 
     controlled(
         st.selectbox,
@@ -95,7 +104,7 @@ def _highlight() -> None:
             st.selectbox,
             f"Show one {literal(by)}",
             space.group,
-            partial(setattr, space, "group"),
+            space.show_group,
             "group",
             options=groups,
         )

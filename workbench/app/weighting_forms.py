@@ -53,18 +53,18 @@ def judgements() -> None:
     if len(names) > ALL_PAIRS_UP_TO:
         chosen = choice("Compare this criterion with the others", names, "judged criterion", width=420)
         pairs = [pair for pair in pairs if chosen in pair]
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         for first, second in pairs:
             known = given.get(frozenset((first, second)))
             times = known and (known.times if known.more == first or known.times == 1 else -known.times)
             controlled(
                 st.selectbox,
-                f"{literal(first)} or {literal(second)}",
+                f"A: {literal(first)}  \nB: {literal(second)}",
                 times or 0,
                 partial(_judge, first, second),
                 f"judge {(first, second)!r}",
                 options=[0, *range(9, 0, -1), *range(-2, -10, -1)],
-                format_func=partial(_wording, first, second),
+                format_func=_wording,
                 width=270,
             )
     if gone := [name for name in space.study.weighting.named if name not in names]:
@@ -73,11 +73,11 @@ def judgements() -> None:
         st.button("Remove those judgements", on_click=attempt, args=[_store, kept])
 
 
-def _wording(first: str, second: str, times: float) -> str:
+def _wording(times: float) -> str:
     """Negative `times` favour the second."""
     if abs(times) <= 1:
         return "Equally important" if times else "Not judged"
-    return f"{abs(times):g} times more: {first if times > 0 else second}"
+    return f"{'A' if times > 0 else 'B'}, {abs(times):g} times as much"
 
 
 def _judge(first: str, second: str, times: float) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.app import launch
+from workbench.app import launch, visits
 from workbench.app.workspace import Workspace
 from workbench.core.errors import WorkbenchError
 from workbench.pipeline.sources import OPENING_EXAMPLE
@@ -15,7 +15,8 @@ from workbench.pipeline.sources import OPENING_EXAMPLE
 def workspace() -> Workspace:
     if "workspace" not in st.session_state:
         given = launch.start.table
-        st.session_state.workspace = Workspace(*given) if given else Workspace.of_example(OPENING_EXAMPLE)
+        first = visits.resumed() or (given and Workspace(*given))
+        st.session_state.workspace = first or Workspace.of_example(OPENING_EXAMPLE)
     return st.session_state.workspace  # type: ignore[no-any-return]
 
 

@@ -10,22 +10,22 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
+from workbench.app.carrying import carried_to
 from workbench.core.comparison import Comparison
 from workbench.core.errors import NoCriteria, WorkbenchError
 from workbench.core.sections.criteria import Criterion
 from workbench.core.sections.data import Input
-from workbench.core.sections.outcome import Scorecard
 from workbench.core.study import Study
 from workbench.core.study_file import load_study
-from workbench.expressions import columns_in
 from workbench.pipeline.compare import compare
-from workbench.pipeline.criteria import columns_with_a_role, settle_criteria
+from workbench.pipeline.criteria import settle_criteria
 from workbench.pipeline.options import with_options
-from workbench.pipeline.sources import example_study, read_options, source_path, working_table
+from workbench.pipeline.sources import example_study, read_options, source_path, with_corrected_cells, working_table
 from workbench.tables.read import read
 from workbench.tables.table import Table
 
 T = TypeVar("T")
+PASTED = "pasted-table.txt"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,7 @@ class Workspace:
     group: str | None = None  # under `by`, the group that the pages show
     message: str = ""  # shown once, at the top of the next page
     waiting: Study | None = None  # an uploaded study whose table has not come yet
+    own: tuple[Origin, Study] | None = None  # the visitor's table, while an example is open
     history: deque[tuple[Origin, Study]] = field(default_factory=lambda: deque(maxlen=10))
     _latest: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
     _rankings: LRUCache[Any, Any] = field(default_factory=_ranking_cache)
@@ -117,7 +118,7 @@ class Workspace:
         """Write the options and the file's Factor row into the study, where the widgets can edit them."""
         self.study = with_options(self.study, options)
         with suppress(NoCriteria):  # the first page proposes some
-            self.study = settle_criteria(self.table, self.study, options)[0]
+            self.study = settle_criteria(self.table, with_corrected_cells(self.study, self.source), options)[0]
 
     def change(self, **changes: Any) -> None:
         self._move_to(self.origin, self.study.changed(**changes))
@@ -135,72 +136,115 @@ class Workspace:
         self.change(criteria=criteria, ignore=ignore)
 
     def change_reading(self, **changes: Any) -> None:
-        """Read the file another way. The settings stay if they still fit; corrections go, as rows may have moved."""
-        reading = self.study.input.changed(**changes, corrections=())
-        if self.study.input.corrections:
-            self.message = "The corrections were dropped, because the table is now read another way."
-        self._open(self.origin, [self.study.changed(input=reading)], Study(input=reading.changed(derive={})))
+        """Read the file another way. The settings stay if they still fit."""
+        varied = self.study.changed(input=changes)
+        if self._source_of(self.origin, varied) is None:
+            self._move_to(self.origin, varied)  # the page says why
+        elif not self._carry(self.origin, varied):
+            self._open(self.origin, Study(input=varied.input.changed(derive={}, corrections=())))
+
+    def correct(self, cells: Mapping[tuple[str, str], str]) -> None:
+        """Give new text to cells, by object and column."""
+        corrections = [(label, column, value) for (label, column), value in cells.items()]
+        corrected = with_options(self.study, {"corrections": corrections})
+        self._move_to(self.origin, with_corrected_cells(corrected, self.source))
+
+    def highlight(self, label: Any) -> None:
+        """Under `by`, also show the object's group."""
+        self.focus = label
+        if label is not None and (by := self.study.objects.by):
+            group = self.table.categories(by)[self.table.frame.index.get_loc(label)]
+            self.group = group if isinstance(group, str) else self.group
+
+    def show_group(self, group: str) -> None:
+        """In a long table the highlight follows its object from year to year."""
+        self.group, table, by = group, self.table, str(self.study.objects.by)
+        names = table.names.drop(columns=by, errors="ignore")
+        if self.focus is not None and len(names.columns):
+            same = (names == names.loc[self.focus]).all(axis=1).to_numpy() & table.matches(by, [group])
+            self.focus = table.frame.index[same.argmax()] if same.sum() == 1 else self.focus
 
     def undo(self) -> None:
         if self.history:
-            self.origin, self.study = self.history.pop()
+            self._set(*self.history.pop())
 
     def open_example(self, name: str) -> None:
-        study = example_study(name)
-        self._open(Origin.named(None, study.input), [], study)
+        self.waiting = None
+        self._open_example(example_study(name))
 
-    def open_table(self, name: str, content: bytes, pasted: bool = False) -> None:
+    def open_own(self) -> None:
+        if self.own is not None:
+            self._open(*self.own)
+
+    def open_table(self, name: str, content: bytes) -> None:
         """Open an upload with the study that waits for it, or else the present settings if they fit it."""
-        origin, source = Origin(name, content), {"path": None if pasted else name, "example": None}
-        blank = Study().changed(input=source)
-        if self.waiting is not None:
-            waiting, self.waiting = self.waiting.changed(input=source), None
-            self._open(origin, [], waiting)
+        origin, source = Origin(name, content), {"path": name, "example": None}
+        waiting, self.waiting = self.waiting, None
+        if waiting and self._carry(origin, waiting.changed(input=source)):
             return
-        kept = blank.input.changed(derive=self.study.input.derive)
-        carried = self.study.changed(title="", description="", input=kept, objects={"exclude": ()})
-        if self._open(origin, [carried], blank, unless_factor=True):
-            self.message = f"{name} has the same columns as the table before it, so the same settings apply."
+        blank = Study().changed(input=source)
+        for before, study in filter(None, [self.own, (self.origin, self.study)]):
+            study = study.changed(title="", description="") if before.name != name else study
+            for reading in (study.input.changed(**source), study.input.changed(**source, **read_options(blank.input))):
+                varied = study.changed(input=reading)
+                if self._same_factors(before, study, origin, varied) and self._carry(origin, varied):
+                    self.message = f"{name} is like the table before it, so the same settings apply. {self.message}"
+                    return
+        had_settings = self.study.criteria and self.study.input.example is None
+        self._open(origin, blank)
+        if waiting:
+            self.message = f"The study that you uploaded does not fit {name}, and is not used."
+        elif had_settings:
+            self.message = f"{name} has other columns or directions, so it starts afresh. Undo goes back."
 
     def open_study(self, content: bytes) -> None:
-        study = load_study(content)
-        if study.input.example is not None:
-            self._open(Origin.named(None, study.input), [], study)
-            return
+        study, self.waiting = load_study(content), None
         here = study.changed(input={"path": self.study.input.path, "example": self.study.input.example})
-        self.waiting = None if self._fits(self.origin, here) else study
-        if self.waiting is None:
-            self._open(self.origin, [], here)
-        else:
+        if study.input.example is not None:
+            self._open_example(study)
+        elif not self._carry(self.origin, here):
+            self.waiting = study
             self.message = f"This study does not fit {self.origin.name}. Upload its table next, and it will be applied."
 
-    def _open(self, origin: Origin, candidates: list[Study], otherwise: Study, unless_factor: bool = False) -> bool:
-        """Move to the first candidate that fits, and say whether there was one."""
-        fitting = [each for each in candidates if self._fits(origin, each, unless_factor)]
-        self._move_to(origin, [*fitting, otherwise][0])
+    def _open_example(self, study: Study) -> None:
+        self._open(Origin.named(None, study.input), study)
+
+    def _source_of(self, origin: Origin, study: Study) -> Table | None:
+        try:
+            return Workspace(origin, study, _latest=self._latest).source
+        except WorkbenchError:
+            return None
+
+    def _same_factors(self, before: Origin, study: Study, origin: Origin, varied: Study) -> bool:
+        """A Factor or Weight row that says something new takes the place of the settings."""
+        new = self._source_of(origin, varied)
+        if new is None or not new.directions:
+            return True
+        old = self._source_of(before, study)
+        return old is not None and (old.directions, old.weights) == (new.directions, new.weights)
+
+    def _carry(self, origin: Origin, study: Study) -> bool:
+        """Open the table under as much of the study as fits it, if it is a study for such a table."""
+        source = self._source_of(origin, study)
+        if source is None or (carried := carried_to(source, study)) is None:
+            return False
+        self._open(origin, carried[0])
+        self.message = " ".join(carried[1])
+        return True
+
+    def _open(self, origin: Origin, study: Study) -> None:
+        self._move_to(origin, study)
         self.focus = self.group = None
         with suppress(WorkbenchError):  # the page shows it, with the way out
             self.adopt({})
-        return bool(fitting)
-
-    def _fits(self, origin: Origin, study: Study, unless_factor: bool = False) -> bool:
-        trial = Workspace(origin, study, _latest=self._latest)
-        try:
-            table = trial.table
-            for expression in study.expressions:
-                columns_in(expression, table)
-            card = study.scorecard or Scorecard()
-            named = [
-                *card.columns,
-                *(line.column for line in card.points),
-                *(study.outcome.cuts if study.outcome else ()),
-            ]
-            for column in (*named, *columns_with_a_role(study, table), *(each.name for each in study.criteria)):
-                table.column(column)
-            return bool(study.criteria) and not (unless_factor and trial.table.directions)
-        except WorkbenchError:
-            return False
 
     def _move_to(self, origin: Origin, study: Study) -> None:
         self.history.append((self.origin, self.study))
+        self._set(origin, study)
+
+    def _set(self, origin: Origin, study: Study) -> None:
+        if study.input.example is None:
+            self.own = None
+        elif self.study.input.example is None:
+            self.own = self.origin, self.study
         self.origin, self.study = origin, study

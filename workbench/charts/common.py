@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 WIDTH = 620
+MOST_LINES = 6
 INK = "#7c8594"  # labels and marks that must show on both backgrounds
 FAINT = "#a9b1bd"
 ACCENT = "#2f7fc1"
@@ -28,6 +29,7 @@ _FURTHER = (
     "#ee8866",
     "#99ddaa",
 )
+LEADERS = ("#9070d8", "#cc6677", "#aa7744")  # objects that are drawn beside the core methods
 _KEYS = "pca drape uti sar dom pareto topsis vikor promethee electre copeland poset bod wpm desirability composite"
 _COLOURS = dict(zip(_KEYS.split(), PALETTE + _FURTHER, strict=True)) | {"consensus": INK}
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross")
@@ -51,7 +53,7 @@ def ranking_shape(keys: Sequence[str], field: str = "ranking") -> alt.Shape:
 
 
 def wrapped(names: Iterable[object], width: int = 34) -> list[str]:
-    """Names broken into at most four lines, and still distinct."""
+    """Names broken into a few lines, and still distinct."""
     labels: dict[str, None] = {}
     for name in names:
         parts = (_fill(part, width) for part in str(name).split("\n")[:2])
@@ -63,9 +65,10 @@ def wrapped(names: Iterable[object], width: int = 34) -> list[str]:
 
 
 def _fill(text: str, width: int) -> str:
-    """A line may also break after an underscore."""
-    filled = textwrap.fill(text.replace("_", "_ "), width + text.count("_") // 2, max_lines=4, placeholder="…")
-    return filled.replace("_ ", "_")
+    """A line may also break after an underscore. What is cut is the middle, as long names differ at their ends."""
+    lines = textwrap.wrap(text.replace("_", "_ "), width + text.count("_") // 2)
+    lines = [*lines[:2], lines[2] + "…", *lines[-3:]] if len(lines) > MOST_LINES else lines
+    return "\n".join(lines).replace("_ ", "_")
 
 
 def name_axis(labels: Sequence[str], field: str = "name") -> alt.Y:

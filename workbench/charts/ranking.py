@@ -45,7 +45,7 @@ def bump_chart(ranks: pd.DataFrame, focus: object = None) -> Spec:
     forward, back = (np.log, np.exp) if far else (np.asarray, np.asarray)
     places = common.apart(forward(ranks[CONSENSUS].to_numpy()), np.ptp(forward(ends)) * line / height)
     places = back(places + max(0, forward(1) - places.min()))
-    leaders = dict(zip(labels, common.PALETTE[:3] if focus not in ranks.index else (), strict=False))
+    leaders = dict(zip(labels, common.LEADERS if focus not in ranks.index else (), strict=False))
     colours = {
         label: common.HIGHLIGHT if name == focus else leaders.get(label, common.INK)
         for name, label in zip(ranks.index, labels, strict=True)

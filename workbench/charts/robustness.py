@@ -85,11 +85,12 @@ def acceptability(chances: pd.DataFrame) -> Any:
     return _cells(chances, texts.mask(texts == "0", ""), scale, 0.4, "Rank")
 
 
-def ranks_without(ranks: pd.DataFrame, present: pd.Series) -> Any:
+def ranks_without(ranks: pd.DataFrame, present: pd.Series, focus: object = None) -> Any:
     """Objects by criteria left out: the rank, coloured by how many times better or worse it has become."""
     table = pd.concat([present.rename("(none)"), ranks], axis=1).astype(float)
     gains = -np.log2((table + 2).div(present + 2, axis=0))
     scale = alt.Scale(domain=[-2, 0, 2], range=["#b35806", "#f4f4f2", "#1b5e9e"], interpolate="lab", clamp=True)
+    gains = gains.rename(index=lambda label: f"◆ {label}" if label == focus else label)
     return _cells(gains, table.map("{:,.0f}".format), scale, 1.3, "Criterion left out")
 
 

@@ -22,12 +22,12 @@ from workbench.kernels.executor import report, running
 from workbench.pipeline.consensus import check_voters, form_consensus, refuse_rule_early
 from workbench.pipeline.criteria import settle_criteria
 from workbench.pipeline.long_work import FEW_OBJECTS, refuse_long_ranking, say_if_long
-from workbench.pipeline.methods import Cache, run_methods, settle_methods
+from workbench.pipeline.methods import Cache, run_methods, settle_methods, with_passed_over
 from workbench.pipeline.options import Options, given_options, with_options
 from workbench.pipeline.outside import outside_rankings
 from workbench.pipeline.prepare import Prepared, prepare
 from workbench.pipeline.selection import failed_requirements, kept_rows
-from workbench.pipeline.sources import Data, load_table, name_source, working_table
+from workbench.pipeline.sources import Data, load_table, name_source, with_corrected_cells, working_table
 from workbench.tables.table import Table
 
 GROUPS = "Ranking the groups"
@@ -51,7 +51,7 @@ def compare(
     study = with_options(name_source(data, study), given)
     source = load_table(data, study.input)
     table = working_table(source, study)
-    study, criteria_notes = settle_criteria(table, study, given)
+    study, criteria_notes = settle_criteria(table, with_corrected_cells(study, source), given)
     study, passed_over, method_notes = settle_methods(study)
     check_voters(study.consensus, study.methods.run)
 
@@ -79,6 +79,7 @@ def compare(
     ]
     return replace(
         result,
+        study=with_passed_over(study, passed_over),
         kept=kept,
         notes=notes + result.notes,
         skipped=passed_over | broken | result.skipped,

@@ -54,6 +54,16 @@ def settle_methods(study: Study) -> tuple[Study, dict[str, str], list[str]]:
     return study.changed(methods={"run": run, "by_default": by_default, "params": params}), skipped, notes
 
 
+def with_passed_over(study: Study, passed_over: Collection[str]) -> Study:
+    """The study to save. Methods that gave way to an ordinal criterion stay in it, and return if that goes."""
+    if not passed_over:
+        return study
+    by_default = [key for key in list_methods() if key in passed_over or key in study.methods.by_default]
+    return study.changed(
+        methods={"run": list(dict.fromkeys([*by_default, *study.methods.run])), "by_default": by_default}
+    )
+
+
 def _check_criterion_names(method: Method, params: Mapping[str, Any], study: Study) -> None:
     criteria = [each.name for each in study.criteria]
     for parameter, value in params.items():

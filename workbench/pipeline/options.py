@@ -95,7 +95,9 @@ def with_options(study: Study, options: Mapping[str, Any]) -> Study:
     corrections = [
         {"object": label, "column": column, "value": value} for label, column, value in options.get("corrections", ())
     ]
-    changes["input"]["corrections"] = (*study.input.corrections, *corrections)
+    anew = {(str(each["object"]), str(each["column"])) for each in corrections}
+    earlier = [each for each in study.input.corrections if (each.object, each.column) not in anew]
+    changes["input"]["corrections"] = (*earlier, *corrections)
     changes["input"]["derive"] = {**study.input.derive, **options.get("derive", {})}
     for name in ("exclude", "where"):
         changes["objects"][name] = tuple(dict.fromkeys(getattr(study.objects, name) + as_tuple(options.get(name, ()))))

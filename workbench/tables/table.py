@@ -71,6 +71,10 @@ class Table:
         present = self.frame.index.astype("str")
         return [label for label in labels if label in present]
 
+    def cell(self, label: str, name: str) -> str:
+        row = locate(self.frame.index, [label])[0]
+        return self.typed[name][row] if name in self.typed else Cells.of(self.column(name).iloc[[row]])[0]
+
     def as_written(self, name: str) -> pd.Series:
         """A column to hand back: text and identifiers as they were typed, and other numbers as numbers."""
         column = self.column(name)

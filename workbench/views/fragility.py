@@ -26,7 +26,7 @@ def fragility_view(result: Comparison, found: Fragility, focus: object = None) -
         blocks += [
             Chart(
                 "The leaders' ranks without each criterion",
-                lambda: charts.robustness.ranks_without(ranks, present),
+                lambda: charts.robustness.ranks_without(ranks, present, focus),
                 "Blue is a rise and orange a fall. The criteria that matter most come first.",
             ),
             Grid("Without each criterion", _moves(result, found.criteria), "A swap is a pair that changes order."),

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from workbench.analysis.inspection import describe_columns, near_repeats, outliers, proposed_orders
+import pandas as pd
+
+from workbench.analysis.inspection import describe_columns, near_repeats, outliers, proposed_orders, unreadable_cells
 from workbench.core.wording import count, listing
 from workbench.tables.table import Table
 from workbench.views.blocks import Block, Grid, Text, View
@@ -24,6 +26,9 @@ def inspection_view(table: Table, criteria: Sequence[str] = ()) -> View:
         Grid("Columns", columns.rename(columns=str.capitalize).rename_axis("Column")),
     ]
 
+    if bad := {name: cells for name in table.unclear_columns if len(cells := unreadable_cells(table, name))}:
+        listed = pd.concat(bad, names=["Column", "Object"]).rename("Cell").reset_index("Column")
+        blocks.append(Grid("Cells that are no numbers", listed, "They stop a run only if their column is a criterion."))
     warnings = [
         f"{each.object} is an outlier in '{each.column}' ({each.value:g}): the ordinary values fill only "
         f"{each.share:.0%} of a min-max scale. Consider a logarithm, winsorising or an ordinal-safe method."
@@ -47,8 +52,12 @@ def inspection_view(table: Table, criteria: Sequence[str] = ()) -> View:
     finding = f"The table has {count(len(table.frame), 'object')} and {count(len(columns), 'column')}"
     gaps, repairs = int(columns["gaps"].sum()), count(len(table.notes), "repair or guess", "repairs or guesses")
     finding += f", with {count(gaps, 'gap') if gaps else 'no gaps'}. "
-    finding += f"Reading it took {repairs}." if table.notes else "Nothing needed repair."
-    return View("Data", finding, blocks)
+    finding += f"Reading it took {repairs}. " * bool(table.notes)
+    if table.unclear_columns:
+        finding += f"Some cells of {listing(table.unclear_columns, 3)} are not clear numbers."
+    elif not table.notes:
+        finding += "Nothing needed repair."
+    return View("Data", finding.strip(), blocks)
 
 
 def _listed(heading: str, sentences: Sequence[str]) -> list[Block]:

@@ -87,9 +87,11 @@ def outcome_finding(found: Validation) -> str:
         )
     if low <= 0:
         return f"The best ranking, {name}, {job} no better than chance could ({figure})."
-    tests = summary["p_adjusted"].dropna()
+    tied = summary["difference"].abs() <= 1e-12
+    tests = summary["p_adjusted"][~tied].dropna()
     behind, level = list(tests.index[tests < LEVEL]), list(tests.index[tests >= LEVEL])
-    finding = f"The ranking that {job} best is {name} ({figure})."
+    finding = f"The ranking that {job} best is {name} ({figure})"
+    finding += f", level with {listing(summary.index[tied], 4, quote=False)}." if tied.any() else "."
     if not level:
         return finding + " Its lead over every other is more than chance." * bool(behind)
     if not behind:

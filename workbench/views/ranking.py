@@ -8,7 +8,7 @@ from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.core.wording import count, listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct
 
-CHARTED = 20
+CHARTED, LISTED_CRITERIA = 20, 30
 
 
 def ranking_view(result: Comparison, focus: object = None, *, with_criteria: bool = False) -> View:
@@ -65,17 +65,19 @@ def ranking_finding(result: Comparison, focus: object = None) -> str:
         place = result.ranking().ranks.argmin()
         agreeing = sum(bool(each.ranks[place] == 1) for each in telling)
         how_many = "all" if agreeing == len(telling) else f"{agreeing or 'none'} of the"
-        sentence += f", and {how_many} {len(telling)} voting methods put it first or joint first"
+        separating = " that separate the objects" * (len(telling) < len(result.voters))
+        sentence += f", and {how_many} {len(telling)} voting methods{separating} put it first or joint first"
     sentence += "."
     if len(result.unranked) > (focus is not None and focus in result.unranked.index):
-        sentence += f" {len(result.unranked):,} more could not be ranked."
+        sentence += f" {count(len(result.unranked), 'other object')} could not be ranked."
     if focus is not None and focus in result.unranked.index:
         sentence += f" {focus} is unranked: {result.unranked[focus]}."
     elif focus is not None and focus in result.objects and focus not in winners:
         best, worst = result.spread.loc[focus]
         between = f" ({nth(best)} to {nth(worst)}, depending on the method)" if best != worst else ""
         name = f"Row {focus}" if pd.api.types.is_integer_dtype(result.objects) else focus
-        sentence += f" {name} is {nth(result.consensus['rank'].loc[focus])}{between}."
+        rank = result.consensus["rank"].loc[focus]
+        sentence += f" {name} is {'joint ' * int((result.ranking().ranks == rank).sum() > 1)}{nth(rank)}{between}."
     return sentence
 
 
@@ -109,7 +111,7 @@ def ranking_grid(result: Comparison, *, with_criteria: bool = False) -> Grid:
     if with_criteria:
         arrows = {"max": " ↑", "min": " ↓", None: ""}
         some = len(result.kept) < len(result.table.frame)
-        for each in result.study.criteria[:30]:
+        for each in result.study.criteria[:LISTED_CRITERIA]:
             cells = result.table.column(each.name)
             cells = cells.iloc[result.kept] if some else cells
             columns.append((each.name + ("" if each.levels else arrows[each.direction]), cells))
@@ -123,9 +125,19 @@ def ranking_grid(result: Comparison, *, with_criteria: bool = False) -> Grid:
             bars |= {name: (float(low), float(high))} if -np.inf < low < high < np.inf else {}
     caption = f"Rank and score are the consensus of {listing(result.voters, 20, quote=False)}. "
     caption += "Best and worst are the extremes among them. " * (len(result.voters) > 1)
+    caption += _crowded_first_places(result)
     caption += "A method's column holds its rank." + " Bars show values: ↑ more is better, ↓ less." * bool(bars)
     ordered = frame.iloc[np.lexsort(order)].rename_axis("Object")
     return Grid("Consensus ranking", ordered, caption, bars={"Score": (0.0, 1.0), **bars})
+
+
+def _crowded_first_places(result: Comparison) -> str:
+    if result.groups or len(result.voters) < 2:
+        return ""
+    firsts = {key: int((result.ranking(key).ranks == 1).sum()) for key in result.voters}
+    key = max(firsts, key=lambda key: firsts[key] % result.problem.n)
+    crowded = max(3, result.problem.n / 5) <= firsts[key] < result.problem.n
+    return f"Under {key}, {firsts[key]:,} objects share first place, so a best of 1 says little. " * crowded
 
 
 def notes_view(result: Comparison) -> View:

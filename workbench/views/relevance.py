@@ -46,7 +46,7 @@ def relevance_finding(fit: RetroRegression) -> str:
     explained = f"the criteria explain {fit.r_squared[CONSENSUS]:.0%} of its scores"
     if len(ordered) > 1 and ordered.iloc[0] - ordered.iloc[-1] < 0.005:
         return f"All criteria drive the consensus equally; {explained}."
-    least = f", and {ordered.index[-1]} least ({ordered.iloc[-1]:z.2f})" if len(ordered) > 1 else ""
+    least = f" and least by {ordered.index[-1]} ({ordered.iloc[-1]:z.2f})" if len(ordered) > 1 else ""
     return f"The consensus is driven most by {ordered.index[0]} ({ordered.iloc[0]:.2f}){least}; {explained}."
 
 

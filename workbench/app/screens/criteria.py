@@ -169,6 +169,17 @@ def row(name: str, each: Criterion | None) -> None:
                 show.text("This order is not in use yet. Pick every level, the worst first.", "warning")
 
 
+def missing_row(name: str) -> None:
+    def rename(column: str) -> None:
+        space.set_criteria([each.changed(name=column) if each.name == name else each for each in space.study.criteria])
+
+    with st.container(border=True):
+        show.text(f"This table has no column '{name}'.", "warning")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            controlled(st.selectbox, "It is now called", None, rename, f"renamed {name}", options=unused, index=None)
+            st.button("Remove", key=f"remove {name}", on_click=attempt, args=[remove, name], type="tertiary")
+
+
 def add(name: str | None) -> None:
     if name is not None:
         numeric = name in (*table.numeric_columns, *table.unclear_columns)
@@ -187,7 +198,8 @@ weighing = (
     else f"; {heaviest.name} weighs most"
 )
 show.text(f"The ranking rests on {count(len(criteria), 'criterion', 'criteria')}{weighing}.", "finding")
-unused = [name for name in table.frame if name not in by_name]
+outcome = space.study.outcome and space.study.outcome.column
+unused = [name for name in table.frame if name not in by_name and name != outcome]
 controlled(
     st.selectbox,
     "Add a criterion",
@@ -204,5 +216,5 @@ if len(names) > ON_A_PAGE:
         "Show", list(range(0, len(names), ON_A_PAGE)), "criteria page", format_func=lambda at: f"From {names[at]}"
     )
     names = names[first : first + ON_A_PAGE]
-for name in names:
-    row(name, by_name[name])
+for name in sorted(names, key=lambda name: name in table.frame):
+    row(name, by_name[name]) if name in table.frame or name in table.names else missing_row(name)

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from workbench.analysis.inspection import unreadable_cells
 from workbench.app import show
 from workbench.app.widgets import attempt, bound, choice, controlled, tabs, workspace
 from workbench.core.errors import WorkbenchError
@@ -137,6 +138,13 @@ def objects_and_gaps() -> None:
         show.blocks(grid for grid in listed if len(grid.frame))
 
 
+def offer_gaps() -> None:
+    table = space.table
+    cells = {(str(label), name): "" for name in table.unclear_columns for label in unreadable_cells(table, name).index}
+    if 0 < len(cells) <= MOST_EDITED:
+        st.button("Treat the cells that are no numbers as gaps", on_click=attempt, args=[space.correct, cells])
+
+
 def cell_editor() -> None:
     table, corrections = space.table, space.study.input.corrections
     wanted = st.text_input("Find objects by name", key="edit search").strip()
@@ -151,20 +159,9 @@ def cell_editor() -> None:
 
     def correct() -> None:
         st.session_state.edits = st.session_state.get("edits", 0) + 1
-        cells = {(each.object, each.column): each.value for each in corrections}
-        for row, edits in st.session_state[key]["edited_rows"].items():
-            cells |= {
-                (str(frame.index[int(row)]), column): table.spelt(value)
-                for column, value in edits.items()
-                if column in frame
-            }
-        space.change(
-            input={
-                "corrections": [
-                    {"object": label, "column": column, "value": value} for (label, column), value in cells.items()
-                ]
-            }
-        )
+        edited = st.session_state[key]["edited_rows"].items()
+        cells = ((str(frame.index[int(row)]), *edit) for row, edits in edited for edit in edits.items())
+        space.correct({(label, column): table.spelt(value) for label, column, value in cells if column in frame})
 
     editable = frame.astype({name: float if name in table.numeric_columns else "str" for name in frame})
     st.data_editor(
@@ -205,6 +202,7 @@ with tab:
         with st.expander("Read it another way"):
             reading_options()
         show.blocks(view.blocks)
+        offer_gaps()
     elif title == "Objects and gaps":
         objects_and_gaps()
     else:

@@ -4,10 +4,12 @@ import streamlit as st
 
 from workbench.analysis.model import IndexModel, apply_model, fit_model, load_model
 from workbench.app import show
+from workbench.app.sidebar import MOST_LISTED
 from workbench.app.widgets import choice, controlled, upload, workspace
 from workbench.core.errors import WorkbenchError
 from workbench.export.applied import applied_bytes
 from workbench.export.files import for_a_file
+from workbench.pipeline.sources import read_options
 from workbench.tables.read import read
 from workbench.views.model import applied_view, model_view
 
@@ -26,7 +28,25 @@ def receive_model(name: str, content: bytes) -> None:
 
 
 def receive_table(name: str, content: bytes) -> None:
-    held["table"] = read(content, source_name=name)
+    try:
+        table = read(content, source_name=name, **read_options(space.study.input))
+    except WorkbenchError:  # it is not laid out like the present table
+        table = read(content, source_name=name)
+    held.update(table=table, content=content, exclude=table.objects_among(space.study.objects.exclude))
+
+
+def read_sheet(sheet: str) -> None:
+    options = {name: value for name, value in held["table"].recipe.items() if name not in ("path", "sheet")}
+    held["table"] = read(held["content"], source_name=held["table"].source, sheet=sheet, **options)
+    held["exclude"] = held["table"].objects_among(held["exclude"])
+
+
+def later_table_options() -> None:
+    table = held["table"]
+    if len(table.layout.sheets) > 1:
+        controlled(st.selectbox, "Sheet", table.layout.sheet, read_sheet, "later sheet", options=table.layout.sheets)
+    labels, store = list(table.frame.index[:MOST_LISTED].astype("str")), partial(held.__setitem__, "exclude")
+    controlled(st.multiselect, "Leave out", held["exclude"], store, "later exclude", options=labels)
 
 
 headline = st.container()
@@ -35,6 +55,7 @@ with right:
     show.text("2. Score another table", "heading")
     upload("Next year's table, or one new object", "later table", receive_table)
     if "table" in held:
+        later_table_options()
         st.button("Close that table", on_click=held.pop, args=["table", None])
 with left:
     show.text("1. Fix the index", "heading")
@@ -71,7 +92,9 @@ else:
                 options[name] = value
                 controlled(st.number_input, label, value, keep, name, min_value=least, max_value=most, width=320)
     table = held.get("table", space.source)
-    if "table" not in held:
+    if "table" in held:
+        options["exclude"] = held["exclude"]
+    else:
         settings = space.result.study if space.study.objects.by else space.study
         corrections = [(each.object, each.column, each.value) for each in space.study.input.corrections]
         options |= {"keep": settings.objects.keep, "exclude": settings.objects.exclude, "corrections": corrections}

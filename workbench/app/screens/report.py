@@ -4,7 +4,8 @@ from pathlib import PurePath
 import streamlit as st
 
 from workbench.app import show
-from workbench.app.widgets import controlled, workspace
+from workbench.app.widgets import workspace
+from workbench.app.workspace import PASTED
 from workbench.core.study_file import study_text
 from workbench.export.files import comparison_bytes, for_a_file
 from workbench.views.ranking import ranking_finding
@@ -20,14 +21,11 @@ DOWNLOADS = {
 space = workspace()
 result, focus, stem = space.whole, space.focus, PurePath(space.origin.name).stem
 show.text(ranking_finding(result, focus), "finding")
-controlled(
-    st.text_input,
-    "Title of the report",
-    space.study.title,
-    lambda title: space.change(title=title),
-    "title",
-    placeholder=f"Ranking of {space.origin.name}",
-)
+# In a form, so that leaving the field redraws nothing: that would swallow a click on a download.
+with st.form("title form", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+    key = f"title {space.study.title}"
+    st.text_input("Title of the report", space.study.title, key=key, placeholder=f"Ranking of {space.origin.name}")
+    st.form_submit_button("Use this title", on_click=lambda: space.change(title=st.session_state[key]))
 
 
 def content(kind: str) -> bytes:
@@ -47,4 +45,8 @@ for kind, (label, meaning) in DOWNLOADS.items():
 with st.container(horizontal=True, vertical_alignment="center"):
     show.download("Study", lambda: study_text(result.study).encode(), f"{stem}-study.toml", width=150)
     show.text("Every setting. Upload it here later, or keep it beside the table and run: workbench rank --study FILE")
+if space.origin.name == PASTED and isinstance(pasted := space.origin.content, bytes):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.download("Pasted table", partial(bytes, pasted), PASTED, width=150)
+        show.text("The study needs this file beside it.")
 show.blocks([criteria_grid(space.result)])

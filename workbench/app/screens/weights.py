@@ -17,8 +17,10 @@ def choose(new: str) -> None:
     space.change(weighting={"scheme": new, **order})
 
 
-def run_composite(running: tuple[str, ...]) -> None:
-    space.change(methods={"run": [*running, "composite"]})
+def run_composite() -> None:
+    settled = space.result.study.methods
+    by_default = [key for key in settled.by_default if key != "composite"]
+    space.change(methods={"run": list(dict.fromkeys([*settled.run, "composite"])), "by_default": by_default})
 
 
 headline = st.container()
@@ -46,7 +48,8 @@ try:
     result = space.result
 except WorkbenchError as error:
     with headline:
-        show.text(f"There is no ranking yet. {error}", "finding")
+        show.text("There is no ranking yet.", "finding")
+        show.text(str(error), "warning")
 else:
     shares, *judged = space.latest("weights", (space.key, space.group), lambda: weights_views(result))
     with headline:
@@ -58,5 +61,5 @@ else:
                 show.grid(view.grids[0])
     with evidence:
         show.blocks(shares.blocks)
-    if space.study.groups and "composite" not in result.study.methods.run:
-        st.button("Add the method composite", on_click=attempt, args=[run_composite, result.study.methods.run])
+    if space.study.groups and "composite" not in result.rankings:
+        st.button("Add the method composite", on_click=attempt, args=[run_composite])

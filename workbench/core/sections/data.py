@@ -10,9 +10,12 @@ Gaps = Literal["unranked", "median", "group-median", "worst", "refuse"]
 
 
 class Correction(Section):
+    """`was` is what the cell held, so that the correction cannot spoil another year's table."""
+
     object: str
     column: str
     value: str
+    was: str | None = None
 
 
 class Input(Section):
