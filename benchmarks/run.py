@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import cycle
 from pathlib import Path
 
@@ -181,16 +181,20 @@ def start_up() -> Rows:
 
 
 def dashboard() -> Rows:
-    from streamlit.testing.v1 import AppTest
+    from streamlit import config
+    from streamlit.testing.v1 import AppTest, app_test, local_script_runner
 
     from workbench.app.launch import SCRIPT
 
+    # For both pages, as on a real server: scripts are compiled once, and no usage statistics are gathered.
+    app_test.ScriptCache = local_script_runner.ScriptCache = cache(local_script_runner.ScriptCache)
+    config.set_option("browser.gatherUsageStats", False)
     frame = table(500)[0]
     frame = pd.concat([frame.head(1).map(lambda _: 1).set_axis(["Factor"]), frame.rename(index="object {}".format)])
     ours, plain = (AppTest.from_file(str(each), default_timeout=100).run() for each in (SCRIPT, HERE / "plain_page.py"))
     ours.sidebar.file_uploader[0].upload("table.csv", frame.to_csv().encode()).run()
     weights = cycle(np.arange(11, 50) / 10)  # never one that is still cached
-    times = [seconds(lambda page=page: page.slider[0].set_value(next(weights)).run(), 15) for page in (ours, plain)]
+    times = [seconds(lambda page=page: page.slider[0].set_value(next(weights)).run(), 35) for page in (ours, plain)]
     assert not ours.exception and len(ours.dataframe[0].value) == 500
     yield versus("dashboard, move a weight, 500 objects", "one table, one chart", *times, 1 / 3)
 

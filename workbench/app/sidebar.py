@@ -38,7 +38,10 @@ def _table() -> None:
     own = [space.own[0].name] if space.own else []
 
     def choose(name: str) -> None:
-        space.open_own() if name in own else space.open_example(name)
+        if name in own:
+            space.open_own()
+        elif name in examples:
+            space.open_example(name)
 
     controlled(
         st.selectbox,

@@ -217,4 +217,7 @@ if len(names) > ON_A_PAGE:
     )
     names = names[first : first + ON_A_PAGE]
 for name in sorted(names, key=lambda name: name in table.frame):
-    row(name, by_name[name]) if name in table.frame or name in table.names else missing_row(name)
+    if name in table.frame or name in table.names:
+        row(name, by_name[name])
+    else:
+        missing_row(name)
