@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 import workbench as wb
+from workbench.export.files import comparison_bytes
 from workbench.export.pictures import svg_bytes
 from workbench.views import explain, robustness
 from workbench.views.phrases import percent
@@ -39,3 +40,9 @@ def test_the_report_has_the_parts_asked_for_and_says_why_one_is_missing():
 
 def test_rounding_never_makes_a_chance_certain():
     assert [percent(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "under 1%", "50%", "over 99%", "100%"]
+
+
+def test_a_report_takes_results_that_are_at_hand():
+    result = wb.compare("template", robustness={"parts": ["weights"], "draws": 50})
+    at_hand = {"weights": wb.robustness(result, draws=20)}
+    assert b"of 20 draws" in comparison_bytes(result, "html", done=at_hand)

@@ -67,10 +67,13 @@ def on_button(
         place.empty()
 
 
+def part_key(part: Part) -> Hashable:
+    return study_key(settings().model_dump_json(include=ANALYSES[part].settings))
+
+
 def run_part(part: Part, label: str, invitation: str, headline: Any) -> Any:
     """One part's result, or None with `invitation` as the page's headline."""
     result, analysis = workspace().result, ANALYSES[part]
-    key = study_key(settings().model_dump_json(include=analysis.settings))
 
     def report(wanted: bool = True) -> None:
         change(parts=[each for each in ANALYSES if (wanted if each == part else each in settings().parts)])
@@ -79,7 +82,7 @@ def run_part(part: Part, label: str, invitation: str, headline: Any) -> Any:
         show.text(invitation, "finding")
     try:
         seconds = analysis.seconds(result, robustness_settings(result.study))
-        found = on_button(part, key, label, seconds, lambda: analysis.run(result), report)
+        found = on_button(part, part_key(part), label, seconds, lambda: analysis.run(result), report)
     except WorkbenchError as error:
         found = None
         show.text(str(error), "error")

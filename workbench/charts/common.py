@@ -11,6 +11,7 @@ import pandas as pd
 
 WIDTH = 620
 MOST_LINES = 6
+CROWDED = 8  # columns of a heatmap
 INK = "#7c8594"  # labels and marks that must show on both backgrounds
 FAINT = "#a9b1bd"
 ACCENT = "#2f7fc1"
@@ -134,27 +135,39 @@ def bars(values: pd.Series, title: str, focus: object = None, number: str = ".3~
     return (drawn + figures).properties(width=WIDTH, height=row_height(labels))
 
 
+def diverging(limit: float) -> alt.Scale:
+    """Blue is positive, orange negative."""
+    return alt.Scale(domain=[-limit, 0, limit], range=["#b35806", "#f4f4f2", "#1b5e9e"], interpolate="lab", clamp=True)
+
+
 def heatmap(table: pd.DataFrame, limit: float | None = None) -> Any:
-    """A table as coloured cells with their numbers: blue is positive, orange negative, grey undefined."""
-    rows, crowded = wrapped(table.index), len(table.columns) > 9
-    columns = [str(name).replace("\n", ", ") for name in table.columns] if crowded else wrapped(table.columns, 12)
-    values = table.to_numpy(float).ravel()
-    limit = limit or float(np.abs(values[np.isfinite(values)]).max(initial=1e-9))
-    undefined = "n/a" if crowded else "undefined"
+    """A table as coloured cells with their numbers."""
+    limit = limit or float(np.nan_to_num(table.abs().max().max()) or 1e-9)
+    undefined = "n/a" if len(table.columns) > CROWDED else "undefined"
+    texts = table.map(lambda value: undefined if np.isnan(value) else f"{value:z.2f}")
+    return cells(table.fillna(0), texts, diverging(limit), 0.62 * limit)
+
+
+def cells(values: pd.DataFrame, texts: pd.DataFrame, scale: alt.Scale, dark: float, title: str | None = None) -> Any:
+    """Coloured cells with their texts, in white where the value's size exceeds `dark`."""
+    rows, names = wrapped(values.index), [str(name) for name in values.columns]
+    crowded = len(names) > CROWDED
+    turned = crowded and max(map(len, names)) > 5
+    columns = wrapped([name.replace("\n", ", ") for name in names], 200) if turned else wrapped(names, 13)
     data = pd.DataFrame(
         {
             "name": np.repeat(rows, len(columns)),
             "column": np.tile(columns, len(rows)),
-            "value": np.nan_to_num(values),
-            "text": [undefined if np.isnan(value) else f"{value:z.2f}" for value in values],
+            "value": values.to_numpy(float).ravel(),
+            "text": texts.to_numpy(str).ravel(),
         }
     )
     axis = alt.Axis(
-        title=None,
+        title=None if turned else title,
         orient="top",
         ticks=False,
         domain=False,
-        labelAngle=-50 if crowded else 0,
+        labelAngle=-50 * turned,
         labelExpr="split(datum.value, '\\n')",
         labelPadding=4 + 13 * max(label.count("\n") for label in columns),
         labelOverlap=False,
@@ -162,14 +175,13 @@ def heatmap(table: pd.DataFrame, limit: float | None = None) -> Any:
         labelLimit=300,
     )
     base = alt.Chart(data).encode(x=alt.X("column:N", sort=columns, axis=axis), y=name_axis(rows))
-    scale = alt.Scale(domain=[-limit, 0, limit], range=["#b35806", "#f4f4f2", "#1b5e9e"], interpolate="lab")
-    cells = base.mark_rect(stroke="#f4f4f2", strokeWidth=1).encode(
+    coloured = base.mark_rect(stroke="white", strokeWidth=1).encode(
         color=alt.Color("value:Q", scale=scale, legend=None),
         tooltip=[alt.Tooltip("name:N", title="Row"), alt.Tooltip("column:N"), alt.Tooltip("text:N", title="Value")],
     )
-    ink = alt.condition(f"abs(datum.value) > {0.62 * limit}", alt.value("white"), alt.value("#20242b"))
+    ink = alt.condition(f"abs(datum.value) > {dark}", alt.value("white"), alt.value("#20242b"))
     figures = base.mark_text(fontSize=10 if crowded else 12).encode(text="text:N", color=ink)
-    return (cells + figures).properties(width=WIDTH, height=row_height(rows, 26))
+    return (coloured + figures).properties(width=WIDTH, height=row_height(rows, 26))
 
 
 def labelled_paths(table: pd.DataFrame, named: Sequence[object], colours: Sequence[str], x: str, y: str) -> Any:

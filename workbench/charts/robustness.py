@@ -45,53 +45,19 @@ def rank_intervals(summary: pd.DataFrame, focus: object = None) -> Any:
     return alt.layer(*layers).properties(width=common.WIDTH, height=common.row_height(labels))
 
 
-def _cells(values: pd.DataFrame, texts: pd.DataFrame, scale: alt.Scale, dark: float, title: str) -> Any:
-    """Coloured cells with their texts, in white where the value's size exceeds `dark`."""
-    rows = common.wrapped(values.index)
-    turned = len(values.columns) > 8 and max(len(str(name)) for name in values.columns) > 6
-    columns = common.wrapped(values.columns, 200 if turned else 13)
-    extra_lines = max(label.count("\n") for label in columns)
-    data = pd.DataFrame(
-        {
-            "name": np.repeat(rows, len(columns)),
-            "column": np.tile(columns, len(rows)),
-            "value": values.to_numpy(float).ravel(),
-            "text": texts.to_numpy(str).ravel(),
-        }
-    )
-    axis = alt.Axis(
-        title=None if turned else title,
-        orient="top",
-        ticks=False,
-        domain=False,
-        labelAngle=-50 * turned,
-        labelOverlap=False,
-        labelFlush=False,
-        labelExpr="split(datum.value, '\\n')",
-        labelPadding=4 + 13 * extra_lines,
-        labelLimit=300,
-    )
-    base = alt.Chart(data).encode(x=alt.X("column:N", sort=columns, axis=axis), y=common.name_axis(rows))
-    cells = base.mark_rect(stroke="white", strokeWidth=1).encode(color=alt.Color("value:Q", scale=scale, legend=None))
-    ink = alt.condition(f"abs(datum.value) > {dark}", alt.value("white"), alt.value("#20242b"))
-    figures = base.mark_text(fontSize=11).encode(text="text:N", color=ink)
-    return (cells + figures).properties(width=common.WIDTH, height=common.row_height(rows))
-
-
 def acceptability(chances: pd.DataFrame) -> Any:
     """Objects by ranks, as percentages."""
     texts = chances.map(lambda chance: f"{min(100 * chance, 100 if chance > 1 - 1e-9 else 99):.0f}")
     scale = alt.Scale(type="sqrt", domain=[0, 1], range=["#f4f4f2", "#1b5e9e"], interpolate="lab")
-    return _cells(chances, texts.mask(texts == "0", ""), scale, 0.4, "Rank")
+    return common.cells(chances, texts.mask(texts == "0", ""), scale, 0.4, "Rank")
 
 
 def ranks_without(ranks: pd.DataFrame, present: pd.Series, focus: object = None) -> Any:
     """Objects by criteria left out: the rank, coloured by how many times better or worse it has become."""
     table = pd.concat([present.rename("(none)"), ranks], axis=1).astype(float)
     gains = -np.log2((table + 2).div(present + 2, axis=0))
-    scale = alt.Scale(domain=[-2, 0, 2], range=["#b35806", "#f4f4f2", "#1b5e9e"], interpolate="lab", clamp=True)
     gains = gains.rename(index=lambda label: f"◆ {label}" if label == focus else label)
-    return _cells(gains, table.map("{:,.0f}".format), scale, 1.3, "Criterion left out")
+    return common.cells(gains, table.map("{:,.0f}".format), common.diverging(2), 1.3, "Criterion left out")
 
 
 def weight_ranges(ranges: pd.DataFrame) -> Any:

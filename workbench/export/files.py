@@ -15,6 +15,7 @@ from workbench.export.text import csv_bytes, json_bytes, views_json
 from workbench.export.workbook import checked_cells, workbook_bytes
 from workbench.views.blocks import Grid, Text, View
 from workbench.views.report import report_views
+from workbench.views.robustness import Done
 
 FORMATS = ("csv", "json", "xlsx", "html", "png", "svg")
 
@@ -38,15 +39,17 @@ def for_a_file(content: bytes, kind: str) -> bytes:
     return b"\xef\xbb\xbf" + content if kind == "csv" and not content.isascii() else content
 
 
-def comparison_bytes(result: Comparison, kind: str, chart: str | None = None, focus: object = None) -> bytes:
+def comparison_bytes(
+    result: Comparison, kind: str, chart: str | None = None, focus: object = None, done: Done = None
+) -> bytes:
     if kind == "csv":
         return csv_bytes(ranks_table(result))
     if kind == "json":
         return json_bytes(ranks_json(result))
     if kind == "xlsx":
         checked_cells(sheets := _rank_sheets(result))  # before the analyses take their time
-        return workbook_bytes([*sheets, *report_views(result, focus)[1:]])
-    views = report_views(result, focus)
+        return workbook_bytes([*sheets, *report_views(result, focus, done)[1:]])
+    views = report_views(result, focus, done)
     if kind == "html":
         title = result.study.title or f"Ranking of {result.table.source}"
         return report_bytes(title, views, result.study.description, focus)

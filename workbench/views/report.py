@@ -12,22 +12,22 @@ from workbench.views.settings import settings_view
 MOST_GROUPS = 12
 
 
-def analysis_views(result: Comparison, focus: object = None) -> list[View]:
+def analysis_views(result: Comparison, focus: object = None, done: robustness.Done = None) -> list[View]:
     """An explanation, agreement and relevance, and every further analysis that the study asks for."""
     study = result.study
     asked = [
-        (robustness, study.robustness),
         (outcomes, study.outcome or study.scorecard),
         (experts, study.experts or study.references),
         (weights, study.weighting.scheme != "manual"),
         (rows, study.objects.row_weights),
     ]
     always = [*explain.report_views(result, focus), *agreement.report_views(result, focus), *relevance_views(result)]
-    return always + [view for topic, wanted in asked if wanted for view in topic.report_views(result, focus)]
+    drawn = robustness.report_views(result, focus, done) if study.robustness else []
+    return always + drawn + [view for topic, wanted in asked if wanted for view in topic.report_views(result, focus)]
 
 
-def report_views(result: Comparison, focus: object = None) -> list[View]:
-    views = [ranking_view(result, focus), *([] if result.groups else analysis_views(result, focus))]
+def report_views(result: Comparison, focus: object = None, done: robustness.Done = None) -> list[View]:
+    views = [ranking_view(result, focus), *([] if result.groups else analysis_views(result, focus, done))]
     for name, group in list(result.groups.items())[:MOST_GROUPS]:
         views += titled(name, [ranking_view(group, focus), *analysis_views(group, focus)])
     if len(result.groups) > MOST_GROUPS:

@@ -1,6 +1,6 @@
 """The parts of a robustness analysis: how each is run, how long it takes, and how it is shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from workbench.analysis import fragility, lifting, robustness, tipping, uncertainty
@@ -13,6 +13,8 @@ from workbench.views.draws import choices_view, weights_view
 from workbench.views.explain import pair_to_explain
 from workbench.views.fragility import fragility_view
 from workbench.views.tipping import changes_view, tipping_view
+
+Done = Mapping[Part, Any] | None  # the results of parts that need not run again
 
 
 class Analysis(NamedTuple):
@@ -44,9 +46,9 @@ ANALYSES: dict[Part, Analysis] = {
 }
 
 
-def part_views(result: Comparison, part: Part, focus: object = None) -> list[View]:
+def part_views(result: Comparison, part: Part, focus: object = None, found: Any = None) -> list[View]:
     analysis = ANALYSES[part]
-    views = [analysis.view(result, analysis.run(result), focus)]
+    views = [analysis.view(result, found or analysis.run(result), focus)]
     key = robustness_settings(result.study).ranking
     if part == "tipping" and result.ranking(key).kind in ("method", "consensus"):
         above, lift = lifting.ahead_and_behind(result, *pair_to_explain(result, focus, key), key)
@@ -54,12 +56,12 @@ def part_views(result: Comparison, part: Part, focus: object = None) -> list[Vie
     return views
 
 
-def report_views(result: Comparison, focus: object = None) -> list[View]:
+def report_views(result: Comparison, focus: object = None, done: Done = None) -> list[View]:
     """The parts that the study asks for. One that cannot run says why, and the report goes on."""
     views = []
     for part in dict.fromkeys(robustness_settings(result.study).parts):
         try:
-            views += part_views(result, part, focus)
+            views += part_views(result, part, focus, (done or {}).get(part))
         except WorkbenchError as error:
             views.append(View(ANALYSES[part].title, f"This was not worked out. {error}"))
     return views

@@ -3,7 +3,7 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from workbench.app import show
+from workbench.app import long_work, show
 from workbench.app.widgets import workspace
 from workbench.app.workspace import PASTED
 from workbench.core.study_file import study_text
@@ -20,6 +20,7 @@ DOWNLOADS = {
 
 space = workspace()
 result, focus, stem = space.whole, space.focus, PurePath(space.origin.name).stem
+done = {part: space.kept(part, long_work.part_key(part)) for part in long_work.settings().parts}
 show.text(ranking_finding(result, focus), "finding")
 # In a form, so that leaving the field redraws nothing: that would swallow a click on a download.
 with st.form("title form", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
@@ -29,7 +30,7 @@ with st.form("title form", border=False), st.container(horizontal=True, vertical
 
 
 def content(kind: str) -> bytes:
-    return for_a_file(comparison_bytes(result, kind, focus=focus), kind)
+    return for_a_file(comparison_bytes(result, kind, focus=focus, done=done), kind)
 
 
 for kind, (label, meaning) in DOWNLOADS.items():
