@@ -205,6 +205,11 @@ def test_percentages_and_fractions_are_not_taken_for_each_other():
         model = wb.fit_model(wb.compare(fitted, derive={"twice": "2*m"}, maximize="twice"), "uti")
         with pytest.raises(wb.TableError, match=r"'m' .* but the model's table had it"):
             wb.load_model(model.to_bytes()).apply(later)
+    large = wb.fit_model(wb.compare(wb.read(b"name,m\nA,105%\nB,120%"), maximize="m"), "uti")
+    with pytest.raises(wb.TableError, match="as fractions"):
+        large.apply(pd.DataFrame({"m": [1.05, 1.2]}))
+    small = wb.read(b"name,m\nA,0.5%\nB,0.3%")
+    assert wb.fit_model(wb.compare(small, maximize="m"), "uti").apply(small.frame).scores.tolist() == [1, 0]
     without_signs = pd.DataFrame({"m": [30, 15]})
     assert wb.fit_model(wb.compare(text, maximize="m"), "uti").apply(without_signs).scores.tolist() == [1, 0.5]
 

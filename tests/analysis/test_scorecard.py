@@ -190,6 +190,9 @@ def test_a_table_of_counts_is_not_cross_validated():
     )
     card = wb.fit_scorecard(counts, "fate", good="good", row_weights="n")
     listed = wb.fit_scorecard(counts.loc[counts.index.repeat(counts["n"]), ["grade", "fate"]], "fate", good="good")
+    padded = counts.assign(line=range(12), flag=counts["fate"] == "good")
+    assert np.isnan(wb.fit_scorecard(padded, "fate", good="good", row_weights="n", columns=["grade"]).gini)
+    assert np.isnan(wb.fit_scorecard(padded, "fate", good="good", row_weights="n", ignore="flag").gini)
     assert np.isnan(card.gini) and any("counts of goods" in note for note in card.notes)
     assert card.in_sample_gini == pytest.approx(listed.in_sample_gini) == pytest.approx(listed.gini, abs=0.02)
     result = wb.compare(

@@ -144,3 +144,28 @@ def test_methods_that_gave_way_to_levels_return_whether_or_not_the_study_was_sav
     saved = wb.load_study(study_text(first.study).encode())
     assert wb.compare(frame, study=saved).skipped == first.skipped != {}
     assert wb.compare(frame, study=saved, ignore="grade").keys == wb.compare(frame, maximize="x").keys
+
+
+def test_another_file_does_not_inherit_the_decimal_mark():
+    space = Workspace.of_example("cars")
+    space.open_table("german.csv", b"name;w;q\nA;1.200;1\nB;950;2")
+    space.change_reading(decimal=",")
+    space.change_criterion("w", direction="max")
+    space.open_table("english.csv", b"name,w,q\nA,1.250,1\nB,3,2")
+    assert space.result.problem.raw.ravel().tolist() == [1.25, 3]
+
+
+@pytest.mark.parametrize("criteria", [True, False])
+def test_a_study_that_fits_the_open_table_in_part_still_applies_whole_to_its_own(criteria):
+    study = with_offers().study
+    space = Workspace.of_example("cars")
+    space.open_table("part.csv", OFFERS.partition(b"World")[0])
+    space.open_study(study_text(study if criteria else study.changed(criteria=())).encode())
+    space.open_table("offers.csv", OFFERS)
+    assert space.study.objects.exclude == ("World",) and len(space.study.input.corrections) == 1
+
+
+def test_a_correction_knows_its_cell_however_the_column_is_read():
+    before = b"name,price\nA,12.50\nB,n/a\nC,30.25"
+    study = wb.compare(wb.read(before), minimize="price", corrections=[("A", "price", "15")]).study
+    assert wb.compare(wb.read(before.replace(b"n/a", b"20.00")), study=study).problem.raw[0, 0] == 15

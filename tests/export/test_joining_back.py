@@ -95,3 +95,14 @@ def test_p_values_are_exported_as_numbers(cli):
     assert table["Adjusted p"].tolist() == pytest.approx(
         wb.validate(wb.compare("credit")).summary["p_adjusted"].tolist(), nan_ok=True
     )
+
+
+@pytest.mark.parametrize("cells", [["2.50", "3.5", "10"], ["05", "3.5", "1e3"]])
+def test_loosely_typed_measurements_stay_numbers(cells):
+    assert table_with(cells).as_written("other").tolist() == list(map(float, cells))
+
+
+def test_a_leading_zero_splits_no_group():
+    table = table_with(["01", "1", "2", "02"])
+    assert list(wb.compare(table, maximize="x", by="other").groups) == ["1", "2"]
+    assert list(wb.compare(table, maximize="x", keep={"other": "1"}).objects) == ["o0", "o1"]

@@ -2,14 +2,14 @@
 
 import secrets
 from threading import Lock
+from typing import Any
 
 import streamlit as st
 from cachetools import LRUCache
 
-from workbench.app.workspace import Origin, Workspace
-from workbench.core.study import Study
+from workbench.app.workspace import Workspace
 
-_work: LRUCache[str, tuple[Origin, Study]] = LRUCache(8)
+_work: LRUCache[str, dict[str, Any]] = LRUCache(8)
 _lock = Lock()
 
 
@@ -24,13 +24,13 @@ def resumed() -> Workspace | None:
         held = _work.get(token)
     if held:
         st.session_state.visit = token
-    return held and Workspace(*held)
+    return Workspace(**held) if held else None
 
 
 def remember(space: Workspace) -> None:
     token = st.session_state.setdefault("visit", secrets.token_hex(16))
-    if space.history:
-        with _lock:
-            _work[token] = space.origin, space.study
+    with _lock:
+        if space.history or token in _work:
+            _work[token] = {"origin": space.origin, "study": space.study, "own": space.own, "focus": space.focus}
     setting = f"{_cookie()}={token}; path=/; SameSite=Strict"
     st.html(f"<script>document.cookie = '{setting}'</script>", unsafe_allow_javascript=True)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
-from workbench.app.carrying import carried_to
+from workbench.app.carrying import carried_to, readings_for
 from workbench.core.comparison import Comparison
 from workbench.core.errors import NoCriteria, WorkbenchError
 from workbench.core.sections.criteria import Criterion
@@ -18,9 +18,10 @@ from workbench.core.sections.data import Input
 from workbench.core.study import Study
 from workbench.core.study_file import load_study
 from workbench.pipeline.compare import compare
+from workbench.pipeline.corrections import with_corrected_cells
 from workbench.pipeline.criteria import settle_criteria
 from workbench.pipeline.options import with_options
-from workbench.pipeline.sources import example_study, read_options, source_path, with_corrected_cells, working_table
+from workbench.pipeline.sources import example_study, read_options, source_path, working_table
 from workbench.tables.read import read
 from workbench.tables.table import Table
 
@@ -182,22 +183,23 @@ class Workspace:
         waiting, self.waiting = self.waiting, None
         if waiting and self._carry(origin, waiting.changed(input=source)):
             return
-        blank = Study().changed(input=source)
         for before, study in filter(None, [self.own, (self.origin, self.study)]):
             study = study.changed(title="", description="") if before.name != name else study
-            for reading in (study.input.changed(**source), study.input.changed(**source, **read_options(blank.input))):
+            for reading in readings_for(name, study.input) if study.criteria else ():
                 varied = study.changed(input=reading)
                 if self._same_factors(before, study, origin, varied) and self._carry(origin, varied):
-                    self.message = f"{name} is like the table before it, so the same settings apply. {self.message}"
+                    sheet = f", on sheet '{self.source.layout.sheet}'" * (len(self.source.layout.sheets) > 1)
+                    self.message = f"The same settings apply to {name}{sheet}. {self.message}"
                     return
         had_settings = self.study.criteria and self.study.input.example is None
-        self._open(origin, blank)
+        self._open(origin, Study().changed(input=source))
         if waiting:
             self.message = f"The study that you uploaded does not fit {name}, and is not used."
-        elif had_settings:
+        elif had_settings and self._source_of(origin, self.study) is not None:
             self.message = f"{name} has other columns or directions, so it starts afresh. Undo goes back."
 
     def open_study(self, content: bytes) -> None:
+        """Unless all of it fits the open table, the study also waits for the next upload."""
         study, self.waiting = load_study(content), None
         here = study.changed(input={"path": self.study.input.path, "example": self.study.input.example})
         if study.input.example is not None:
@@ -205,6 +207,9 @@ class Workspace:
         elif not self._carry(self.origin, here):
             self.waiting = study
             self.message = f"This study does not fit {self.origin.name}. Upload its table next, and it will be applied."
+        elif self.message or not study.criteria:
+            self.waiting = study
+            self.message += " If the study is for another table, upload that next."
 
     def _open_example(self, study: Study) -> None:
         self._open(Origin.named(None, study.input), study)

@@ -20,6 +20,7 @@ from workbench.core.wording import count, listing
 from workbench.expressions import doubts
 from workbench.kernels.executor import report, running
 from workbench.pipeline.consensus import check_voters, form_consensus, refuse_rule_early
+from workbench.pipeline.corrections import with_corrected_cells
 from workbench.pipeline.criteria import settle_criteria
 from workbench.pipeline.long_work import FEW_OBJECTS, refuse_long_ranking, say_if_long
 from workbench.pipeline.methods import Cache, run_methods, settle_methods, with_passed_over
@@ -27,7 +28,7 @@ from workbench.pipeline.options import Options, given_options, with_options
 from workbench.pipeline.outside import outside_rankings
 from workbench.pipeline.prepare import Prepared, prepare
 from workbench.pipeline.selection import failed_requirements, kept_rows
-from workbench.pipeline.sources import Data, load_table, name_source, with_corrected_cells, working_table
+from workbench.pipeline.sources import Data, load_table, name_source, working_table
 from workbench.tables.table import Table
 
 GROUPS = "Ranking the groups"

@@ -1,5 +1,7 @@
 """The study's scorecard, typed or fitted, and its ranking beside the methods."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,8 +16,8 @@ from workbench.core.problem import Floats, Integers, Problem
 from workbench.core.sections.outcome import Line, Scorecard
 from workbench.core.study import Study
 from workbench.core.wording import count, listing
-from workbench.expressions import columns_in, depends_on_other_rows
-from workbench.fitting.classing import OneSidedOutcome
+from workbench.expressions import depends_on_other_rows
+from workbench.fitting.classing import Cells, OneSidedOutcome
 from workbench.fitting.points import Points, Sample, as_points, assign_folds, cross_validated_percentiles, fit_points
 from workbench.fitting.scorecard import ScorecardModel
 from workbench.fitting.separation import Concordance, concordance
@@ -120,6 +122,9 @@ def fitted_scorecard(evidence: Evidence) -> FittedScorecard:
         f"with '{outcome.column}' good when it is {listing(outcome.good)}."
     )
     model = _model(evidence.table, evidence.study, points.base, points.lines(), description)
+    derived = sources_of(model.columns, evidence.study, evidence.table) & evidence.study.input.derive.keys()
+    if unsaved := sorted(derived - model.derive.keys()):
+        notes.append(f"{listing(unsaved)} depends on other rows, so a table for the saved card must hold it.")
     return FittedScorecard(model, evidence, sample, points, folds, evidence.notes + notes)
 
 
@@ -127,19 +132,22 @@ def _holds_counts(evidence: Evidence) -> bool:
     """Whether rows stand for all the goods, or all the bads, of one kind, with their number as the row weight.
 
     Holding such a row out would leave its kind with the opposite outcome alone, and turn the Gini round.
+    The kinds may be those of the card's columns, or of all the table's.
     """
-    table, study = evidence.table, evidence.study
     if not np.ptp(evidence.weights):
         return False
-    tallied = sources_of([evidence.outcome.column, *columns_in(str(study.objects.row_weights), table)], study, table)
-    kinds = [
-        name for name in table.frame if name not in study.ignore and not tallied & sources_of([name], study, table)
-    ]
-    used = [*(study.scorecard.columns if study.scorecard else ()), *kinds]
-    cells = pd.DataFrame({name: table.column(name).array[evidence.rows] for name in used})
-    if cells.empty:
+    named = evidence.study.scorecard.columns if evidence.study.scorecard else ()
+    with suppress(StudyError):  # no column is free
+        return any(_in_pairs(evidence, predictors(evidence, names)[0]) for names in dict.fromkeys([named, ()]))
+    return False
+
+
+def _in_pairs(evidence: Evidence, cells: Mapping[str, Cells]) -> bool:
+    columns = pd.DataFrame(cells)
+    columns = columns.loc[:, columns.nunique() < len(columns)]  # a line number tells no kind
+    if columns.empty:
         return False
-    kind = pd.util.hash_pandas_object(cells, index=False)
+    kind = pd.util.hash_pandas_object(columns, index=False)
     alone = ~pd.DataFrame({"kind": kind, "good": evidence.good}).duplicated(keep=False)
     return bool(alone.all() and np.average(kind.duplicated(keep=False), weights=evidence.weights) >= PAIRED)
 

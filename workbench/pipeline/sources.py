@@ -11,10 +11,11 @@ import pandas as pd
 from workbench.core.errors import StudyError, TableError, unknown
 from workbench.core.files import bundled_folder
 from workbench.core.problem import Floats
-from workbench.core.sections.data import Correction, Input, Objects
+from workbench.core.sections.data import Input, Objects
 from workbench.core.study import Study
 from workbench.core.study_file import load_study
 from workbench.expressions import ExpressionError, depends_on_other_rows, evaluate
+from workbench.pipeline.corrections import corrected
 from workbench.pipeline.selection import kept_rows
 from workbench.tables.frames import from_frame
 from workbench.tables.read import read
@@ -84,13 +85,7 @@ def read_options(settings: Input) -> dict[str, Any]:
 
 def working_table(table: Table, study: Study) -> Table:
     """The table with the study's corrections and derived columns."""
-    if corrections := study.input.corrections:
-        for each in (each for each in corrections if each.was is not None and not was_made_for(table, each)):
-            raise StudyError(
-                f"The study corrects '{each.column}' of '{each.object}' from '{each.was}' to '{each.value}', but "
-                f"{table.source} has no such cell. Delete that correction from the study, or give it anew (--correct)."
-            )
-        table = table.corrected((each.object, each.column, each.value) for each in corrections)
+    table = corrected(table, study.input.corrections)
     for name, expression in study.input.derive.items():
         if name in table.frame or name in table.names:
             raise StudyError(f"The table already has a column '{name}'. Give the derived one another name.")
@@ -98,23 +93,6 @@ def working_table(table: Table, study: Study) -> Table:
         frame[name] = _derived(expression, table, study.objects)
         table = replace(table, frame=frame)
     return table
-
-
-def was_made_for(table: Table, correction: Correction) -> bool:
-    """Whether the cell holds what it did, or the correction already."""
-    try:
-        cell = table.cell(correction.object, correction.column)
-    except TableError:
-        return False
-    return correction.was is None or cell in (correction.was, correction.value)
-
-
-def with_corrected_cells(study: Study, table: Table) -> Study:
-    """The study in which each correction says what its cell holds in the table as read."""
-    if all(each.was is not None for each in study.input.corrections):
-        return study
-    corrections = [each.changed(was=table.cell(each.object, each.column)) for each in study.input.corrections]
-    return study.changed(input={"corrections": corrections})
 
 
 def _derived(expression: str, table: Table, filters: Objects) -> Floats:

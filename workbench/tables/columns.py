@@ -38,7 +38,7 @@ def read_column(cells: Cells, convention: Convention) -> Column:
         values = np.asarray(cells.values)
         return Column(values, reading=Reading(values, set(cells.marks)))
     plain = read_plain(cells, convention)
-    if plain is None and not mostly_numbers(cells):
+    if plain is None and (not mostly_numbers(cells) or cells.minus_grades().any()):
         return _words(cells)
     reading = plain or read_numbers(cells, convention)
     if not plain and not reading.fault and np.isnan(reading.values).all() and _words(cells).values.dropna().size:
@@ -89,12 +89,18 @@ def are_codes(cells: Cells) -> bool:
 
 
 def spelling_matters(cells: Cells) -> bool:
-    """Numbers that may be identifiers, which would not survive as numbers: 01, +4930123, 12E3, 1.10 beside 1.9."""
-    sample = cells.take(slice(5000))
-    if sample.stored.all():
+    """Numbers that may be identifiers, which would not survive as numbers: 01, +4930123, 12E3, or sections."""
+    first = cells.take(slice(5000))
+    if first.stored.all() or not first.like(r"^(0\d+|\+\d{7,}|\d+[eE]\d+|\d+\.10)$").any():
         return False
-    sections = sample.like(r"^\d+\.[1-9]0$").any() and sample.like(r"^\d+\.\d$").any()
-    return bool(sections or sample.like(r"^(0\d+|\+\d{7,}|\d+[eE]\d+)$").any())
+    return not first.like("[.,]").any() or are_sections(first)
+
+
+def are_sections(cells: Cells) -> bool:
+    """As in 1.9, 1.10, 1.11, where 1.10 is not 1.1."""
+    first = cells.take(slice(5000))
+    numbered = first.like(r"^\d+\.([1-9]|[12]\d)$")
+    return bool((numbered == first.filled).all() and first.like(r"\.10$").any() and first.like(r"\.\d$").any())
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:

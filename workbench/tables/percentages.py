@@ -3,29 +3,31 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
+import numpy as np
+
 from workbench.core.errors import TableError
 from workbench.tables.table import Table
 
-PercentForm = Literal["percent", "fraction"]
-_WRITTEN = {"percent": "with a percent sign (12% is 12)", "fraction": "as fractions (a workbook's 12% is 0.12)"}
+PercentForm = tuple[Literal["percent", "plain"], float]  # how a column is written, and its typical size
 
 
 def percent_forms(table: Table, names: Iterable[str]) -> dict[str, PercentForm]:
-    """The columns that are written with a percent sign, and those whose typical value could be a fraction."""
     forms: dict[str, PercentForm] = {}
-    for name in (name for name in names if name in table.frame):
-        cells = table.frame[name]
-        if name in table.typed and table.typed[name].like(r"\d\s?%").any():
-            forms[name] = "percent"
-        elif cells.dtype.kind in "iuf" and cells[cells != 0].astype(float).abs().median() <= 1:
-            forms[name] = "fraction"
+    for name in (name for name in names if name in table.numeric_columns):
+        sizes = table.frame[name].astype(float).abs()
+        if np.isfinite(typical := sizes[sizes > 0].median()):
+            signed = name in table.typed and table.typed[name].like(r"\d\s?%").any()
+            forms[name] = "percent" if signed else "plain", float(f"{typical:.2g}")
     return forms
 
 
 def check_percent_forms(table: Table, fitted: Mapping[str, PercentForm]) -> None:
-    for name, form in percent_forms(table, fitted).items():
-        if form != fitted[name]:
+    """Refuse a column that has gained or lost its percent signs, and is nearer to 100 times its old size than to 1."""
+    for name, now in percent_forms(table, fitted).items():
+        sizes = dict([fitted[name], now])
+        if len(sizes) == 2 and sizes["percent"] > 10 * sizes["plain"]:
+            written = {"percent": "with a percent sign (12% is 12)", "plain": "as fractions (a workbook's 12% is 0.12)"}
             raise TableError(
-                f"{table.source} has '{name}' {_WRITTEN[form]}, but the model's table had it "
-                f"{_WRITTEN[fitted[name]]}. Save this table in the same format as that one, or fit a new model."
+                f"{table.source} has '{name}' {written[now[0]]}, but the model's table had it "
+                f"{written[fitted[name][0]]}. Save this table in the same format as that one, or fit a new model."
             )

@@ -11,8 +11,8 @@ import pandas as pd
 
 from workbench.core.errors import TableError, unknown
 from workbench.core.wording import listing
-from workbench.tables.cells import GAPS, Cells, folded
-from workbench.tables.columns import Column, read_column, repair_notes, spelling_matters
+from workbench.tables.cells import GAPS, Cells, folded, shown
+from workbench.tables.columns import Column, are_sections, read_column, repair_notes, spelling_matters
 from workbench.tables.names import locate
 from workbench.tables.numerals import Convention, mostly_numbers, read_numbers
 
@@ -68,17 +68,20 @@ class Table:
         raise TableError(f"{self.source}: " + unknown("column", name, [*self.names, *self.frame]))
 
     def objects_among(self, labels: Iterable[str]) -> list[str]:
-        present = self.frame.index.astype("str")
-        return [label for label in labels if label in present]
+        wanted = pd.Index(list(labels), dtype="str")
+        names = self.frame.index.astype("str")
+        return list(wanted[wanted.isin(names[names.isin(wanted)])])  # hashes only the few that are wanted
 
-    def cell(self, label: str, name: str) -> str:
-        row = locate(self.frame.index, [label])[0]
-        return self.typed[name][row] if name in self.typed else Cells.of(self.column(name).iloc[[row]])[0]
+    def plain_cells(self, name: str, rows: np.ndarray) -> list[str]:
+        """Cells as text, with a number spelt the same however it was written."""
+        cells = self._cells(name).take(rows)
+        numbers = read_numbers(cells, self.convention).values
+        return [cells[at] if np.isnan(number) else shown(number) for at, number in enumerate(numbers)]
 
     def as_written(self, name: str) -> pd.Series:
         """A column to hand back: text and identifiers as they were typed, and other numbers as numbers."""
         column = self.column(name)
-        if name in self.typed and (may_be_text(column.dtype) or self._are_identifiers(name)):
+        if name in self.typed and (may_be_text(column.dtype) or spelling_matters(self.typed[name])):
             return pd.Series(self.typed[name].as_typed(), column.index, name=name)
         return column
 
@@ -126,7 +129,7 @@ class Table:
         ordered = getattr(column.dtype, "ordered", False)
         if ordered:
             codes, found = column.cat.codes.to_numpy(), column.cat.categories
-        elif self._are_identifiers(name):
+        elif self._are_sections(name):
             codes, found = _factorized(self.as_written(name).where(column.notna()), sort=True)
         else:
             codes, found = _factorized(column, sort=_is_numeric(column.dtype))
@@ -183,8 +186,8 @@ class Table:
         notes = tuple(dict.fromkeys([*self.notes, *repair_notes(mended)]))
         return replace(self, frame=frame, notes=notes, typed={**self.typed, **cells}, unclear=unclear)
 
-    def _are_identifiers(self, name: str) -> bool:
-        return name in self.typed and _is_numeric(self.frame[name].dtype) and spelling_matters(self.typed[name])
+    def _are_sections(self, name: str) -> bool:
+        return name in self.typed and _is_numeric(self.frame[name].dtype) and are_sections(self.typed[name])
 
     def _cells(self, name: str) -> Cells:
         return self.typed[name] if name in self.typed else Cells.of(self.column(name))
@@ -201,7 +204,7 @@ class Table:
         values = read_numbers(spellings, self.convention).values
         if column.dtype.kind == "b":
             values = np.asarray(found, float)
-        spelt = set(places) if self._are_identifiers(name) else set()
+        spelt = set(places) if self._are_sections(name) else set()
         for place, number in enumerate(read_numbers(targets, Convention()).values, 1):
             places[np.isnan(places) & (values == number) & (place not in spelt)] = place
         return codes, spellings, places

@@ -140,7 +140,9 @@ def objects_and_gaps() -> None:
 
 def offer_gaps() -> None:
     table = space.table
-    cells = {(str(label), name): "" for name in table.unclear_columns for label in unreadable_cells(table, name).index}
+    ordered = {each.name for each in space.study.criteria if each.levels}
+    unclear = [name for name in table.unclear_columns if name not in ordered]
+    cells = {(str(label), name): "" for name in unclear for label in unreadable_cells(table, name).index}
     if 0 < len(cells) <= MOST_EDITED:
         st.button("Treat the cells that are no numbers as gaps", on_click=attempt, args=[space.correct, cells])
 

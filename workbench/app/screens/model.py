@@ -4,6 +4,7 @@ import streamlit as st
 
 from workbench.analysis.model import IndexModel, apply_model, fit_model, load_model
 from workbench.app import show
+from workbench.app.carrying import readings_for
 from workbench.app.sidebar import MOST_LISTED
 from workbench.app.widgets import choice, controlled, upload, workspace
 from workbench.core.errors import WorkbenchError
@@ -29,7 +30,7 @@ def receive_model(name: str, content: bytes) -> None:
 
 def receive_table(name: str, content: bytes) -> None:
     try:
-        table = read(content, source_name=name, **read_options(space.study.input))
+        table = read(content, source_name=name, **read_options(readings_for(name, space.study.input)[0]))
     except WorkbenchError:  # it is not laid out like the present table
         table = read(content, source_name=name)
     held.update(table=table, content=content, exclude=table.objects_among(space.study.objects.exclude))

@@ -10,7 +10,7 @@ Gaps = Literal["unranked", "median", "group-median", "worst", "refuse"]
 
 
 class Correction(Section):
-    """`was` is what the cell held, so that the correction cannot spoil another year's table."""
+    """`was` is what the cell held when it was corrected."""
 
     object: str
     column: str
