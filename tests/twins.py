@@ -173,3 +173,10 @@ def lpom(x):
         counts = [(len(down[i] & apart[y]), len(up[i] & apart[y])) for y in apart[i]]
         extended.append(len(down[i]) + sum(a / (a + b) for a, b in counts))
     return np.array(plain), np.array(extended)
+
+
+def table_contents(table):
+    """All that a table holds, for comparing two of them."""
+    frames = [(frame.to_csv(), list(frame.dtypes)) for frame in (table.frame, table.names)]
+    typed = {name: cells.text.to_pylist() for name, cells in table.typed.items()}
+    return frames, typed, table.directions, table.weights, table.convention

@@ -7,8 +7,10 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import workbench as wb
+from tests.twins import table_contents
 from workbench.app.launch import SCRIPT
 from workbench.app.workspace import Workspace
+from workbench.core.files import bundled_folder
 from workbench.core.study_file import study_text
 
 FILES = {
@@ -29,11 +31,19 @@ def test_published_files_read_alike_through_every_front(name, shared, cli):
     app = AppTest.from_file(str(SCRIPT), default_timeout=200).run()
     app.sidebar.file_uploader[0].upload(name, path.read_bytes()).run()
     app.switch_page("screens/data.py").run()
-    assert not app.exception and app.session_state.workspace.table.frame.equals(table.frame)
+    assert not app.exception and table_contents(app.session_state.workspace.table) == table_contents(table)
     column = table.frame[table.numeric_columns].std().idxmax()
     ranked = json.loads(cli("rank", path, "--maximize", column, "--method", "sar", "--format", "json")[1])
     assert ranked["objects"] == list(table.frame.index.astype("str")) and len(ranked["objects"]) == FILES[name]
     assert ranked["columns"][column] == table.frame[column].to_numpy(object, na_value=None).tolist()
+
+
+def test_an_examples_settings_follow_a_table_with_the_same_columns():
+    space = Workspace.of_example("cars")
+    space.change_criterion("hp", weight=3)
+    space.open_table("next.csv", (bundled_folder("datasets") / "cars.csv").read_bytes())
+    assert "same settings apply" in space.message
+    assert space.result.scores.equals(wb.compare("cars", weights={"hp": 3}).scores)
 
 
 OFFERS = b"name,price,quality,speed\nAcme,10,1,3\nBorg,20,3,2\nCole,30,2,9\nWorld,1,9,9\n"

@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -97,3 +98,9 @@ def test_this_years_corrections_stay_out_of_last_years_table(cli, tmp_path):
     changes = ["--correct", "A", "x", "9", "--exclude", "D", "--exclude", "All"]
     code, out, _ = cli("movement", new, "--since", old, "--maximize", "x", *changes)
     assert code == 0 and "A rose most, from 3rd to 1st" in out and "Gone" not in out
+
+
+def test_the_earlier_table_can_come_from_standard_input(cli, tmp_path, monkeypatch):
+    (new := tmp_path / "new.csv").write_text("name,x\nA,9\nB,2")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"name,x\nA,1\nB,2")))
+    assert "A rose most, from 2nd to 1st" in cli("movement", new, "--since", "-", "--maximize", "x")[1]

@@ -12,6 +12,7 @@ import pytest
 import xlwt
 from numpy.testing import assert_array_equal
 
+from tests.twins import table_contents
 from workbench.core.errors import TableError
 from workbench.tables import build, delimited, tidy, workbook
 from workbench.tables.read import read
@@ -121,7 +122,7 @@ def test_sheets_merges_and_error_cells():
     table = read(data)
     assert (table.layout.sheet, table.layout.sheets) == ("Data", ("Sheet", "Data"))
     assert (list(table.frame), list(table.frame["zone"])) == (["zone", "Cost buy", "Cost run"], ["N", "N", "S"])
-    assert read(data, sheet=2).frame.equals(table.frame)
+    assert table_contents(read(data, sheet=2)) == table_contents(table)
     with pytest.raises(TableError, match="#DIV/0!"):
         table.numbers("Cost buy")
     with pytest.raises(TableError, match="Did you mean 'Data'"):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+from tests.twins import table_contents
 from workbench.core.errors import TableError
 from workbench.tables.read import read
 
@@ -86,7 +87,7 @@ def test_headers(header, columns):
     table = table_of(header + ROWS)
     assert list(table.frame) == columns
     assert_array_equal(table.frame, VALUES)
-    assert table_of(header + ROWS, header_row=table.layout.header_row).frame.equals(table.frame)
+    assert table_contents(table_of(header + ROWS, header_row=table.layout.header_row)) == table_contents(table)
 
 
 def test_a_first_row_of_numbers_is_not_taken_for_a_header():

@@ -41,15 +41,13 @@ def _change(**changes: Any) -> None:
 
 
 def _judgement(present: Experts) -> None:
-    def switch(way: str) -> None:
-        st.session_state["chosen way"] = way
-        drafts[way_now] = {name: getattr(present, name) for name in _NO_JUDGEMENT}
-        _change(**drafts.get(way, _NO_JUDGEMENT), form="concordance")
+    def switch(new: str) -> None:
+        st.session_state["chosen way"] = new
+        drafts[way] = {name: getattr(present, name) for name in _NO_JUDGEMENT}
+        _change(**drafts.get(new, _NO_JUDGEMENT), form="concordance")
 
     drafts: dict[str, dict[str, Any]] = workspace().latest("judgements", workspace().origin, dict)
-    way = way_now = next(
-        (name for name in WAYS if getattr(present, name)), st.session_state.get("chosen way", "scores")
-    )
+    way = next((name for name in WAYS if getattr(present, name)), st.session_state.get("chosen way", "scores"))
     choices = {"options": list(WAYS), "format_func": WAYS.get, "horizontal": True}
     controlled(st.radio, "Given as", way, switch, "expert way", **choices)
     table = workspace().table

@@ -20,11 +20,12 @@ def change(**changes: Any) -> None:
         outcome = present.changed(**changes) if present else Outcome.parse(changes)
     if card and not card.points and not (outcome and outcome.good):
         space.message, card = "The scorecard was removed, because it needs a good or bad outcome.", None
-    space.change(outcome=outcome, scorecard=card)
     if outcome and any(each.name == outcome.column for each in space.study.criteria):
-        space.set_criteria([each for each in space.study.criteria if each.name != outcome.column])
-        space.history.pop()  # one step to undo
+        others = [each for each in space.study.criteria if each.name != outcome.column]
+        space.set_criteria(others, outcome=outcome, scorecard=card)
         space.message = f"'{outcome.column}' is the outcome now, so it is no longer a criterion."
+    else:
+        space.change(outcome=outcome, scorecard=card)
 
 
 def draw(ordered_too: bool) -> Outcome | None:

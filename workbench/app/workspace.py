@@ -131,10 +131,10 @@ class Workspace:
         criteria[name] = Criterion.parse(present | changes, f"Criterion '{name}'")
         self.set_criteria(list(criteria.values()))
 
-    def set_criteria(self, criteria: list[Criterion]) -> None:
+    def set_criteria(self, criteria: list[Criterion], **changes: Any) -> None:
         names = {each.name for each in criteria}
         ignore = [name for name in dict.fromkeys([*self.study.ignore, *self.source.directions]) if name not in names]
-        self.change(criteria=criteria, ignore=ignore)
+        self.change(criteria=criteria, ignore=ignore, **changes)
 
     def change_reading(self, **changes: Any) -> None:
         """Read the file another way. The settings stay if they still fit."""
@@ -184,13 +184,10 @@ class Workspace:
         if waiting and self._carry(origin, waiting.changed(input=source)):
             return
         for before, study in filter(None, [self.own, (self.origin, self.study)]):
-            study = study.changed(title="", description="") if before.name != name else study
-            for reading in readings_for(name, study.input) if study.criteria else ():
-                varied = study.changed(input=reading)
-                if self._same_factors(before, study, origin, varied) and self._carry(origin, varied):
-                    sheet = f", on sheet '{self.source.layout.sheet}'" * (len(self.source.layout.sheets) > 1)
-                    self.message = f"The same settings apply to {name}{sheet}. {self.message}"
-                    return
+            if study.criteria and self._follow(before, study, origin):
+                sheet = f", on sheet '{self.source.layout.sheet}'" * (len(self.source.layout.sheets) > 1)
+                self.message = f"The same settings apply to {name}{sheet}. {self.message}"
+                return
         had_settings = self.study.criteria and self.study.input.example is None
         self._open(origin, Study().changed(input=source))
         if waiting:
@@ -220,13 +217,18 @@ class Workspace:
         except WorkbenchError:
             return None
 
-    def _same_factors(self, before: Origin, study: Study, origin: Origin, varied: Study) -> bool:
-        """A Factor or Weight row that says something new takes the place of the settings."""
-        new = self._source_of(origin, varied)
-        if new is None or not new.directions:
-            return True
-        old = self._source_of(before, study)
-        return old is not None and (old.directions, old.weights) == (new.directions, new.weights)
+    def _follow(self, before: Origin, study: Study, origin: Origin) -> bool:
+        """Carry the settings of the table `before`, unless a Factor or Weight row says something new."""
+        old = self._source_of(before, study)  # first, while it is still the table that is kept
+        study = study if before.name == origin.name else study.changed(title="", description="")
+        for reading in readings_for(origin.name, study.input):
+            varied = study.changed(input=reading)
+            if (new := self._source_of(origin, varied)) is None:
+                continue
+            alike = old is not None and (old.directions, old.weights) == (new.directions, new.weights)
+            if (alike or not new.directions) and self._carry(origin, varied):
+                return True
+        return False
 
     def _carry(self, origin: Origin, study: Study) -> bool:
         """Open the table under as much of the study as fits it, if it is a study for such a table."""

@@ -71,7 +71,7 @@ def movement(
     if since is not None:
         earlier = _earlier(request, since)
         request.also_read += [Path(each) for each in (since, *earlier.inputs) if each]
-        before = earlier.compare()
+        before = earlier.compare(earlier.table)
         request.notes += earlier.notes
         request.failed |= earlier.failed
     after = request.compare()

@@ -72,12 +72,12 @@ class Request:
         table = source_path(self.file, self.study.input) if named else None
         return ["/dev/stdin" if table == "-" else table, *self.plugins, *self.also_read]
 
-    def compare(self, **more: Any) -> "Comparison":
+    def compare(self, table: "Table | None" = None, **more: Any) -> "Comparison":
         """Run the comparison with a command's own `more` options, tell its notes, and save its study if asked."""
         if self.output:
             check_writable(self.output, [*self.inputs, self.study_file])
         with redirect_stdout(sys.stderr):  # what a plugin prints is no part of the result
-            result = wb.compare(self.file, study=self.study, **self.given_options(more))
+            result = wb.compare(table or self.file, study=self.study, **self.given_options(more))
         self.tell(result.notes)
         self.failed |= bool(result.failed)
         if self.save_study:

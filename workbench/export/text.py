@@ -12,7 +12,7 @@ from workbench.kernels.executor import run_pieces
 from workbench.views.blocks import Text, View
 
 CELLS_AT_ONCE = 1_000_000
-# A spreadsheet runs a cell that starts like this, unless it is a plain number.
+# A spreadsheet runs a cell that starts like this, unless it is a plain number or only signs.
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _LARGE = pd.DataFrame | pd.Series | pd.Index
 _NUMBER = re.compile(r"(?:[+-]?[\d.,]*%?|[+-]+)")

@@ -41,8 +41,9 @@ def read_column(cells: Cells, convention: Convention) -> Column:
     if plain is None and (not mostly_numbers(cells) or cells.minus_grades().any()):
         return _words(cells)
     reading = plain or read_numbers(cells, convention)
-    if not plain and not reading.fault and np.isnan(reading.values).all() and _words(cells).values.dropna().size:
-        return _words(cells)  # nothing but 'none' or 'NA', which are gaps only among numbers
+    no_numbers = not plain and not reading.fault and np.isnan(reading.values).all()
+    if no_numbers and (words := _words(cells)).values.dropna().size:
+        return words  # nothing but 'none' or 'NA', which are gaps only among numbers
     if reading.fault:
         return Column(cells.as_words(), cells, reading)
     if are_codes(cells):

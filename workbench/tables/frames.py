@@ -41,7 +41,5 @@ def from_frame(frame: pd.DataFrame | pd.Series) -> Table:
         frame[name] = column.values
     directions, weights = read_factors(top, factors, convention)
     named = {name: cells.array for name, cells in levels.items() if isinstance(name, str) and name not in frame}
-    table = (
-        replace(table, frame=frame, names=pd.DataFrame(named, frame.index)) if named else replace(table, frame=frame)
-    )
+    table = replace(table, frame=frame, names=pd.DataFrame(named, frame.index))
     return replace(table, notes=(*notes, *table.notes), directions=directions, weights=weights)

@@ -13,19 +13,24 @@ PercentForm = tuple[Literal["percent", "plain"], float]  # how a column is writt
 
 def percent_forms(table: Table, names: Iterable[str]) -> dict[str, PercentForm]:
     forms: dict[str, PercentForm] = {}
-    for name in (name for name in names if name in table.numeric_columns):
+    numeric = set(table.numeric_columns)
+    for name in (name for name in names if name in numeric):
         sizes = table.frame[name].astype(float).abs()
         if np.isfinite(typical := sizes[sizes > 0].median()):
-            signed = name in table.typed and table.typed[name].like(r"\d\s?%").any()
-            forms[name] = "percent" if signed else "plain", float(f"{typical:.2g}")
+            forms[name] = _form(table, name), float(f"{typical:.2g}")
     return forms
+
+
+def _form(table: Table, name: str) -> Literal["percent", "plain"]:
+    return "percent" if name in table.typed and table.typed[name].like(r"\d\s?%").any() else "plain"
 
 
 def check_percent_forms(table: Table, fitted: Mapping[str, PercentForm]) -> None:
     """Refuse a column that has gained or lost its percent signs, and is nearer to 100 times its old size than to 1."""
-    for name, now in percent_forms(table, fitted).items():
+    changed = [name for name, (form, _) in fitted.items() if _form(table, name) != form]
+    for name, now in percent_forms(table, changed).items():
         sizes = dict([fitted[name], now])
-        if len(sizes) == 2 and sizes["percent"] > 10 * sizes["plain"]:
+        if sizes["percent"] > 10 * sizes["plain"]:
             written = {"percent": "with a percent sign (12% is 12)", "plain": "as fractions (a workbook's 12% is 0.12)"}
             raise TableError(
                 f"{table.source} has '{name}' {written[now[0]]}, but the model's table had it "

@@ -151,7 +151,7 @@ class Table:
             if name not in self.frame:
                 raise TableError(f"{self.source}: '{name}' names the objects. Change a name in the file itself.")
             was = old[name][row]
-            if name in self.numeric_columns and self.layout.decimal == ",":
+            if self.layout.decimal == "," and _is_numeric(self.frame[name].dtype):
                 if re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text.strip()):
                     raise TableError(
                         f"{self.source} has decimal commas, so the correction '{text}' of '{label}' is unclear. "
