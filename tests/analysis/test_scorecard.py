@@ -205,3 +205,9 @@ def test_a_saved_scorecard_does_not_derive_from_other_rows():
     card = wb.fit_scorecard("credit", derive={"n": "occurrences(purpose)"}, columns=["n", "duration_in_month"])
     with pytest.raises(wb.WorkbenchError, match="no column 'n'"):
         wb.apply_model(card.model, wb.compare("credit").table.frame.head(3))
+
+
+def test_a_bad_cell_of_an_object_that_is_left_out_does_not_stop_a_saved_card():
+    card = read_points(b"Column,At least,Below,Points\nq,,1,0\nq,1,,5\n").changed(derive={"q": "a/b"})
+    table = wb.read(b"name,a,b\nx,1,2\ny,#DIV/0!,4\nz,3,1")
+    assert wb.apply_model(card, table, exclude=["y"]).scores.to_dict() == {"x": 0, "z": 5}

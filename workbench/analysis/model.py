@@ -105,9 +105,11 @@ def apply_model(
         raise StudyError(unknown("option", name, ApplyOptions.__annotations__))
     model = load_model(model) if isinstance(model, str | Path) else model
     limits = DriftLimits.parse({name: x for name, x in options.items() if name in DriftLimits.model_fields})
-    derive = model.derive if isinstance(model, IndexModel) else {}  # a scorecard derives its own
-    study = with_options(name_source(data, Study()), {**options, "derive": derive})
-    table = working_table(load_table(data, study.input), study)
+    study = with_options(name_source(data, Study()), options)
+    source = load_table(data, study.input)
+    given = () if isinstance(model, IndexModel) else source.frame  # a scorecard takes a column that is there already
+    study = study.changed(input={"derive": {name: each for name, each in model.derive.items() if name not in given}})
+    table = working_table(source, study)
     kept, filter_notes = kept_rows(table, study.objects)
     labels, scores, drift, filled = table.frame.index, np.full(len(table.frame), np.nan), None, no_fills()
     if isinstance(model, IndexModel):
