@@ -6,6 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import workbench as wb
+from workbench.core.files import bundled_folder
 from workbench.core.wording import nth
 
 SUPPLIERS = Path(__file__).with_name("suppliers.csv")
@@ -172,3 +173,17 @@ def test_work_survives_a_reload_and_a_typed_title_swallows_no_download(visit, tm
         user.main.get_by_role("button", name="CSV").click(delay=150)
     user.click("Use this title")
     assert wb.load_study(user.download("Study", tmp_path / "study.toml")).title == "Offers in May"
+
+
+def test_the_tables_tick_follows_the_highlight_and_never_brings_it_back(visit):
+    user = visit()
+    for name in ("Fiat 128", "Valiant", "Camaro Z28"):
+        user.choose("Highlight an object", name)
+        assert f"{name} is" in user.finding.inner_text()
+    user.upload(bundled_folder("datasets") / "cars.csv")
+    assert "Camaro" not in user.finding.inner_text()
+    grid = user.main.get_by_test_id("data-grid-canvas").first.bounding_box()
+    for ticked in (True, False):
+        user.page.mouse.click(grid["x"] + 15, grid["y"] + 80, delay=80)
+        user.settle()
+        assert ("Ford Pantera L is 2nd" in user.finding.inner_text()) == ticked

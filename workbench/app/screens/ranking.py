@@ -37,7 +37,8 @@ if bars_first:
 
 def highlight() -> None:
     rows = st.session_state[key]["selection"]["rows"]
-    space.focus = labels[rows[0]] if rows else None
+    if rows != ticked:  # Streamlit also reports a tick that was set below, with the user's next click
+        space.focus = labels[rows[0]] if rows else None
 
 
 ticked = [int(row) for row in labels.get_indexer([space.focus]) if row >= 0] if space.focus is not None else []
