@@ -1,4 +1,6 @@
-"""Coarse classing against optbinning, under the same constraints: monotone, 8 classes, 5% in each."""
+"""Coarse classing against optbinning, under the same constraints: monotone, 8 classes, 5% in
+each.
+"""
 
 import numpy as np
 from tables import seconds
@@ -20,19 +22,27 @@ def speed(rows: int = 1_000_000) -> tuple[float, float, float, float]:
     random = np.random.default_rng(0)
     values = random.normal(size=rows)
     good = random.random(rows) < 1 / (1 + np.exp(-1 - values))
-    jobs = lambda: wb.coarse_classes(values, good).iv, lambda: optbinning_iv(values, good, "auto_asc_desc")
+    jobs = (
+        lambda: wb.coarse_classes(values, good).iv,
+        lambda: optbinning_iv(values, good, "auto_asc_desc"),
+    )
     our_iv, their_iv = (job() for job in jobs)
     return seconds(jobs[0]), seconds(jobs[1]), our_iv, their_iv
 
 
 def credit_information_values() -> dict[str, tuple[float, float]]:
-    """By numeric column of `credit`: our information value and the better of optbinning's directions."""
+    """By numeric column of `credit`: our information value and the better of optbinning's
+    directions.
+    """
     table = wb.compare("credit", methods=["uti"]).table
     good = table.matches("creditability", ["good"])
     return {
         name: (
             wb.coarse_classes(table.numbers(name), good).iv,
-            max(optbinning_iv(table.numbers(name), good, trend) for trend in ("ascending", "descending")),
+            max(
+                optbinning_iv(table.numbers(name), good, trend)
+                for trend in ("ascending", "descending")
+            ),
         )
         for name in table.numeric_columns
     }

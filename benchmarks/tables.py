@@ -12,7 +12,9 @@ import pandas as pd
 SHAPES = ("random", "ties", "uneven", "correlated")
 
 
-def table(n: int, p: int = 10, shape: str = "random", seed: int = 0) -> tuple[pd.DataFrame, np.ndarray]:
+def table(
+    n: int, p: int = 10, shape: str = "random", seed: int = 0
+) -> tuple[pd.DataFrame, np.ndarray]:
     """A table of positive values, all to be maximised, and its weights."""
     random = np.random.default_rng(seed)
     values = random.random((n, p))
@@ -52,6 +54,8 @@ def work():
 time = seconds(work, {3 if warm else 1})
 print(time, int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 1024)
 """
-    output = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parent, text=True)
+    output = subprocess.check_output(
+        [sys.executable, "-c", code], cwd=Path(__file__).parent, text=True
+    )
     time, megabytes = map(float, output.split()[-2:])
     return time, megabytes

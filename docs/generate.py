@@ -5,9 +5,9 @@ from pathlib import Path
 import typer
 
 import workbench as wb
+from workbench.analyses.methods.view import description, method_list_view
 from workbench.cli.main import app
 from workbench.views.blocks import Block, Grid, Text
-from workbench.views.methods import description, method_list_view
 
 GENERATED = "<!-- Written by generate.py. Change the code, not this page. -->"
 METHODS_INTRODUCTION = """\
@@ -31,19 +31,28 @@ anything else, such as a plugin that fails."""
 
 def table(header: list[str], rows: list[list[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
+    return "\n".join(
+        "| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines
+    )
 
 
 def markdown(block: Block) -> str:
     if isinstance(block, Grid):
         return table(list(block.flat), block.as_text(1000).to_numpy().tolist())
     assert isinstance(block, Text)
-    return {"formula": f"```text\n{block.text}\n```", "aside": f"Source: {block.text}"}.get(block.kind, block.text)
+    return {"formula": f"```text\n{block.text}\n```", "aside": f"Source: {block.text}"}.get(
+        block.kind, block.text
+    )
 
 
 def methods_page() -> str:
     overview = method_list_view().grids[0]
-    parts = ["# Methods", GENERATED, METHODS_INTRODUCTION, markdown(Grid("", overview.frame.drop(columns="Suits")))]
+    parts = [
+        "# Methods",
+        GENERATED,
+        METHODS_INTRODUCTION,
+        markdown(Grid("", overview.frame.drop(columns="Suits"))),
+    ]
     for key, method in wb.list_methods().items():
         parts += [f"## {key}: {method.title}", method.summary, *map(markdown, description(method))]
     return "\n\n".join(parts) + "\n"
@@ -52,19 +61,36 @@ def methods_page() -> str:
 def commands_page() -> str:
     commands = {}
     for name, command in typer.main.get_command(app).commands.items():  # type: ignore[attr-defined]
-        commands |= {f"{name} {sub}": each for sub, each in getattr(command, "commands", {}).items()} or {name: command}
+        commands |= {
+            f"{name} {sub}": each for sub, each in getattr(command, "commands", {}).items()
+        } or {name: command}
 
     def options(name: str) -> dict[str, list[list[str]]]:
         panels: dict[str, list[list[str]]] = {}
         for each in commands[name].params:
             if each.param_type_name == "option":
-                usage = " ".join([", ".join(each.opts), each.metavar or "|".join(each.type_descriptor.choices or ())])
-                panels.setdefault(each.rich_help_panel, []).append([f"`{usage.strip()}`", each.help])
+                usage = " ".join(
+                    [
+                        ", ".join(each.opts),
+                        each.metavar or "|".join(each.type_descriptor.choices or ()),
+                    ]
+                )
+                panels.setdefault(each.rich_help_panel, []).append(
+                    [f"`{usage.strip()}`", each.help]
+                )
         return panels
 
     shared = options("rank")
-    summaries = [[f"`{name}`", " ".join(each.help.split("\n\n")[0].split())] for name, each in commands.items()]
-    parts = ["# Command line", GENERATED, COMMANDS_INTRODUCTION, table(["Command", "What it does"], summaries)]
+    summaries = [
+        [f"`{name}`", " ".join(each.help.split("\n\n")[0].split())]
+        for name, each in commands.items()
+    ]
+    parts = [
+        "# Command line",
+        GENERATED,
+        COMMANDS_INTRODUCTION,
+        table(["Command", "What it does"], summaries),
+    ]
     parts.append("## Options of `rank`, which the other commands share")
     for panel, rows in shared.items():
         parts.append(table([panel, "Meaning"], rows))

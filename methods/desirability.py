@@ -32,25 +32,32 @@ def desirability(
     *,
     low: Annotated[Limit, wb.Param("The lower limit, in the criterion's own units")] = None,
     high: Annotated[Limit, wb.Param("The upper limit, in the criterion's own units")] = None,
-    exponent: Annotated[Exponent, wb.Param("Above 1, only values near the best are desirable")] = 1.0,
+    exponent: Annotated[
+        Exponent, wb.Param("Above 1, only values near the best are desirable")
+    ] = 1.0,
 ) -> wb.Scored:
     """Turn each value into a desirability from 0 to 1, and take their weighted geometric mean.
 
         score(i) = product over j of d(i, j) ^ w(j)
         d        = ((x - low) / (high - low)) ^ exponent, kept within 0 and 1
 
-    Where less is better the limits change places. With a target, d rises from 0 at the lower limit to 1 at
-    the target, and falls to 0 at the upper one. A value at or past a bad limit vetoes the object.
+    Where less is better the limits change places. With a target, d rises from 0 at the lower limit
+    to 1 at the target, and falls to 0 at the upper one. A value at or past a bad limit vetoes the
+    object.
 
-    Choices: a limit that is not given is the best or worst value found; and where the bad one is not given,
-    d is drawn in to 0.01 + 0.99 d, so that being last on one criterion is no veto.
+    Choices: a limit that is not given is the best or worst value found; and where the bad one is
+    not given, d is drawn in to 0.01 + 0.99 d, so that being last on one criterion is no veto.
     """
     table, notes = _desirabilities(problem, low=low, high=high, exponent=exponent)
     vetoed = int(np.count_nonzero((table == 0).any(axis=1)))
     if vetoed:
-        notes.append(f"The limits of desirability veto {vetoed:,} of {problem.n:,} objects, which score 0.")
+        notes.append(
+            f"The limits of desirability veto {vetoed:,} of {problem.n:,} objects, which score 0."
+        )
     frame = pd.DataFrame(table, index=problem.objects, columns=problem.criteria, copy=False)
-    return wb.Scored(_means(table, problem.weights[None])[0], DesirabilityDetails(vetoed, frame), notes)
+    return wb.Scored(
+        _means(table, problem.weights[None])[0], DesirabilityDetails(vetoed, frame), notes
+    )
 
 
 @desirability.batch
@@ -65,7 +72,9 @@ def _means(table: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def _desirabilities(problem: wb.Problem, **params: Any) -> tuple[np.ndarray, list[str]]:
     defaults = {"low": np.nan, "high": np.nan, "exponent": 1.0}
-    columns = [problem.per_criterion(params.get(name), default) for name, default in defaults.items()]
+    columns = [
+        problem.per_criterion(params.get(name), default) for name, default in defaults.items()
+    ]
     table, notes = np.empty(problem.values.shape, order="F"), []
     for j, (each, low, high, exponent) in enumerate(zip(problem.settings, *columns, strict=True)):
         low, target, high = _limits(each, low, high)
@@ -75,8 +84,9 @@ def _desirabilities(problem: wb.Problem, **params: Any) -> tuple[np.ndarray, lis
             table[:, j] = _curve(-values, -widths, 0.0, exponent)
             if not np.isclose(target - low, high - target, rtol=1e-9, atol=0, equal_nan=True):
                 notes.append(
-                    f"The limits of desirability lie unevenly about the target of '{each.name}', so an "
-                    "object can rank above one that is closer to the target, on its other side."
+                    f"The limits of desirability lie unevenly about the target of '{each.name}', so"
+                    " an object can rank above one that is closer to the target, on its other"
+                    " side."
                 )
             continue
         if each.is_ordinal and not np.isnan([low, high]).all():
@@ -96,8 +106,9 @@ def _limits(criterion: wb.Criterion, low: float, high: float) -> np.ndarray:
     if (np.diff(given) <= 0).any() or (criterion.log and (given <= 0).any()):
         order = "low, the target and high" if criterion.target is not None else "low and high"
         raise wb.StudyError(
-            f"Method 'desirability': for '{criterion.name}', {order} must rise in that order"
-            f"{' from above 0' * criterion.log}, but are {', '.join(f'{each:g}' for each in given)}."
+            f"Method 'desirability': for '{criterion.name}', {order} must rise in that"
+            f" order{' from above 0' * criterion.log}, but are"
+            f" {', '.join(f'{each:g}' for each in given)}."
         )
     return np.log(limits) if criterion.log else limits
 

@@ -8,9 +8,13 @@ import workbench as wb
     title="Dominance function",
     ordinal_safe=True,
     uses_weights=True,
-    quadratic=lambda problem, params: 0.3 + (0.03 if problem.has_equal_weights else 0.1) * problem.p,
+    quadratic=lambda problem, params: (
+        0.3 + (0.03 if problem.has_equal_weights else 0.1) * problem.p
+    ),
     suits="Mixed or ordinal criteria, when it matters who wins on a criterion and not by how much.",
-    references=["Todeschini, Grisoni and Ballabio (2019), Chemometrics and Intelligent Laboratory Systems."],
+    references=[
+        "Todeschini, Grisoni and Ballabio (2019), Chemometrics and Intelligent Laboratory Systems."
+    ],
 )
 def dom(problem: wb.Problem) -> np.ndarray:
     """Set each object against every other, and average the ratio of weight won to weight lost.
@@ -18,9 +22,9 @@ def dom(problem: wb.Problem) -> np.ndarray:
         C(i, m)  = (1 + W+) / (1 + W-)
         score(i) = mean over the other objects m of (C(i, m) - 0.5) / 1.5
 
-    W+ and W- are the summed weights of the criteria on which i beats m and loses to m. The score is 1 for
-    an object that wins everywhere and 0 for one that loses everywhere. This follows the method as
-    generally described, and is not claimed to reproduce the papers' tables.
+    W+ and W- are the summed weights of the criteria on which i beats m and loses to m. The score is
+    1 for an object that wins everywhere and 0 for one that loses everywhere. This follows the
+    method as generally described, and is not claimed to reproduce the papers' tables.
     """
     return wb.kernels.dom_scores(problem.coded, problem.weights)
 

@@ -7,7 +7,10 @@ from pydantic import Field
 
 import workbench as wb
 
-Alpha = Annotated[float | None, wb.Param("Damps the ratio of an object that never loses. Default: 1 / objects", ge=0)]
+Alpha = Annotated[
+    float | None,
+    wb.Param("Damps the ratio of an object that never loses. Default: 1 / objects", ge=0),
+]
 Thresholds = Annotated[
     Annotated[list[Annotated[float, wb.Param("", ge=0.5, le=1)]], Field(max_length=100)] | None,
     wb.Param("Thresholds from 0.5 to 1, with equal shares. Default: taken from the tournament"),
@@ -27,7 +30,9 @@ class DrapeDetails(wb.Details):
     title="DRAPE (power-weakness ratio)",
     ordinal_safe=True,
     uses_weights=True,
-    quadratic=lambda problem, params: (0.6 + 0.02 * problem.p) * (8 if problem.has_equal_weights else 26),
+    quadratic=lambda problem, params: (
+        (0.6 + 0.02 * problem.p) * (8 if problem.has_equal_weights else 26)
+    ),
     suits="Mixed or ordinal criteria, when a win over a strong opponent should count for more.",
     references=[
         "Todeschini, Grisoni and Ballabio (2019), Chemometrics and Intelligent Laboratory Systems.",
@@ -41,17 +46,20 @@ def drape(problem: wb.Problem, *, alpha: Alpha = None, thresholds: Thresholds = 
         PWR     = (alpha + power) / (alpha + weakness)
         score   = first principal component of PWR over the thresholds
 
-    At a threshold, every result no more decisive than it becomes a draw. Power is the Perron vector of
-    the table that remains, and weakness that of its transpose.
+    At a threshold, every result no more decisive than it becomes a draw. Power is the Perron vector
+    of the table that remains, and weakness that of its transpose.
 
-    Choices of this project: the thresholds are 0.5 and the largest entry of each occupied band of width
-    1/46, other than the first and the last; the table is drawn towards 0.5 by one part in a million, so
-    that its Perron vectors are unique; alpha is 1/n; each PWR is standardised, and counts by the distance
-    to the next threshold; and where the component is not unique or has a loading that is not positive,
-    the score is the mean under those shares. The plain ratio (alpha 0) reproduces Moon's example. The rest
-    follows the method as generally described, and is not claimed to reproduce the papers' tables.
+    Choices of this project: the thresholds are 0.5 and the largest entry of each occupied band of
+    width 1/46, other than the first and the last; the table is drawn towards 0.5 by one part in a
+    million, so that its Perron vectors are unique; alpha is 1/n; each PWR is standardised, and
+    counts by the distance to the next threshold; and where the component is not unique or has a
+    loading that is not positive, the score is the mean under those shares. The plain ratio (alpha
+    0) reproduces Moon's example. The rest follows the method as generally described, and is not
+    claimed to reproduce the papers' tables.
     """
-    found = wb.kernels.drape_by_threshold(problem.coded, problem.weights, alpha, _distinct(thresholds))
+    found = wb.kernels.drape_by_threshold(
+        problem.coded, problem.weights, alpha, _distinct(thresholds)
+    )
     ranks = wb.kernels.rank_scores(found.pwr)[0].astype(np.int64)
     index = pd.Index(found.thresholds.round(12), name="threshold")
     summary = {

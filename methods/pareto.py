@@ -19,10 +19,13 @@ class ParetoDetails(wb.Details):
     ordinal_safe=True,
     quadratic=lambda problem, params: wb.kernels.dominance_cost(problem.p),
     suits="Few criteria and no agreed weights: it says only what holds under every weighting.",
-    references=["Goldberg (1989), Genetic Algorithms in Search, Optimization and Machine Learning."],
+    references=[
+        "Goldberg (1989), Genetic Algorithms in Search, Optimization and Machine Learning."
+    ],
 )
 def pareto(problem: wb.Problem) -> wb.Scored:
-    """Slice the objects into layers: those that nothing dominates, then those of the rest, and so on.
+    """Slice the objects into layers: those that nothing dominates, then those of the rest, and so
+    on.
 
         score(i) = number of layers + 1 - layer of i
 
@@ -33,11 +36,14 @@ def pareto(problem: wb.Problem) -> wb.Scored:
     sizes = np.bincount(layer)[1:]
     details = ParetoDetails(
         layers=len(sizes),
-        sizes=pd.Series(sizes, index=pd.RangeIndex(1, len(sizes) + 1, name="layer"), name="objects"),
+        sizes=pd.Series(
+            sizes, index=pd.RangeIndex(1, len(sizes) + 1, name="layer"), name="objects"
+        ),
         layer=pd.Series(layer, index=problem.objects, name="layer"),
     )
     notes = [
-        f"Pareto slicing cannot separate the {problem.n:,} objects: none is at least as good as another on "
-        "every criterion and better on one, so all are in layer 1. That is common with many criteria."
+        f"Pareto slicing cannot separate the {problem.n:,} objects: none is at least as good as"
+        " another on every criterion and better on one, so all are in layer 1. That is common with"
+        " many criteria."
     ]
     return wb.Scored(len(sizes) + 1.0 - layer, details, notes if len(sizes) == 1 else ())

@@ -10,7 +10,9 @@ import workbench as wb
 class PcaDetails(wb.Details):
     explained: float = wb.detail("figure", "Share of the sum of squares explained")
     weights: pd.Series = wb.detail("by_criterion", "Weight of each criterion in the index")
-    projection: pd.DataFrame = wb.detail("by_object", "Projection on the index and on the next axis")
+    projection: pd.DataFrame = wb.detail(
+        "by_object", "Projection on the index and on the next axis"
+    )
 
 
 @wb.method(
@@ -18,16 +20,18 @@ class PcaDetails(wb.Details):
     title="PCA index",
     uses_row_weights=True,
     suits="Measured criteria that tend to move together, when nobody wants to set weights.",
-    references=["V. Strijov, index calculator: integral indicators by singular value decomposition."],
+    references=[
+        "V. Strijov, index calculator: integral indicators by singular value decomposition."
+    ],
 )
 def pca(problem: wb.Problem) -> wb.Scored:
     """Project the objects on the direction in which the scaled table is longest.
 
         score = F v
 
-    F holds the min-max scaled values and is not centred. v is its first right singular vector, of unit
-    length and non-negative: the data's own weighting, so yours is ignored. Choice: if the top singular
-    value is repeated, v is the projection of the all-ones vector on its space.
+    F holds the min-max scaled values and is not centred. v is its first right singular vector, of
+    unit length and non-negative: the data's own weighting, so yours is ignored. Choice: if the top
+    singular value is repeated, v is the projection of the all-ones vector on its space.
     """
     scaled = problem.scaled
     weighted = scaled * problem.row_weights[:, None] if problem.has_row_weights else scaled

@@ -14,24 +14,35 @@ class PosetDetails(wb.Details):
     title="Average height in the partial order",
     ordinal_safe=True,
     quadratic=lambda problem, params: wb.kernels.heights_cost(problem.coded),
-    suits="No agreed weights, when Pareto layers are too coarse: it uses dominance and nothing else.",
+    suits=(
+        "No agreed weights, when Pareto layers are too coarse: it uses dominance and nothing else."
+    ),
     references=[
-        "Brüggemann, Sørensen, Lerche and Carlsen (2004), Estimation of averaged ranks by a local partial "
-        "order model, Journal of Chemical Information and Computer Sciences.",
-        "Brüggemann and Carlsen (2011), An improved estimation of averaged ranks of partial orders, MATCH.",
+        (
+            "Brüggemann, Sørensen, Lerche and Carlsen (2004), Estimation of averaged ranks by a"
+            " local partial order model, Journal of Chemical Information and Computer Sciences."
+        ),
+        (
+            "Brüggemann and Carlsen (2011), An improved estimation of averaged ranks of partial"
+            " orders, MATCH."
+        ),
     ],
 )
 def poset(problem: wb.Problem) -> wb.Scored:
     """Average each object's height over all the rankings that respect dominance.
 
-    The bottom has height 1, and identical objects count as one. The average is exact where the rankings
-    can be counted quickly. Otherwise it is estimated, by LPOMext up to 2,000 distinct objects and by LPOM0
-    beyond. With D and U the objects at or below and at or above x, and I those incomparable with it:
+    The bottom has height 1, and identical objects count as one. The average is exact where the
+    rankings can be counted quickly. Otherwise it is estimated, by LPOMext up to 2,000 distinct
+    objects and by LPOM0 beyond. With D and U the objects at or below and at or above x, and I those
+    incomparable with it:
 
         LPOMext(x) = |D(x)| + sum over y in I(x) of a / (a + b),  a = |D(x) & I(y)|,  b = |U(x) & I(y)|
         LPOM0(x)   = |D(x)| (n + 1) / (n + 1 - |I(x)|)
     """
     heights, estimator = wb.kernels.average_heights(problem.coded)
-    notes = [f"Too many rankings respect dominance to count them, so 'poset' is the {estimator} estimate."]
+    notes = [
+        f"Too many rankings respect dominance to count them, so 'poset' is the {estimator}"
+        " estimate."
+    ]
     details = PosetDetails(estimator=estimator, distinct=problem.coded.size)
     return wb.Scored(heights, details, () if estimator == "exact" else notes)

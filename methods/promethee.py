@@ -21,19 +21,30 @@ class PrometheeDetails(wb.Details):
     "promethee",
     title="PROMETHEE II",
     uses_weights=True,
-    suits="Measured criteria where a small lead counts little, and a huge one no more than a clear one.",
+    suits=(
+        "Measured criteria where a small lead counts little, and a huge one no more than a clear"
+        " one."
+    ),
     references=[
-        "Brans, Vincke and Mareschal (1986), How to select and how to rank projects: the PROMETHEE method, "
-        "European Journal of Operational Research."
+        "Brans, Vincke and Mareschal (1986), How to select and how to rank projects: the PROMETHEE"
+        " method, European Journal of Operational Research."
     ],
 )
 def promethee(
     problem: wb.Problem,
     *,
-    preference: Annotated[wb.PerCriterion[Shape], wb.Param("How a lead becomes a preference")] = "vshape",
-    q: Annotated[Threshold, wb.Param("A lead up to this is none. Default: 0.25 standard deviations")] = None,
-    p: Annotated[Threshold, wb.Param("A lead over this counts in full. Default: 1 standard deviation")] = None,
-    s: Annotated[Threshold, wb.Param("Spread of the Gaussian shape. Default: 1 standard deviation")] = None,
+    preference: Annotated[
+        wb.PerCriterion[Shape], wb.Param("How a lead becomes a preference")
+    ] = "vshape",
+    q: Annotated[
+        Threshold, wb.Param("A lead up to this is none. Default: 0.25 standard deviations")
+    ] = None,
+    p: Annotated[
+        Threshold, wb.Param("A lead over this counts in full. Default: 1 standard deviation")
+    ] = None,
+    s: Annotated[
+        Threshold, wb.Param("Spread of the Gaussian shape. Default: 1 standard deviation")
+    ] = None,
 ) -> wb.Scored:
     """Turn each lead over another object into a preference from 0 to 1, and take the net flow.
 
@@ -45,13 +56,14 @@ def promethee(
         ushape    0 up to q, then 1       linear    0 up to q, rising straight to 1 at p
         vshape    d / p, at most 1        gaussian  1 - exp(-d^2 / (2 s^2))
 
-    Thresholds are in the criterion's own units, after any treatment such as a logarithm. Their defaults,
-    from its population standard deviation, are a choice of this project.
+    Thresholds are in the criterion's own units, after any treatment such as a logarithm. Their
+    defaults, from its population standard deviation, are a choice of this project.
     """
     preferences = _preferences(problem, preference=preference, q=q, p=p, s=s)
     flows = wb.kernels.promethee_flows(problem.oriented, preferences)
     shown = [
-        {"preference": each.shape} | {name: getattr(each, name) for name in USES[each.shape]} for each in preferences
+        {"preference": each.shape} | {name: getattr(each, name) for name in USES[each.shape]}
+        for each in preferences
     ]
     details = PrometheeDetails(
         preferences=pd.DataFrame(shown, index=problem.criteria),
@@ -62,23 +74,33 @@ def promethee(
 
 @promethee.batch
 def under_many_weights(problem: wb.Problem, weights: np.ndarray, **params: Any) -> np.ndarray:
-    return np.asarray(weights @ wb.kernels.promethee_flows(problem.oriented, _preferences(problem, **params)).T)
+    return np.asarray(
+        weights @ wb.kernels.promethee_flows(problem.oriented, _preferences(problem, **params)).T
+    )
 
 
 @promethee.contributions
 def terms(problem: wb.Problem, **params: Any) -> np.ndarray:
-    return wb.kernels.promethee_flows(problem.oriented, _preferences(problem, **params)) * problem.weights
+    return (
+        wb.kernels.promethee_flows(problem.oriented, _preferences(problem, **params))
+        * problem.weights
+    )
 
 
 def _preferences(problem: wb.Problem, **params: Any) -> "list[wb.kernels.Preference]":
     deviation = problem.scaled.std(axis=0) * np.abs(problem.best - problem.worst)
     defaults = {"preference": "vshape", "q": deviation / 4, "p": deviation, "s": deviation}
-    columns = [problem.per_criterion(params.get(name), default) for name, default in defaults.items()]
+    columns = [
+        problem.per_criterion(params.get(name), default) for name, default in defaults.items()
+    ]
     preferences = [wb.kernels.Preference(*each) for each in zip(*columns, strict=True)]
-    for name, (shape, q, p, _), spread in zip(problem.criteria, preferences, deviation, strict=True):
+    for name, (shape, q, p, _), spread in zip(
+        problem.criteria, preferences, deviation, strict=True
+    ):
         if USES[shape] == "qp" and q - p > 1e-9 * p and spread > 0:
             raise wb.StudyError(
-                f"Method 'promethee': for '{name}', q is {q:g} and p is {p:g}, but q must not exceed p. "
-                "Set both; one that is not set comes from the criterion's standard deviation."
+                f"Method 'promethee': for '{name}', q is {q:g} and p is {p:g}, but q must not"
+                " exceed p. Set both; one that is not set comes from the criterion's standard"
+                " deviation."
             )
     return preferences

@@ -7,33 +7,44 @@ import pandas as pd
 import workbench as wb
 
 Normalization = Annotated[
-    Literal["vector", "minmax"], wb.Param("Divide each criterion by its Euclidean length, or by its range")
+    Literal["vector", "minmax"],
+    wb.Param("Divide each criterion by its Euclidean length, or by its range"),
 ]
 
 
 @dataclass(frozen=True, eq=False)
 class TopsisDetails(wb.Details):
-    distances: pd.DataFrame = wb.detail("by_object", "Distance from the ideal and from the anti-ideal")
+    distances: pd.DataFrame = wb.detail(
+        "by_object", "Distance from the ideal and from the anti-ideal"
+    )
 
 
 @wb.method(
     "topsis",
     title="TOPSIS",
     uses_weights=True,
-    suits="Measured criteria, when the best object is the one nearest to an ideal that has every best value.",
-    references=["Hwang and Yoon (1981), Multiple Attribute Decision Making: Methods and Applications."],
+    suits=(
+        "Measured criteria, when the best object is the one nearest to an ideal that has every best"
+        " value."
+    ),
+    references=[
+        "Hwang and Yoon (1981), Multiple Attribute Decision Making: Methods and Applications."
+    ],
 )
 def topsis(problem: wb.Problem, *, normalization: Normalization = "vector") -> wb.Scored:
     """Measure how close each object is to the ideal one, and how far from the worst imaginable.
 
         score(i) = D-(i) / (D+(i) + D-(i))
 
-    D+ and D- are the Euclidean distances, in normalised and weighted values, from the ideal, which has the
-    best value of every criterion, and from the anti-ideal, which has the worst. Under vector normalisation
-    a criterion counts for little if it varies little beside its size, so its zero must mean something.
+    D+ and D- are the Euclidean distances, in normalised and weighted values, from the ideal, which
+    has the best value of every criterion, and from the anti-ideal, which has the worst. Under
+    vector normalisation a criterion counts for little if it varies little beside its size, so its
+    zero must mean something.
     """
     factor = problem.weights / _units(problem, normalization)
-    to_best, to_worst = wb.kernels.ideal_distances(problem.values, problem.best, problem.worst, factor)
+    to_best, to_worst = wb.kernels.ideal_distances(
+        problem.values, problem.best, problem.worst, factor
+    )
     distances = {"from the ideal": to_best, "from the anti-ideal": to_worst}
     details = TopsisDetails(pd.DataFrame(distances, index=problem.objects, copy=False))
     total = to_best + to_worst
@@ -47,7 +58,8 @@ def under_many_weights(
     units = _units(problem, normalization)
     # Sums of squares have no cancellation, so identical objects stay within the tolerance for ties.
     to_best, to_worst = (
-        weights**2 @ (((problem.values - end) / units) ** 2).T for end in (problem.best, problem.worst)
+        weights**2 @ (((problem.values - end) / units) ** 2).T
+        for end in (problem.best, problem.worst)
     )
     np.sqrt(to_best, out=to_best)
     to_best += np.sqrt(to_worst, out=to_worst)
@@ -57,4 +69,6 @@ def under_many_weights(
 def _units(problem: wb.Problem, normalization: Normalization) -> np.ndarray:
     if normalization == "minmax":
         return np.abs(problem.span)
-    return np.where(np.isinf(problem.span), np.inf, [wb.kernels.norm(column) for column in problem.values.T])
+    return np.where(
+        np.isinf(problem.span), np.inf, [wb.kernels.norm(column) for column in problem.values.T]
+    )

@@ -6,7 +6,9 @@ import pandas as pd
 
 import workbench as wb
 
-Strategy = Annotated[float, wb.Param("How much the summed regret counts against the largest one", ge=0, le=1)]
+Strategy = Annotated[
+    float, wb.Param("How much the summed regret counts against the largest one", ge=0, le=1)
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,10 +21,13 @@ class VikorDetails(wb.Details):
     "vikor",
     title="VIKOR",
     uses_weights=True,
-    suits="Measured criteria in conflict, when a compromise should be good overall and bad at nothing.",
+    suits=(
+        "Measured criteria in conflict, when a compromise should be good overall and bad at"
+        " nothing."
+    ),
     references=[
-        "Opricovic and Tzeng (2004), Compromise solution by MCDM methods: a comparative analysis of VIKOR "
-        "and TOPSIS, European Journal of Operational Research."
+        "Opricovic and Tzeng (2004), Compromise solution by MCDM methods: a comparative analysis of"
+        " VIKOR and TOPSIS, European Journal of Operational Research."
     ],
 )
 def vikor(problem: wb.Problem, *, v: Strategy = 0.5) -> wb.Scored:
@@ -32,9 +37,9 @@ def vikor(problem: wb.Problem, *, v: Strategy = 0.5) -> wb.Scored:
         Q(i)       = v (S - min S) / (max S - min S) + (1 - v) (R - min R) / (max R - min R)
         score(i)   = 1 - Q(i)
 
-    The compromise set holds the objects whose Q is less than 1 / (n - 1) from the leader's. A leader that
-    is alone there, but first on neither S nor R, is joined by the runner-up. Choice: a term whose range is
-    zero counts as 0.
+    The compromise set holds the objects whose Q is less than 1 / (n - 1) from the leader's. A
+    leader that is alone there, but first on neither S nor R, is joined by the runner-up. Choice: a
+    term whose range is zero counts as 0.
     """
     s, r = wb.kernels.regrets(problem.values, problem.best, problem.weights / problem.span)
     q = _q(s, r, v)
@@ -47,9 +52,14 @@ def vikor(problem: wb.Problem, *, v: Strategy = 0.5) -> wb.Scored:
 
 
 @vikor.batch
-def under_many_weights(problem: wb.Problem, weights: np.ndarray, *, v: Strategy = 0.5) -> np.ndarray:
+def under_many_weights(
+    problem: wb.Problem, weights: np.ndarray, *, v: Strategy = 0.5
+) -> np.ndarray:
     return np.array(
-        [1 - _q(*wb.kernels.regrets(problem.values, problem.best, row / problem.span), v) for row in weights]
+        [
+            1 - _q(*wb.kernels.regrets(problem.values, problem.best, row / problem.span), v)
+            for row in weights
+        ]
     )
 
 

@@ -27,7 +27,9 @@ def plugins():
 
 @pytest.fixture
 def cli(capfd):
-    """Run the command line in this process: `cli("rank", "cars")` gives the exit code, stdout and stderr."""
+    """Run the command line in this process: `cli("rank", "cars")` gives the exit code, stdout and
+    stderr.
+    """
     from workbench.cli.main import main
 
     def run(*arguments):
@@ -42,5 +44,8 @@ def cli(capfd):
 def pytest_runtest_makereport():
     report = yield
     if report.skipped and os.environ.get("CI") and "../shared" not in str(report.longrepr):
-        report.outcome, report.longrepr = "failed", f"Under CI a skip is a failure: {report.longrepr}"
+        report.outcome, report.longrepr = (
+            "failed",
+            f"Under CI a skip is a failure: {report.longrepr}",
+        )
     return report

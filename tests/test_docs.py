@@ -16,7 +16,10 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page, cli, plugins, tmp_path, monkeypatch):
-    """Blocks marked python, sh and toml run in order in an empty folder. Those marked console need more."""
+    """Blocks marked python, sh and toml run in order in an empty folder.
+
+    Those marked console need more.
+    """
     monkeypatch.chdir(tmp_path)
     text, names = page.read_text("utf-8"), {"__name__": "example"}
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, flags=re.S | re.M):
@@ -27,7 +30,11 @@ def test_examples_run_and_links_lead_somewhere(page, cli, plugins, tmp_path, mon
             Path("study.toml").write_text(code)
         elif language == "sh":
             for words in filter(
-                None, (shlex.split(line, comments=True) for line in code.replace("\\\n", " ").splitlines())
+                None,
+                (
+                    shlex.split(line, comments=True)
+                    for line in code.replace("\\\n", " ").splitlines()
+                ),
             ):
                 assert words[0] == "workbench", words
                 status, _, errors = cli(*words[1:])
@@ -42,7 +49,10 @@ def test_generated_pages_are_current():
 
 
 def test_the_readme_lists_every_page_and_the_reference_every_public_name():
-    readme, reference = (ROOT / "README.md").read_text("utf-8"), (ROOT / "docs/python.md").read_text("utf-8")
+    readme, reference = (
+        (ROOT / "README.md").read_text("utf-8"),
+        (ROOT / "docs/python.md").read_text("utf-8"),
+    )
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
     assert [name for name in wb.__all__ if f"wb.{name}" not in reference] == []
 

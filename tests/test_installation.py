@@ -32,4 +32,7 @@ def test_the_wheel_holds_one_package_with_everything_in_it(tmp_path):
     environment = os.environ | {"PYTHONPATH": str(site), "NUMBA_DISABLE_JIT": "1"}
     for folder, expected in ((tmp_path, site), (source, source)):
         command = [sys.executable, "-c", SMOKE, str(expected)]
-        assert subprocess.check_output(command, cwd=folder, env=environment, text=True) == "16 8 Object3\n"
+        assert (
+            subprocess.check_output(command, cwd=folder, env=environment, text=True)
+            == "16 8 Object3\n"
+        )

@@ -18,7 +18,7 @@ LAYERS = [
     "app",
     "cli",
 ]
-BELOW_ALL = ("workbench.core.errors", "workbench.core.wording")
+BELOW_ALL = ("workbench.messages.errors", "workbench.messages.wording")
 
 
 def imports_of(path):

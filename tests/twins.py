@@ -26,13 +26,19 @@ def table(shape, n, p, seed=0):
 
 def weighting(kind, p, seed=0):
     random = np.random.default_rng([seed, p])
-    weights = {"equal": np.ones(p), "whole": random.integers(1, 6, p) / 10, "uneven": random.random(p) + 0.01}
+    weights = {
+        "equal": np.ones(p),
+        "whole": random.integers(1, 6, p) / 10,
+        "uneven": random.random(p) + 0.01,
+    }
     return weights[kind] / weights[kind].sum()
 
 
 def won(x, weights):
     """The weight of the criteria on which the row's object beats the column's."""
-    return sum(weight * (column[:, None] > column) for weight, column in zip(weights, x.T, strict=True))
+    return sum(
+        weight * (column[:, None] > column) for weight, column in zip(weights, x.T, strict=True)
+    )
 
 
 def tournament(x, weights):
@@ -76,14 +82,21 @@ def drape(x, weights, alpha=None, thresholds=None):
     """The scores, the thresholds, PWR by threshold and the share of pairs drawn."""
     t, n = tournament(x, weights), len(x)
     alpha = 1 / n if alpha is None else alpha
-    thresholds, shares = drape_thresholds(t) if thresholds is None else (thresholds, np.ones(len(thresholds)))
+    thresholds, shares = (
+        drape_thresholds(t) if thresholds is None else (thresholds, np.ones(len(thresholds)))
+    )
     pwr, drawn = [], []
     for threshold in thresholds:
         draws = np.abs(t - 0.5) <= threshold - 0.5 + 1e-9
         smoothed = 0.5 + (1 - 1e-6) * np.where(draws, 0, t - 0.5)
         pwr.append((alpha + perron(smoothed)) / (alpha + perron(smoothed.T)))
         drawn.append((draws.sum() - n) / (n * (n - 1)))
-    return drape_consensus(np.array(pwr).T, shares), np.array(thresholds), np.array(pwr), np.array(drawn)
+    return (
+        drape_consensus(np.array(pwr).T, shares),
+        np.array(thresholds),
+        np.array(pwr),
+        np.array(drawn),
+    )
 
 
 def drape_consensus(pwr, shares):

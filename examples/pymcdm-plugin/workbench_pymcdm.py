@@ -16,7 +16,12 @@ def offer(name: str) -> None:
         if name in ("COPRAS", "MOORA") and (problem.directions > 0).all():
             raise wb.NotApplicable("It needs a criterion to minimize.")
         method = getattr(methods, name)()
-        scores = method(problem.values.copy(), problem.weights.copy(), problem.directions.copy(), validation=False)
+        scores = method(
+            problem.values.copy(),
+            problem.weights.copy(),
+            problem.directions.copy(),
+            validation=False,
+        )
         return np.asarray(scores)
 
     rank.__doc__ = f"{name}, as pymcdm computes it."

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from workbench.analysis.dominance import hasse_diagram, relatives
+from workbench.analyses.pareto.dominance import hasse_diagram, relatives
 
 
 @pytest.mark.parametrize(("n", "whole"), [(12, True), (400, False)])
@@ -16,6 +16,11 @@ def test_every_edge_of_the_hasse_diagram_is_a_cover(n, whole):
     first = {node: labels[0] for node, labels in diagram.graph.nodes(data="labels")}
     drawn = {(first[a], first[b]) for a, b in diagram.graph.edges}
     assert diagram.whole == whole
-    assert drawn == {(a, b) for a in first.values() for b in first.values() if covers[a, b]} != set()
+    assert (
+        drawn == {(a, b) for a in first.values() for b in first.values() if covers[a, b]} != set()
+    )
     above, below = relatives(result, 3)
-    assert (list(above), list(below)) == (list(np.flatnonzero(beats[:, 3])), list(np.flatnonzero(beats[3])))
+    assert (list(above), list(below)) == (
+        list(np.flatnonzero(beats[:, 3])),
+        list(np.flatnonzero(beats[3])),
+    )

@@ -7,12 +7,14 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LinearRegression
 
 import workbench as wb
-from workbench.views.experts import experts_view
+from workbench.analyses.experts.view import experts_view
 
 NAMES = list("abcd")
 PLANTED, STATED = np.array([0.5, 0.3, 0, 0.2]), np.array([0.1, 0.2, 0.3, 0.4])
 WEIGHTS = dict(zip(NAMES, 10 * STATED, strict=True))
-CORNERS = pd.DataFrame({"x": [1, 0, 0.4, 0.3, 0.3], "y": [0, 1, 0.7, 0.3, 0.3]}, index=list("pqrst"))
+CORNERS = pd.DataFrame(
+    {"x": [1, 0, 0.4, 0.3, 0.3], "y": [0, 1, 0.7, 0.3, 0.3]}, index=list("pqrst")
+)
 SEEDS = st.integers(0, 10_000)
 quickly = settings(max_examples=10, derandomize=True, deadline=None)
 
@@ -47,7 +49,9 @@ def test_noisy_marks_agree_with_scikit_learn_and_blend_by_trust(seed):
     frame, scaled = sample(seed)
     marks = np.random.default_rng(seed).normal(-scaled @ PLANTED, 0.2)
     peer = LinearRegression(positive=True).fit(scaled, -marks)
-    result = compared(frame.assign(mark=marks), column="mark", direction="min", weights=WEIGHTS, trust=0.8)
+    result = compared(
+        frame.assign(mark=marks), column="mark", direction="min", weights=WEIGHTS, trust=0.8
+    )
     opinion, blend = wb.expert_opinion(result), 0.8 * peer.coef_ / peer.coef_.sum() + 0.2 * STATED
     np.testing.assert_allclose(result.scores["expert"], scaled @ blend, atol=1e-9)
     assert opinion.explained == pytest.approx(peer.score(scaled, -marks))
@@ -62,11 +66,19 @@ def test_the_ridge_form_minimises_its_objective(gamma):
     target = np.interp(scores, [scores.min(), scores.max()], [index.min(), index.max()])
 
     def objective(x):
-        return np.sum((x[4] + scaled[:10] @ x[:4] - target) ** 2) + gamma**2 * np.sum((x[:4] - STATED) ** 2)
+        return np.sum((x[4] + scaled[:10] @ x[:4] - target) ** 2) + gamma**2 * np.sum(
+            (x[:4] - STATED) ** 2
+        )
 
-    best = minimize(objective, np.r_[STATED, 0], bounds=[(0, None)] * 4 + [(None, None)], tol=1e-14).x[:4]
-    result = compared(frame, scores=dict(enumerate(scores)), weights=WEIGHTS, form="ridge", gamma=gamma)
-    np.testing.assert_allclose(wb.expert_opinion(result).weights["reconciled"], best / best.sum(), atol=1e-5)
+    best = minimize(
+        objective, np.r_[STATED, 0], bounds=[(0, None)] * 4 + [(None, None)], tol=1e-14
+    ).x[:4]
+    result = compared(
+        frame, scores=dict(enumerate(scores)), weights=WEIGHTS, form="ridge", gamma=gamma
+    )
+    np.testing.assert_allclose(
+        wb.expert_opinion(result).weights["reconciled"], best / best.sum(), atol=1e-5
+    )
 
 
 @quickly
@@ -85,9 +97,13 @@ def test_weights_fitted_to_an_order_reproduce_it(seed, length):
 def test_margin_and_range_of_an_order_worked_by_hand():
     """With w on x: q - r = 0.3 - 0.7 w and r - p = 0.7 - 1.3 w, p - q = 2 w - 1."""
     weights = wb.expert_opinion(compared(CORNERS, order=list("qrp"))).weights
-    assert weights.loc["x", ["implied", "lowest", "highest"]].tolist() == pytest.approx([0, 0, 3 / 7], abs=1e-6)
+    assert weights.loc["x", ["implied", "lowest", "highest"]].tolist() == pytest.approx(
+        [0, 0, 3 / 7], abs=1e-6
+    )
     weights = wb.expert_opinion(compared(CORNERS, order=list("rpq"))).weights
-    assert weights.loc["x", ["implied", "lowest", "highest"]].tolist() == pytest.approx([17 / 33, 1 / 2, 7 / 13])
+    assert weights.loc["x", ["implied", "lowest", "highest"]].tolist() == pytest.approx(
+        [17 / 33, 1 / 2, 7 / 13]
+    )
 
 
 def test_an_order_that_cannot_be_met_lists_its_violations():
@@ -96,7 +112,10 @@ def test_an_order_that_cannot_be_met_lists_its_violations():
     assert opinion.weights["implied"].tolist() == pytest.approx([1, 0])
     assert opinion.violated.to_numpy().tolist() == [["s", "r", pytest.approx(0.1)]]
     assert opinion.dominated.to_numpy().tolist() == [["s", "r"]]
-    assert [grid.title for grid in experts_view(result).grids[-2:]] == ["Pairs still violated", "Against the data"]
+    assert [grid.title for grid in experts_view(result).grids[-2:]] == [
+        "Pairs still violated",
+        "Against the data",
+    ]
 
 
 def test_identical_objects_do_not_spoil_the_rest_of_an_order():
@@ -116,7 +135,9 @@ def test_row_weights_decide_which_violation_counts(heavy, x):
 def test_too_few_scores_give_even_weights_whatever_the_order_of_columns():
     frame = pd.DataFrame({"x": [0, 1, 0.2], "y": [0, 1, 0.9]})
     result = compared(frame, scores={0: 1, 1: 5})
-    assert wb.expert_opinion(result).weights["implied"].tolist() == pytest.approx([0.5, 0.5], abs=1e-3)
+    assert wb.expert_opinion(result).weights["implied"].tolist() == pytest.approx(
+        [0.5, 0.5], abs=1e-3
+    )
     assert any("do not pin down" in note for note in result.notes)
 
 
@@ -133,12 +154,15 @@ def test_scores_that_imply_nothing_leave_the_stated_weights_or_no_ranking(scores
 
 def test_the_finding_names_the_widest_contradiction():
     frame, scaled = sample()
-    view = experts_view(compared(frame, scores=dict(enumerate(scaled @ PLANTED)), weights=WEIGHTS), focus=3)
+    view = experts_view(
+        compared(frame, scores=dict(enumerate(scaled @ PLANTED)), weights=WEIGHTS), focus=3
+    )
     assert "least consistent on a: they give it 10%, but their scores imply 50%" in view.finding
 
 
 @pytest.mark.parametrize(
-    ("x", "said"), [(53, "weights reproduce their order"), (80, "give it 80%, but their order needs at most 54%")]
+    ("x", "said"),
+    [(53, "weights reproduce their order"), (80, "give it 80%, but their order needs at most 54%")],
 )
 def test_an_order_contradicts_only_weights_outside_its_range(x, said):
     result = compared(CORNERS, order=list("rpq"), weights={"x": x, "y": 100 - x})

@@ -6,7 +6,7 @@ import pytest
 
 import workbench as wb
 from tests import twins
-from workbench.views.fragility import fragility_view
+from workbench.analyses.robustness.fragility_view import fragility_view
 
 # X stretches the scale of x, so that B's lead on it counts for little until X is gone.
 PLANTED = pd.DataFrame({"x": [2, 10, 0, -100], "y": [10, 8, 0, 1]}, index=list("ABCX"))
@@ -33,14 +33,18 @@ def test_a_planted_reversal_is_found_and_named_with_its_outlier():
 
 
 def test_goalposts_leave_no_reversal():
-    result = wb.compare(PLANTED, maximize="*", methods="uti", goalposts={"x": (-100, 10), "y": (0, 10)})
+    result = wb.compare(
+        PLANTED, maximize="*", methods="uti", goalposts={"x": (-100, 10), "y": (0, 10)}
+    )
     found = wb.fragility(result)
     assert found.reversals.empty
     assert found.objects["stretch"].isna().all()
     assert "each of 4 objects in turn reverses no pair" in fragility_view(result, found).finding
 
 
-@pytest.mark.parametrize(("shape", "options"), [("ties", {}), ("random", {"weights": {"x": 2}, "gaps": "median"})])
+@pytest.mark.parametrize(
+    ("shape", "options"), [("ties", {}), ("random", {"weights": {"x": 2}, "gaps": "median"})]
+)
 def test_every_figure_is_what_ranking_without_it_gives(shape, options):
     frame = pd.DataFrame(twins.table(shape, 9, 3), list("abcdefghi"), list("xyz"))
     if "gaps" in options:
@@ -52,7 +56,9 @@ def test_every_figure_is_what_ranking_without_it_gives(shape, options):
 
     present, found = ranks(), wb.fragility(wb.compare(frame, maximize="*", **options))
     for name in frame:
-        after = wb.compare(frame, maximize="*", **options | {"weights": options.get("weights", {}) | {name: 0}})
+        after = wb.compare(
+            frame, maximize="*", **options | {"weights": options.get("weights", {}) | {name: 0}}
+        )
         after = after.consensus["rank"]
         assert found.ranks[name].tolist() == after.tolist()
         assert found.criteria.loc[name, "swaps"] == len(swapped(present["consensus"], after))
@@ -66,7 +72,9 @@ def test_every_figure_is_what_ranking_without_it_gives(shape, options):
         named = found.reversals[found.reversals["without"] == label]
         assert len(named) == len(set().union(*pairs.values()))
         for row in named.itertuples():
-            assert set(row.rankings) == {key for key in pairs if {row.ahead, row.behind} in pairs[key]}
+            assert set(row.rankings) == {
+                key for key in pairs if {row.ahead, row.behind} in pairs[key]
+            }
 
 
 def test_on_a_large_table_the_outlier_and_the_winner_are_among_those_left_out():

@@ -2,13 +2,23 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from workbench.analysis.inspection import describe_columns, near_repeats, outliers, proposed_orders
+from workbench.analyses.inspection.columns import (
+    describe_columns,
+    near_repeats,
+    outliers,
+    proposed_orders,
+)
 from workbench.tables.frames import from_frame
 
 RANDOM = np.random.default_rng(0).random((30, 2))
 TABLE = from_frame(
     pd.DataFrame(
-        {"a": RANDOM[:, 0], "twin": -(RANDOM[:, 0] ** 2), "spiked": [*RANDOM[1:, 1], 40], "flag": [0] * 29 + [1]}
+        {
+            "a": RANDOM[:, 0],
+            "twin": -(RANDOM[:, 0] ** 2),
+            "spiked": [*RANDOM[1:, 1], 40],
+            "flag": [0] * 29 + [1],
+        }
     )
 )
 
@@ -20,7 +30,9 @@ def test_only_an_outlier_that_takes_over_the_scale_is_flagged():
 
 
 def test_near_repeats_are_found_in_either_direction():
-    assert near_repeats(TABLE, TABLE.numeric_columns).round(6).to_numpy().tolist() == [["a", "twin", -1]]
+    assert near_repeats(TABLE, TABLE.numeric_columns).round(6).to_numpy().tolist() == [
+        ["a", "twin", -1]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -39,7 +51,9 @@ def test_an_order_is_proposed_only_for_a_known_scale(cells, order):
 
 
 def test_columns_are_described_by_kind_range_and_gaps():
-    frame = pd.DataFrame({"n": [1, None, 3.5], "t": ["a", "b", None], "u": ["1", "2", "2-3"], "e": [None] * 3})
+    frame = pd.DataFrame(
+        {"n": [1, None, 3.5], "t": ["a", "b", None], "u": ["1", "2", "2-3"], "e": [None] * 3}
+    )
     described = describe_columns(from_frame(frame))
     assert described["kind"].tolist() == ["number", "text", "unclear", "empty"]
     assert described["gaps"].tolist() == [1, 1, 0, 3]

@@ -7,9 +7,9 @@ import pytest
 from scipy.stats import kendalltau
 
 import workbench as wb
-from workbench.analysis.model import apply_model
-from workbench.fitting.scorecard import typed_scorecard
-from workbench.views.model import applied_view, model_view
+from workbench.analyses.model.fixed import apply_model
+from workbench.analyses.model.view import applied_view, model_view
+from workbench.analyses.scorecard.card import typed_scorecard
 
 KEPT = Path(__file__).parent / "model_format_1.json"
 
@@ -22,7 +22,9 @@ def strijov():
 
 def untidy_table():
     rng = np.random.default_rng(3)
-    frame = pd.DataFrame(rng.lognormal(1, 1, (24, 5)), columns=["income", "people", "heat", "cost", "cover"])
+    frame = pd.DataFrame(
+        rng.lognormal(1, 1, (24, 5)), columns=["income", "people", "heat", "cost", "cover"]
+    )
     frame["service"] = rng.choice(["poor", "fair", "good"], 24)
     frame["grade"] = rng.choice([1, 2, 7], 24)
     frame["region"] = ["north", "south"] * 12
@@ -31,7 +33,12 @@ def untidy_table():
 
 
 EVERY_TREATMENT = {
-    "derive": {"unused": "<row>", "evidence": "people", "heads": "people + 1", "per_head": "income / heads"},
+    "derive": {
+        "unused": "<row>",
+        "evidence": "people",
+        "heads": "people + 1",
+        "per_head": "income / heads",
+    },
     "maximize": ["per_head", "cover"],
     "minimize": ["cost", "grade"],
     "ordinal": "grade",
@@ -62,7 +69,9 @@ EVERY_TREATMENT = {
 def test_a_saved_model_gives_the_comparisons_scores_together_or_alone(method, scaling, gaps):
     frame = untidy_table()
     options = EVERY_TREATMENT | gaps | {"params": {"uti": {"scaling": scaling}} if scaling else {}}
-    result = wb.compare(frame, methods=method, **options | ({"log": []} if scaling in ("max", "sum") else {}))
+    result = wb.compare(
+        frame, methods=method, **options | ({"log": []} if scaling in ("max", "sum") else {})
+    )
     model = wb.load_model(wb.fit_model(result, method).to_bytes())
     applied, expected = model.apply(frame), result.scores[method]
     np.testing.assert_array_equal(applied.scores, expected)
@@ -115,10 +124,14 @@ def test_drift_is_measured_against_an_independent_refit(strijov):
     assert drift.tau == pytest.approx(kendalltau(applied.scores, scaled @ refitted).statistic)
     assert "weights would turn" in drift.verdict
     assert "order would change" in model.apply(later, max_angle=90).drift.verdict
-    assert model.apply(later, max_angle=90, min_tau=0).drift.verdict.startswith("The model still holds")
+    assert model.apply(later, max_angle=90, min_tau=0).drift.verdict.startswith(
+        "The model still holds"
+    )
 
 
-@pytest.mark.parametrize(("value", "advised"), [(75, False), (75.1, True), (15, False), (14.9, True)])
+@pytest.mark.parametrize(
+    ("value", "advised"), [(75, False), (75.1, True), (15, False), (14.9, True)]
+)
 def test_half_a_range_outside_is_the_limit(strijov, value, advised):
     applied = strijov[0].apply(pd.DataFrame({"Feature1": [2], "Feature2": [value]}, index=["new"]))
     assert applied.drift.refit_advised == advised
@@ -127,12 +140,28 @@ def test_half_a_range_outside_is_the_limit(strijov, value, advised):
 
 def test_the_kept_file_goes_on_loading():
     model = wb.load_model(KEPT)
-    new = {"income": 8.0, "people": 3, "heat": None, "cost": 1e6, "cover": 9, "service": "Fair", "grade": 2}
+    new = {
+        "income": 8.0,
+        "people": 3,
+        "heat": None,
+        "cost": 1e6,
+        "cover": 9,
+        "service": "Fair",
+        "grade": 2,
+    }
     score = model.apply(pd.DataFrame([new | {"region": "south"}])).scores.iloc[0]
     stored = {each["name"]: each for each in json.loads(KEPT.read_text())["criteria"]}
-    values = {"per_head": np.log(2), "cover": 6, "cost": np.log(stored["cost"]["limits"][1]), "grade": 2}
+    values = {
+        "per_head": np.log(2),
+        "cover": 6,
+        "cost": np.log(stored["cost"]["limits"][1]),
+        "grade": 2,
+    }
     values |= {"service": 2, "heat": abs(stored["heat"]["fill_by_group"]["south"] - 3)}
-    terms = [each["coefficient"] * (values[name] - each["origin"]) / each["span"] for name, each in stored.items()]
+    terms = [
+        each["coefficient"] * (values[name] - each["origin"]) / each["span"]
+        for name, each in stored.items()
+    ]
     assert score == pytest.approx(sum(terms))
     assert model_view(model).grids[0].frame.loc["grade", ["Worst", "Best"]].tolist() == ["7", "1"]
 
@@ -140,7 +169,10 @@ def test_the_kept_file_goes_on_loading():
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        (lambda frame: frame.rename(columns={"cover": "Covers"}), "lacks 'cover'.*Did you mean 'Covers'"),
+        (
+            lambda frame: frame.rename(columns={"cover": "Covers"}),
+            "lacks 'cover'.*Did you mean 'Covers'",
+        ),
         (lambda frame: frame.drop(columns="income"), "no column 'income'"),
         (lambda frame: frame.replace("good", "superb"), "'superb' in column 'service'"),
         (lambda frame: frame.replace({"grade": {7: 5}}), "'grade' is 5 .* levels 7, 2 and 1"),
@@ -154,7 +186,9 @@ def test_what_the_model_cannot_score_is_named(change, said):
 
 
 def test_a_cost_of_zero_is_not_scored_by_its_reciprocal():
-    model = wb.fit_model(wb.compare("cars", methods="uti", params={"uti": {"scaling": "max"}}), "uti")
+    model = wb.fit_model(
+        wb.compare("cars", methods="uti", params={"uti": {"scaling": "max"}}), "uti"
+    )
     with pytest.raises(wb.TableError, match="needs positive values"):
         model.apply(pd.DataFrame({"mpg": [20], "hp": [90], "qsec": [17], "wt": [0]}))
 
@@ -164,7 +198,11 @@ def test_a_cost_of_zero_is_not_scored_by_its_reciprocal():
     [
         ({}, "drape", "Only pca and uti"),
         ({"params": {"uti": {"scaling": "rank"}}}, "uti", "no fixed scale"),
-        ({"derive": {"a": "sma(hp, 2)", "b": "a + 1"}, "maximize": "b"}, "pca", "'a' .* depends on other rows"),
+        (
+            {"derive": {"a": "sma(hp, 2)", "b": "a + 1"}, "maximize": "b"},
+            "pca",
+            "'a' .* depends on other rows",
+        ),
         ({"by": "am"}, "pca", "needs one group"),
     ],
 )
@@ -191,9 +229,16 @@ def test_a_damaged_file_is_refused(strijov, old, new, said):
 
 
 def test_a_scorecard_loads_and_applies_like_an_index():
-    points = {"Column": ["hp", "hp"], "At least": [None, 100], "Below": [100, None], "Points": [1, 5]}
+    points = {
+        "Column": ["hp", "hp"],
+        "At least": [None, 100],
+        "Below": [100, None],
+        "Points": [1, 5],
+    }
     card = wb.load_model(typed_scorecard(pd.DataFrame(points)).to_bytes())
-    applied = apply_model(card, pd.DataFrame({"hp": [90, None, 120, 7]}, list("abcd")), exclude=["d"])
+    applied = apply_model(
+        card, pd.DataFrame({"hp": [90, None, 120, 7]}, list("abcd")), exclude=["d"]
+    )
     assert applied.ranks.dropna().to_dict() == {"a": 2, "c": 1}
     assert list(applied.unranked.index) == ["b"]
     assert applied_view(applied).finding == "c scores 5, the highest of 2."
@@ -209,9 +254,13 @@ def test_percentages_and_fractions_are_not_taken_for_each_other():
     with pytest.raises(wb.TableError, match="as fractions"):
         large.apply(pd.DataFrame({"m": [1.05, 1.2]}))
     small = wb.read(b"name,m\nA,0.5%\nB,0.3%")
-    assert wb.fit_model(wb.compare(small, maximize="m"), "uti").apply(small.frame).scores.tolist() == [1, 0]
+    assert wb.fit_model(wb.compare(small, maximize="m"), "uti").apply(
+        small.frame
+    ).scores.tolist() == [1, 0]
     without_signs = pd.DataFrame({"m": [30, 15]})
-    assert wb.fit_model(wb.compare(text, maximize="m"), "uti").apply(without_signs).scores.tolist() == [1, 0.5]
+    assert wb.fit_model(wb.compare(text, maximize="m"), "uti").apply(
+        without_signs
+    ).scores.tolist() == [1, 0.5]
 
 
 def test_a_requirement_that_depends_on_other_rows_cannot_be_fixed():

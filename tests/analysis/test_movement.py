@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from workbench.views.movement import movement_view
+from workbench.analyses.trends.movement_view import movement_view
 
 LONG = b"""town,year,x
 Ash,2020,4
@@ -50,4 +50,7 @@ def test_numbered_rows_of_another_table_draw_a_warning():
 
 def test_tables_with_nothing_in_common_say_so():
     before, after = (ranked(pd.DataFrame({"x": [1, 2]}, list(names))) for names in ("ab", "cd"))
-    assert movement_view(before, after).finding == "No name is ranked both times. New: d and c. Gone: b and a."
+    assert (
+        movement_view(before, after).finding
+        == "No name is ranked both times. New: d and c. Gone: b and a."
+    )

@@ -5,7 +5,7 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score, roc_curve
 
 import workbench as wb
-from workbench.views.outcomes import outcome_finding
+from workbench.analyses.outcomes.view import outcome_finding
 
 
 def loans(seed=0, rows=150):
@@ -17,7 +17,11 @@ def loans(seed=0, rows=150):
 
 
 def compared(frame, **more):
-    options = {"maximize": ["a", "b"], "methods": ["uti", "sar", "pareto"], "references": ["bureau"]}
+    options = {
+        "maximize": ["a", "b"],
+        "methods": ["uti", "sar", "pareto"],
+        "references": ["bureau"],
+    }
     return wb.compare(frame, **options | more)
 
 
@@ -48,7 +52,10 @@ def test_intervals_and_tests_are_delongs():
     frame = loans(1)
     result, good = compared(frame), (frame["fate"] == "repaid").to_numpy()
     found = wb.validate(result, "fate", good="repaid")
-    wins = {key: (1 + np.sign(each[good, None] - each[~good])) / 2 for key, each in midranks(result).items()}
+    wins = {
+        key: (1 + np.sign(each[good, None] - each[~good])) / 2
+        for key, each in midranks(result).items()
+    }
 
     def error(table):
         return np.sqrt(sum(table.mean(axis).var(ddof=1) / table.shape[1 - axis] for axis in (0, 1)))
@@ -56,7 +63,9 @@ def test_intervals_and_tests_are_delongs():
     assert found.best == max(wins, key=lambda key: wins[key].mean()) == found.summary.index[0]
     for key, table in wins.items():
         row = found.summary.loc[key]
-        assert [row["auc_low"], row["auc_high"]] == pytest.approx(stats.norm.interval(0.95, table.mean(), error(table)))
+        assert [row["auc_low"], row["auc_high"]] == pytest.approx(
+            stats.norm.interval(0.95, table.mean(), error(table))
+        )
         if key != found.best:
             gap = table - wins[found.best]
             assert row["p_value"] == pytest.approx(2 * stats.norm.sf(abs(gap.mean()) / error(gap)))
@@ -66,12 +75,16 @@ def test_intervals_and_tests_are_delongs():
 
 @pytest.mark.parametrize("levels", [2, 6])
 def test_weighted_intervals_match_the_spread_over_samples(levels):
-    from workbench.fitting.separation import concordance
+    from workbench.analyses.outcomes.separation import concordance
 
     random, found = np.random.default_rng(0), []
     for _ in range(400):
         outcome = random.integers(levels, size=200)
-        found.append(concordance(outcome / levels + random.normal(size=200), outcome, random.exponential(size=200)))
+        found.append(
+            concordance(
+                outcome / levels + random.normal(size=200), outcome, random.exponential(size=200)
+            )
+        )
     stated = np.mean([np.linalg.norm(each.influence) for each in found])
     assert stated == pytest.approx(np.std([each.value for each in found]), rel=0.1)
 
@@ -106,7 +119,9 @@ def test_ordered_and_numeric_outcomes_get_somers_d():
     result = compared(frame, row_weights="w")
     summary = wb.validate(result, "profit").summary
     for key, scores in midranks(result).items():
-        expected = stats.somersd(frame["profit"].repeat(frame["w"]), scores.repeat(frame["w"])).statistic
+        expected = stats.somersd(
+            frame["profit"].repeat(frame["w"]), scores.repeat(frame["w"])
+        ).statistic
         assert summary.loc[key, "somers_d"] == pytest.approx(expected)
     reverse = wb.validate(result, "profit", direction="min")
     assert reverse.summary["somers_d"].to_dict() == pytest.approx((-summary["somers_d"]).to_dict())
@@ -128,7 +143,10 @@ def test_a_reference_that_covers_few_objects_is_tested_on_those_and_cannot_win()
     good = frame["fate"] == "repaid"
     result = compared(frame.assign(bureau=frame["profit"][:30]), methods=["uti"])
     found = wb.validate(result, "fate", good="repaid")
-    row, rival = found.summary.loc["ref:bureau"], roc_auc_score(good[:30], result.ranks["uti"][:30] * -1)
+    row, rival = (
+        found.summary.loc["ref:bureau"],
+        roc_auc_score(good[:30], result.ranks["uti"][:30] * -1),
+    )
     assert (found.best, row["objects"]) == ("uti", 30)
     assert row["difference"] == pytest.approx(2 * (row["auc"] - rival))
 
@@ -144,7 +162,9 @@ def test_a_ranking_built_on_the_outcome_is_left_out():
 def test_true_and_one_name_a_flag(good):
     frame = loans()
     result = compared(frame.assign(ok=frame["fate"] == "repaid"))
-    assert wb.validate(result, "ok", good=good).summary.equals(wb.validate(result, "fate", good="repaid").summary)
+    assert wb.validate(result, "ok", good=good).summary.equals(
+        wb.validate(result, "fate", good="repaid").summary
+    )
 
 
 @pytest.mark.parametrize(
@@ -161,7 +181,12 @@ def test_true_and_one_name_a_flag(good):
         ({"row_weights": "fate == 'repaid'"}, "fate", "repaid", "only one class"),
         ({}, "flat", None, "only one class"),
         ({}, "a", 4, "cannot also be a criterion"),
-        ({"derive": {"p": "profit * 2"}, "maximize": ["p"]}, "profit", None, "a criterion, through 'p'"),
+        (
+            {"derive": {"p": "profit * 2"}, "maximize": ["p"]},
+            "profit",
+            None,
+            "a criterion, through 'p'",
+        ),
     ],
 )
 def test_a_faulty_outcome_names_its_cause(options, outcome, good, message):
@@ -172,7 +197,9 @@ def test_a_faulty_outcome_names_its_cause(options, outcome, good, message):
 
 def test_the_finding_claims_no_more_than_the_figures():
     frame = loans(rows=400)
-    assert "puts the worse outcomes first" in outcome_finding(wb.validate(compared(frame), "fate", good="lost"))
+    assert "puts the worse outcomes first" in outcome_finding(
+        wb.validate(compared(frame), "fate", good="lost")
+    )
     noise = compared(frame, maximize=["b"], references=[])
     assert "no better than chance" in outcome_finding(wb.validate(noise, "fate", good="repaid"))
 
@@ -180,9 +207,13 @@ def test_the_finding_claims_no_more_than_the_figures():
 def test_south_german_credit(shared):
     path = shared / "data/south_german_credit.csv"
     outcome = {"column": "credit_risk", "good": "good"}
-    result = wb.compare(path, minimize=["duration", "amount"], methods=["uti"], outcome=outcome, scorecard={})
+    result = wb.compare(
+        path, minimize=["duration", "amount"], methods=["uti"], outcome=outcome, scorecard={}
+    )
     found, good = wb.validate(result), pd.read_csv(path)["credit_risk"] == "good"
-    assert found.summary.loc["uti", "auc"] == pytest.approx(roc_auc_score(good, result.scores["uti"]))
+    assert found.summary.loc["uti", "auc"] == pytest.approx(
+        roc_auc_score(good, result.scores["uti"])
+    )
     assert found.best == "scorecard"
     values = wb.information_values(result)
     assert (len(values), values.index[0]) == (20, "status")

@@ -14,14 +14,18 @@ def ridge(design, response, penalty=0.01):
 
 @pytest.mark.parametrize("shape", [(40, 4), (5, 12)])
 def test_coefficients_and_fit_agree_with_scikit_learn(shape):
-    result = wb.compare(pd.DataFrame(np.random.default_rng(0).random(shape)), maximize="*", ridge=0.3)
+    result = wb.compare(
+        pd.DataFrame(np.random.default_rng(0).random(shape)), maximize="*", ridge=0.3
+    )
     fit = wb.retro_regression(result)
     for key in ("drape", "uti", "consensus"):
         scores = result.ranking(key).scores
         coefficients, r_squared = ridge(result.problem.scaled, scores, 0.3)
         np.testing.assert_allclose(fit.coefficients[key], coefficients, atol=1e-9)
         assert fit.r_squared[key] == pytest.approx(r_squared)
-        assert fit.correlations[key].iloc[1] == pytest.approx(np.corrcoef(result.problem.scaled[:, 1], scores)[0, 1])
+        assert fit.correlations[key].iloc[1] == pytest.approx(
+            np.corrcoef(result.problem.scaled[:, 1], scores)[0, 1]
+        )
 
 
 def test_each_drape_threshold_is_regressed():
@@ -29,7 +33,9 @@ def test_each_drape_threshold_is_regressed():
     pwr, coefficients = result.details["drape"].pwr, wb.relevance(result, within="drape")
     assert list(coefficients) == [0.5, 0.625, 0.75, 0.875]
     for threshold in pwr:
-        np.testing.assert_allclose(coefficients[threshold], ridge(result.problem.scaled, pwr[threshold].to_numpy())[0])
+        np.testing.assert_allclose(
+            coefficients[threshold], ridge(result.problem.scaled, pwr[threshold].to_numpy())[0]
+        )
 
 
 def test_an_ordinal_criterion_enters_by_its_midranks():
@@ -37,7 +43,9 @@ def test_an_ordinal_criterion_enters_by_its_midranks():
     result = wb.compare(frame, maximize="*", ordinal="grade")
     design = frame.assign(grade=stats.rankdata(frame["grade"])).to_numpy()
     design = (design - design.min(axis=0)) / np.ptp(design, axis=0)
-    np.testing.assert_allclose(wb.relevance(result)["dom"], ridge(design, result.scores["dom"].to_numpy())[0])
+    np.testing.assert_allclose(
+        wb.relevance(result)["dom"], ridge(design, result.scores["dom"].to_numpy())[0]
+    )
 
 
 def test_correlated_criteria_are_pointed_out():

@@ -8,11 +8,12 @@ from scipy.stats import ks_2samp
 
 import workbench as wb
 from tests import twins
-from workbench.analysis.reranking import robustness_settings
-from workbench.analysis.weight_draws import weight_draws
-from workbench.core.study_file import study_text
+from workbench.analyses.robustness.reranking import robustness_settings
+from workbench.analyses.robustness.weight_draws import weight_draws
+from workbench.study.file import study_text
 
-# With w the weight of x, the scores are w, 1 - w and 0.6: A wins above 0.6, B below 0.4 and C between.
+# With w the weight of x, the scores are w, 1 - w and 0.6: A wins above 0.6, B below 0.4 and C
+# between.
 LINES = pd.DataFrame({"x": [1, 0, 0.6], "y": [0, 1, 0.6]}, index=list("ABC"))
 
 
@@ -21,12 +22,16 @@ def ranked(frame, **options):
 
 
 def frame_of(shape, n, p):
-    return pd.DataFrame(twins.table(shape, n, p), [f"o{i}" for i in range(n)], [f"c{j}" for j in range(p)])
+    return pd.DataFrame(
+        twins.table(shape, n, p), [f"o{i}" for i in range(n)], [f"c{j}" for j in range(p)]
+    )
 
 
 def drawn(result, draws, **settings):
     sampler = weight_draws(result, robustness_settings(result.study, **settings))
-    return np.vstack([sampler.take(range(start, min(start + 64, draws))) for start in range(0, draws, 64)])
+    return np.vstack(
+        [sampler.take(range(start, min(start + 64, draws))) for start in range(0, draws, 64)]
+    )
 
 
 @pytest.mark.parametrize(
@@ -35,7 +40,8 @@ def drawn(result, draws, **settings):
         ({"weights": "any"}, [[0.4, 0.1, 0.5], [0.4, 0.1, 0.5], [0.2, 0.8, 0]]),
         ({"importance": ["x", "y"]}, [[0.8, 0.2, 0], [0, 0, 1], [0.2, 0.8, 0]]),
         ({"bounds": {"x": (0.3, 0.8)}}, [[0.4, 0.2, 0.4], [0.2, 0.2, 0.6], [0.4, 0.6, 0]]),
-        # Two factors, even from 0.5 to 1.5: one is over 1.5 times the other in 3/16 of their square.
+        # Two factors, even from 0.5 to 1.5: one is over 1.5 times the other in 3/16 of their
+        # square.
         ({}, [[3 / 16, 5 / 16, 0.5], [3 / 16, 5 / 16, 0.5], [10 / 16, 6 / 16, 0]]),
     ],
 )
@@ -49,7 +55,10 @@ def test_estimates_fall_within_their_stated_error_of_exact_acceptabilities(setti
 
 def test_the_stated_error_holds_for_about_95_seeds_in_100():
     result = ranked(LINES, methods="uti")
-    runs = [wb.robustness(result, weights="any", draws=64, seed=seed).summary.loc["A"] for seed in range(200)]
+    runs = [
+        wb.robustness(result, weights="any", draws=64, seed=seed).summary.loc["A"]
+        for seed in range(200)
+    ]
     assert 0.92 <= np.mean([abs(run["first"] - 0.4) <= run["first_error"] for run in runs]) < 1
 
 
@@ -64,13 +73,17 @@ def test_draws_are_what_setting_those_weights_gives(options):
     frame = frame_of("ties", 9, 3)
     result, counts = ranked(frame, **options), np.zeros((9, 9))
     for weights in drawn(result, 12, weights="any"):
-        ranks = ranked(frame, weights=dict(zip(frame, weights, strict=True)), **options).consensus["rank"]
+        ranks = ranked(frame, weights=dict(zip(frame, weights, strict=True)), **options).consensus[
+            "rank"
+        ]
         for place, rank in enumerate(ranks):
             tied = (ranks == rank).sum()
             counts[place, rank - 1 : rank - 1 + tied] += 1 / tied
     found = wb.robustness(result, draws=12, weights="any")
     assert found.acceptability.to_numpy() == pytest.approx(counts / 12)
-    assert ("ignored by pca" if "voters" in options else "no vote for pca and pareto") in found.notes[0]
+    assert (
+        "ignored by pca" if "voters" in options else "no vote for pca and pareto"
+    ) in found.notes[0]
 
 
 def test_an_object_that_dominates_all_is_first_in_every_draw():
@@ -92,8 +105,13 @@ def test_ties_share_and_nothing_depends_on_threads_or_the_order_of_rows_and_colu
     pd.testing.assert_frame_equal(found.summary, again.summary, check_exact=True)
     shuffled = wb.robustness(ranked(frame.iloc[::-1, ::-1]), draws=200, seed=5)
     pd.testing.assert_frame_equal(found.acceptability, shuffled.acceptability.loc[frame.index])
-    assert found.acceptability.loc[["twin", "other twin"], [1, 2]].to_numpy().tolist() == [[0.5, 0.5]] * 2
-    assert not found.acceptability.equals(wb.robustness(ranked(frame), draws=200, seed=6).acceptability)
+    assert (
+        found.acceptability.loc[["twin", "other twin"], [1, 2]].to_numpy().tolist()
+        == [[0.5, 0.5]] * 2
+    )
+    assert not found.acceptability.equals(
+        wb.robustness(ranked(frame), draws=200, seed=6).acceptability
+    )
 
 
 @pytest.mark.parametrize(
@@ -101,16 +119,25 @@ def test_ties_share_and_nothing_depends_on_threads_or_the_order_of_rows_and_colu
     [
         {"importance": ["c3", "c0", "c2"]},
         {"bounds": {"c0": (0.1, 0.3), "c1": (0, 0.15), "c4": (0.2, 0.9)}},
-        {"importance": ["c0", "c1", "c2", "c3", "c4"], "bounds": {"c0": (0, 0.45), "c4": (0.03, 1)}},
+        {
+            "importance": ["c0", "c1", "c2", "c3", "c4"],
+            "bounds": {"c0": (0, 0.45), "c4": (0.03, 1)},
+        },
     ],
 )
 def test_limited_weights_are_distributed_as_rejection_sampling_gives_them(settings):
-    found = pd.DataFrame(drawn(ranked(frame_of("random", 5, 5), methods="uti"), 2000, **settings)).add_prefix("c")
+    found = pd.DataFrame(
+        drawn(ranked(frame_of("random", 5, 5), methods="uti"), 2000, **settings)
+    ).add_prefix("c")
     every = pd.DataFrame(np.random.default_rng(1).dirichlet(np.ones(5), 600_000)).add_prefix("c")
 
     def allowed(weights):
-        ordered = (weights[settings.get("importance", [])].diff(axis=1).iloc[:, 1:] <= 0).all(axis=1)
-        bounded = [weights[name].between(*ends) for name, ends in settings.get("bounds", {}).items()]
+        ordered = (weights[settings.get("importance", [])].diff(axis=1).iloc[:, 1:] <= 0).all(
+            axis=1
+        )
+        bounded = [
+            weights[name].between(*ends) for name, ends in settings.get("bounds", {}).items()
+        ]
         return np.all([ordered, *bounded], axis=0)
 
     assert allowed(found).all()
@@ -143,7 +170,11 @@ def test_a_ranking_that_weights_cannot_move_is_marked_and_never_certain(options,
 def test_large_tables_are_binned_finely_at_the_top_and_intervals_round_outwards():
     result = ranked(frame_of("random", 2500, 3), methods="uti")
     found = wb.robustness(result, draws=100, top=77)
-    ranks = pd.DataFrame(drawn(result, 100) @ result.problem.scaled.T).rank(axis=1, ascending=False).to_numpy()
+    ranks = (
+        pd.DataFrame(drawn(result, 100) @ result.problem.scaled.T)
+        .rank(axis=1, ascending=False)
+        .to_numpy()
+    )
     assert found.binned
     assert list(found.acceptability.columns[:30]) == list(range(1, 31))
     assert found.summary["top"].to_numpy() == pytest.approx((ranks <= 77).mean(axis=0))
@@ -212,11 +243,19 @@ def test_bad_settings_are_named(settings, message):
 
 
 def test_the_section_gives_the_defaults_and_survives_a_study_file():
-    section = {"draws": 20, "seed": 3, "importance": ["hp", "mpg"], "bounds": {"wt": (0.1, 0.3)}, "noise": 0.1}
+    section = {
+        "draws": 20,
+        "seed": 3,
+        "importance": ["hp", "mpg"],
+        "bounds": {"wt": (0.1, 0.3)},
+        "noise": 0.1,
+    }
     result = wb.compare("cars", methods="uti", robustness=section)
     assert wb.load_study(study_text(result.study).encode()) == result.study
     del section["noise"]
-    assert wb.robustness(result).summary.equals(wb.robustness(wb.compare("cars"), "uti", **section).summary)
+    assert wb.robustness(result).summary.equals(
+        wb.robustness(wb.compare("cars"), "uti", **section).summary
+    )
     assert wb.robustness(result, draws=30, weights="any").drawn == "any weights at all"
 
 
@@ -236,7 +275,9 @@ def many(problem, weights, *, power=1.0):
 """
 
 
-def test_a_cluster_gives_what_threads_give_for_built_in_methods_and_a_plugin_file(plugins, tmp_path):
+def test_a_cluster_gives_what_threads_give_for_built_in_methods_and_a_plugin_file(
+    plugins, tmp_path
+):
     (path := tmp_path / "squared.py").write_text(PLUGIN)
     wb.load_plugin(path)
     path.unlink()  # workers on other computers would not have it

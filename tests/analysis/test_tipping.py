@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from workbench.analysis.tipping import PRECISION
+from workbench.analyses.robustness.tipping import PRECISION
 
 LINES = pd.DataFrame({"x": [1, 0, 0.6], "y": [0, 1, 0.6]}, index=list("ABC"))
 
@@ -83,8 +83,13 @@ def test_each_change_lifts_and_a_slightly_smaller_one_does_not(key, options):
     assert len(found) >= 3
 
     def lifts(name, value):
-        again = wb.compare(result.table, study=result.study, corrections=[(lift, name, f"{value:.10f}")])
-        return again.ranking(key).ranks[again.position(lift)] < again.ranking(key).ranks[again.position(above)]
+        again = wb.compare(
+            result.table, study=result.study, corrections=[(lift, name, f"{value:.10f}")]
+        )
+        return (
+            again.ranking(key).ranks[again.position(lift)]
+            < again.ranking(key).ranks[again.position(above)]
+        )
 
     for name, row in found.iterrows():
         step = 10 ** np.floor(np.log10(np.ptp(result.table.numbers(name))) - 4)
@@ -94,12 +99,18 @@ def test_each_change_lifts_and_a_slightly_smaller_one_does_not(key, options):
 
 def test_changes_are_in_levels():
     levels = ["poor", "fair", "good", "fine"]
-    frame = pd.DataFrame({"service": ["fair", "poor", "good"], "size": [5, 5, 1]}, index=list("ABC"))
-    found = wb.smallest_changes(wb.compare(frame, order={"service": levels}, maximize="size"), "B", "A", "sar")
+    frame = pd.DataFrame(
+        {"service": ["fair", "poor", "good"], "size": [5, 5, 1]}, index=list("ABC")
+    )
+    found = wb.smallest_changes(
+        wb.compare(frame, order={"service": levels}, maximize="size"), "B", "A", "sar"
+    )
     assert found.loc["service", ["present", "needed", "change"]].tolist() == ["poor", "good", 2]
 
 
-@pytest.mark.parametrize(("pair", "message"), [("CA", "already ranks above"), ("AA", "twice"), ("AZ", "no object")])
+@pytest.mark.parametrize(
+    ("pair", "message"), [("CA", "already ranks above"), ("AA", "twice"), ("AZ", "no object")]
+)
 def test_a_wrong_pair_is_refused(pair, message):
     with pytest.raises(wb.WorkbenchError, match=message):
         wb.smallest_changes(wb.compare(LINES, maximize="*", methods="uti"), *pair)

@@ -29,12 +29,19 @@ def test_a_source_that_varies_without_effect_gets_none():
 def test_shares_are_the_total_effects_over_every_combination():
     scalings, rules = ["minmax", "rank", "max"], ["median", "worst"]
     runs = [
-        [ranked(GAPPY, gaps=rule, params={"uti": {"scaling": scaling}}).ranking("uti").midranks for rule in rules]
+        [
+            ranked(GAPPY, gaps=rule, params={"uti": {"scaling": scaling}}).ranking("uti").midranks
+            for rule in rules
+        ]
         for scaling in scalings
     ]
     effects = np.array([np.var(runs, axis=axis).sum(axis=-1).mean() for axis in (0, 1)])
-    found = wb.uncertainty(ranked(GAPPY, gaps="median"), "uti", vary=["scaling", "gaps"], scalings=scalings)
-    assert found.shares[["scaling", "gaps"]].tolist() == pytest.approx(effects / effects.sum(), abs=0.04)
+    found = wb.uncertainty(
+        ranked(GAPPY, gaps="median"), "uti", vary=["scaling", "gaps"], scalings=scalings
+    )
+    assert found.shares[["scaling", "gaps"]].tolist() == pytest.approx(
+        effects / effects.sum(), abs=0.04
+    )
     ranks = np.reshape(runs, (6, -1))
     assert (found.summary["low"] == np.floor(ranks.min(axis=0))).all()
     assert (found.summary["high"] == np.ceil(ranks.max(axis=0))).all()
@@ -43,11 +50,15 @@ def test_shares_are_the_total_effects_over_every_combination():
 def test_varying_only_the_weights_is_the_weight_analysis():
     result = ranked(FRAME, weights={"x": 3})
     found = wb.uncertainty(result, draws=80, vary="weights")
-    pd.testing.assert_frame_equal(found.acceptability, wb.robustness(result, draws=80).acceptability)
+    pd.testing.assert_frame_equal(
+        found.acceptability, wb.robustness(result, draws=80).acceptability
+    )
 
 
 def test_methods_are_drawn_by_their_votes():
-    frame = pd.DataFrame({"x": [100, 1, 0], "y": [1, 2, 0], "z": [1, 1.1, 0], "w": [0, 0, 1]}, list("ABC"))
+    frame = pd.DataFrame(
+        {"x": [100, 1, 0], "y": [1, 2, 0], "z": [1, 1.1, 0], "w": [0, 0, 1]}, list("ABC")
+    )
     result = ranked(frame, method_weights={"uti": 3})
     assert result.ranks.loc["A"].tolist() == [1, 2]
     found = wb.uncertainty(result, vary="method").summary.loc["A"]
@@ -98,6 +109,8 @@ def test_gaps_are_not_filled_unless_the_study_fills_them():
     ],
 )
 def test_bad_settings_are_named(settings, message):
-    result = wb.compare("cars", methods=["uti", "pca"], maximize="cyl", ordinal="cyl", references=["am"])
+    result = wb.compare(
+        "cars", methods=["uti", "pca"], maximize="cyl", ordinal="cyl", references=["am"]
+    )
     with pytest.raises(wb.StudyError, match=message):
         wb.uncertainty(result, **settings)

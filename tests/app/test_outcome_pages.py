@@ -61,10 +61,14 @@ def test_a_scorecard_is_fitted_retyped_and_goes_with_its_outcome():
     assert space.study.scorecard is None
 
 
-@pytest.mark.parametrize(("column", "said"), [("mpg", "gives points for 1 column"), ("mgp", "Not changed")])
+@pytest.mark.parametrize(
+    ("column", "said"), [("mpg", "gives points for 1 column"), ("mgp", "Not changed")]
+)
 def test_points_are_uploaded_without_an_outcome(column, said):
     app, _ = opened("scorecard", "cars")
     app.session_state[TABS] = "Scorecard"
-    app.run().file_uploader("points file 0").upload("p.csv", f"Column,At least,Points\n{column},20,5\n".encode())
+    app.run().file_uploader("points file 0").upload(
+        "p.csv", f"Column,At least,Points\n{column},20,5\n".encode()
+    )
     app.session_state[TABS] = "Scorecard"
     assert said in words(app.run())

@@ -1,4 +1,7 @@
-"""No sequence of clicks gives a traceback. WALKS and STEPS in the environment make the search longer."""
+"""No sequence of clicks gives a traceback.
+
+WALKS and STEPS in the environment make the search longer.
+"""
 
 import json
 import os
@@ -24,7 +27,18 @@ UPLOADS = {
     "study.toml": b"format = 1\n[[criteria]]\nname = 'mpg'\ndirection = 'min'\nweight = 300\n",
     "bad.toml": b"format = 1\nnonsense = 2\n",
 }
-TEXTS = ["", "mpg", "1/hp", "hp > 100", "0.6", "0:10", "-1", "((", "a", "name\tx\ty\np\t1\t2\nq\t3\t1\nr\t2\t2"]
+TEXTS = [
+    "",
+    "mpg",
+    "1/hp",
+    "hp > 100",
+    "0.6",
+    "0:10",
+    "-1",
+    "((",
+    "a",
+    "name\tx\ty\np\t1\t2\nq\t3\t1\nr\t2\t2",
+]
 SLOW = {"diamonds", "car-evaluation", "credit", "auto-mpg"}
 KINDS = (
     "selectbox",
@@ -57,14 +71,18 @@ def operate(app, widget, dice):
         proto, whole = widget.proto, widget.proto.data_type == widget.proto.INT
         low = proto.min if getattr(proto, "has_min", True) and proto.min > -1e9 else -3
         high = min(proto.max if getattr(proto, "has_max", True) else 50, low + 50)
-        return widget.set_value((int if whole else float)(dice.choice([low, high, dice.uniform(low, high)])))
+        return widget.set_value(
+            (int if whole else float)(dice.choice([low, high, dice.uniform(low, high)]))
+        )
     chosen = list(widget.values) if widget.type == "multiselect" else None
     if not (options := shown_options(app, widget)):
         return widget
     option = dice.choice(options)
     if chosen is None:
         return widget.set_value(option)
-    return widget.set_value([each for each in chosen if each != option] + [option] * (option not in chosen))
+    return widget.set_value(
+        [each for each in chosen if each != option] + [option] * (option not in chosen)
+    )
 
 
 def act(app, dice):
@@ -77,7 +95,9 @@ def act(app, dice):
         name = dice.choice(list(UPLOADS))
         dice.choice(app.file_uploader).upload(name, UPLOADS[name])
         return name
-    if roll < 0.36 and (groups := [each for each in app.get("tab_container") if each.proto.tab_container.id]):
+    if roll < 0.36 and (
+        groups := [each for each in app.get("tab_container") if each.proto.tab_container.id]
+    ):
         tabs = dice.choice(groups)
         key = tabs.proto.tab_container.id.split("-", 2)[2]
         app.session_state[key] = dice.choice(tabs.tabs).label
@@ -93,18 +113,25 @@ def act(app, dice):
     return f"{widget.label} = {widget.value}"
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("FIRST", 0)), int(os.environ.get("WALKS", 4))))
+@pytest.mark.parametrize(
+    "seed", range(int(os.environ.get("FIRST", 0)), int(os.environ.get("WALKS", 4)))
+)
 def test_a_random_walk_over_the_widgets_meets_no_traceback(seed):
     dice, trail = random.Random(seed), []
     app = AppTest.from_file(str(SCRIPT), default_timeout=200).run()
     for _ in range(int(os.environ.get("STEPS", 60))):
         trail.append(act(app, dice))
         app.run()
-        assert not app.exception, (trail[-12:], app.exception[0].value, app.exception[0].stack_trace[-3:])
+        assert not app.exception, (
+            trail[-12:],
+            app.exception[0].value,
+            app.exception[0].stack_trace[-3:],
+        )
 
 
 @pytest.mark.parametrize(
-    "table", ["cars", "template", "suppliers.csv", "factor.csv", "tied.csv", "one.csv", "broken.xlsx"]
+    "table",
+    ["cars", "template", "suppliers.csv", "factor.csv", "tied.csv", "one.csv", "broken.xlsx"],
 )
 def test_every_page_opens_with_a_sentence_and_draws_valid_charts(table, monkeypatch):
     def checked(chart, unchecked=Chart.spec):
@@ -123,4 +150,6 @@ def test_every_page_opens_with_a_sentence_and_draws_valid_charts(table, monkeypa
         app.switch_page(f"screens/{page}").run()
         assert not app.exception, (page, app.exception[0].value, app.exception[0].stack_trace[-3:])
         texts = [each.proto.body for each in app.main.get("html")]
-        assert any('class="wb wb-finding"' in text or 'class="wb wb-error"' in text for text in texts), page
+        assert any(
+            'class="wb wb-finding"' in text or 'class="wb wb-error"' in text for text in texts
+        ), page

@@ -52,7 +52,10 @@ def test_limits_that_no_longer_fit_can_be_mended():
 
 @pytest.mark.parametrize(
     ("tab", "part", "finding"),
-    [("All choices at once", "choices", "largest share of the variation"), ("Tipping points", "tipping", "changes")],
+    [
+        ("All choices at once", "choices", "largest share of the variation"),
+        ("Tipping points", "tipping", "changes"),
+    ],
 )
 def test_the_other_tabs(tab, part, finding):
     app = page("robustness")

@@ -69,7 +69,12 @@ def test_derived_criteria_requirements_and_groups():
 def test_hdi_as_a_reference_shows_its_agreement_and_coefficients(shared):
     space = Workspace.of_example("cars")
     space.open_table("hdi.csv", (shared / "data" / "hdi_2023.csv").read_bytes())
-    criteria = ["life_expectancy", "expected_years_schooling", "mean_years_schooling", "gni_per_capita"]
+    criteria = [
+        "life_expectancy",
+        "expected_years_schooling",
+        "mean_years_schooling",
+        "gni_per_capita",
+    ]
     space.adopt({"maximize": criteria})
     app = opened("experts", space)
     app.multiselect("references").select("hdi")
@@ -114,7 +119,9 @@ def test_a_held_model_scores_a_corrected_table_an_upload_and_refuses_another():
     space = Workspace.of_example("strijov")
     app = click(opened("model", space), "Hold it fixed")
     assert "still holds" in words(app)
-    space.change(input={"corrections": [{"object": "Object1", "column": "Feature1", "value": "266"}]})
+    space.change(
+        input={"corrections": [{"object": "Object1", "column": "Feature1", "value": "266"}]}
+    )
     assert "A refit is advised" in words(shown(app))
     app.file_uploader("later table 0").upload("one.csv", b"name,Feature1,Feature2\nNew,3,40.33\n")
     assert "New scores 0.9617" in words(shown(app))

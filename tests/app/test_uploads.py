@@ -10,8 +10,8 @@ import workbench as wb
 from tests.twins import table_contents
 from workbench.app.launch import SCRIPT
 from workbench.app.workspace import Workspace
-from workbench.core.files import bundled_folder
-from workbench.core.study_file import study_text
+from workbench.files import bundled_folder
+from workbench.study.file import study_text
 
 FILES = {
     "template.csv": 7,
@@ -31,10 +31,17 @@ def test_published_files_read_alike_through_every_front(name, shared, cli):
     app = AppTest.from_file(str(SCRIPT), default_timeout=200).run()
     app.sidebar.file_uploader[0].upload(name, path.read_bytes()).run()
     app.switch_page("screens/data.py").run()
-    assert not app.exception and table_contents(app.session_state.workspace.table) == table_contents(table)
+    assert not app.exception and table_contents(
+        app.session_state.workspace.table
+    ) == table_contents(table)
     column = table.frame[table.numeric_columns].std().idxmax()
-    ranked = json.loads(cli("rank", path, "--maximize", column, "--method", "sar", "--format", "json")[1])
-    assert ranked["objects"] == list(table.frame.index.astype("str")) and len(ranked["objects"]) == FILES[name]
+    ranked = json.loads(
+        cli("rank", path, "--maximize", column, "--method", "sar", "--format", "json")[1]
+    )
+    assert (
+        ranked["objects"] == list(table.frame.index.astype("str"))
+        and len(ranked["objects"]) == FILES[name]
+    )
     assert ranked["columns"][column] == table.frame[column].to_numpy(object, na_value=None).tolist()
 
 
@@ -52,7 +59,14 @@ OFFERS = b"name,price,quality,speed\nAcme,10,1,3\nBorg,20,3,2\nCole,30,2,9\nWorl
 def with_offers():
     space = Workspace.of_example("cars")
     space.open_table("offers.csv", OFFERS)
-    space.adopt({"minimize": "price", "maximize": ["quality", "speed"], "exclude": "World", "weights": {"price": 3}})
+    space.adopt(
+        {
+            "minimize": "price",
+            "maximize": ["quality", "speed"],
+            "exclude": "World",
+            "weights": {"price": 3},
+        }
+    )
     space.correct({("Borg", "price"): "5"})
     return space
 
@@ -69,17 +83,23 @@ def test_next_years_table_keeps_the_exclusions_but_not_a_correction_of_a_changed
     saved = study_text(space.result.study).encode()
     with pytest.raises(wb.StudyError, match="corrects 'price' of 'Borg' from '20' to '5'"):
         wb.compare(wb.read(later), study=wb.load_study(saved))
-    anew = wb.compare(wb.read(later), study=wb.load_study(saved), corrections=[("Borg", "price", "6")])
+    anew = wb.compare(
+        wb.read(later), study=wb.load_study(saved), corrections=[("Borg", "price", "6")]
+    )
     assert anew.problem.raw[:, 0].tolist() == [10, 6, 30]
     for arrive in (lambda: space.open_table("next.csv", later), lambda: space.open_study(saved)):
         arrive()
-        assert "Dropped 1 correction" in space.message and space.result.problem.raw[:, 0].tolist() == [10, 21, 30]
+        assert "Dropped 1 correction" in space.message and space.result.problem.raw[
+            :, 0
+        ].tolist() == [10, 21, 30]
 
 
 def test_the_chosen_sheet_survives_a_new_upload(tmp_path):
     with pd.ExcelWriter(path := tmp_path / "two.xlsx") as book:
         for year, values in (("2023", [1, 2]), ("2024", [4, 3])):
-            pd.DataFrame({"name": ["a", "b"], "x": values, "y": values}).to_excel(book, sheet_name=year, index=False)
+            pd.DataFrame({"name": ["a", "b"], "x": values, "y": values}).to_excel(
+                book, sheet_name=year, index=False
+            )
     space = Workspace.of_example("cars")
     space.open_table("two.xlsx", path.read_bytes())
     space.change_criterion("x", direction="max")
@@ -95,7 +115,10 @@ def test_a_factor_row_replaces_the_settings_only_if_it_changed():
     space.open_table("t.csv", table % 1)
     assert [each.weight for each in space.study.criteria] == [4, 1]
     space.open_table("t.csv", table % -1)
-    assert [each.direction for each in space.study.criteria] == ["max", "min"] and "afresh" in space.message
+    assert [each.direction for each in space.study.criteria] == [
+        "max",
+        "min",
+    ] and "afresh" in space.message
 
 
 def test_ones_own_table_waits_behind_an_example_and_another_table_can_be_undone():
@@ -130,7 +153,9 @@ def test_a_renamed_column_keeps_its_settings():
 
 def test_cells_that_are_no_numbers_become_gaps_at_a_click():
     app = AppTest.from_file(str(SCRIPT), default_timeout=200).run()
-    app.sidebar.file_uploader[0].upload("t.csv", b"name,x\nFactor,1\na,1\nb,<5\nc,3\nd,hidden\ne,4").run()
+    app.sidebar.file_uploader[0].upload(
+        "t.csv", b"name,x\nFactor,1\na,1\nb,<5\nc,3\nd,hidden\ne,4"
+    ).run()
     shown = "".join(each.proto.body for each in app.main.get("html"))
     assert "(under Data, Correct cells)" in shown and "--correct" not in shown
     app.switch_page("screens/data.py").run()
@@ -153,7 +178,9 @@ def test_methods_that_gave_way_to_levels_return_whether_or_not_the_study_was_sav
     first = wb.compare(frame, maximize="x", order={"grade": ["low", "high"]})
     saved = wb.load_study(study_text(first.study).encode())
     assert wb.compare(frame, study=saved).skipped == first.skipped != {}
-    assert wb.compare(frame, study=saved, ignore="grade").keys == wb.compare(frame, maximize="x").keys
+    assert (
+        wb.compare(frame, study=saved, ignore="grade").keys == wb.compare(frame, maximize="x").keys
+    )
 
 
 def test_another_file_does_not_inherit_the_decimal_mark():
@@ -178,4 +205,6 @@ def test_a_study_that_fits_the_open_table_in_part_still_applies_whole_to_its_own
 def test_a_correction_knows_its_cell_however_the_column_is_read():
     before = b"name,price\nA,12.50\nB,n/a\nC,30.25"
     study = wb.compare(wb.read(before), minimize="price", corrections=[("A", "price", "15")]).study
-    assert wb.compare(wb.read(before.replace(b"n/a", b"20.00")), study=study).problem.raw[0, 0] == 15
+    assert (
+        wb.compare(wb.read(before.replace(b"n/a", b"20.00")), study=study).problem.raw[0, 0] == 15
+    )

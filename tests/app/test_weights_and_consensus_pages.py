@@ -5,8 +5,8 @@ from numpy.testing import assert_allclose
 from streamlit.testing.v1 import AppTest
 
 import workbench as wb
+from workbench.analyses.agreement.view import MEASURES
 from workbench.app.workspace import Workspace
-from workbench.views.agreement import MEASURES
 
 
 def page(name, example="cars"):
@@ -64,7 +64,10 @@ def test_groups_are_added_nested_weighed_and_removed():
     app.number_input("group weight all").set_value(1).run()
     assert shares(app)["hp"] == pytest.approx(1 / 6)
     click(app, "Add the method composite")
-    assert list(app.session_state.workspace.result.details["composite"].subindices) == ["speed", "all"]
+    assert list(app.session_state.workspace.result.details["composite"].subindices) == [
+        "speed",
+        "all",
+    ]
     app.button("remove group all").click().run()
     assert shares(app)["hp"] == pytest.approx(3 / 8)
     app.number_input("group weight speed").set_value(None).run()

@@ -13,14 +13,21 @@ from urllib.request import urlopen
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-gpu",
+]
 PATIENCE = 90_000
 expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="package")
 def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    path = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
     if path is None:
         pytest.skip("there is no Chromium on the PATH")
     with sync_playwright() as playwright:
@@ -48,9 +55,17 @@ class Visitor:
     """Somebody at the dashboard, who finds things by the words on the screen."""
 
     def __init__(self, browser, name, colours):
-        context = browser.new_context(viewport={"width": 1280, "height": 1400}, color_scheme=colours)
+        context = browser.new_context(
+            viewport={"width": 1280, "height": 1400}, color_scheme=colours
+        )
         context.set_default_timeout(PATIENCE)
-        self.page, self.name, self.steps, self.requests, self.errors = context.new_page(), name, 0, [], []
+        self.page, self.name, self.steps, self.requests, self.errors = (
+            context.new_page(),
+            name,
+            0,
+            [],
+            [],
+        )
         context.on("request", lambda request: self.requests.append(request.url))
         self.page.on("websocket", lambda socket: self.requests.append(socket.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -85,7 +100,9 @@ class Visitor:
             box = self.page.get_by_role("combobox", name=label).first
             box.click()
             box.fill(option)
-            self.page.get_by_role("option", name=re.compile("^" + re.escape(option).replace("/", r"\/"))).first.click()
+            self.page.get_by_role(
+                "option", name=re.compile("^" + re.escape(option).replace("/", r"\/"))
+            ).first.click()
             self.page.locator(".wb-brand").click()  # closes the list
             self.page.wait_for_timeout(350)
             self.page.wait_for_selector('[data-test-script-state="notRunning"]')
@@ -110,11 +127,16 @@ class Visitor:
 
 @pytest.fixture
 def visit(browser, address, request):
-    """Opens the dashboard. Afterwards, nothing may have failed in the page or have left the machine."""
+    """Opens the dashboard.
+
+    Afterwards, nothing may have failed in the page or have left the machine.
+    """
     visitors = []
 
     def arrive(colours="light"):
-        visitors.append(visitor := Visitor(browser, request.node.name[5:40] + "+" * len(visitors), colours))
+        visitors.append(
+            visitor := Visitor(browser, request.node.name[5:40] + "+" * len(visitors), colours)
+        )
         visitor.page.goto(address)
         expect(visitor.finding).to_be_visible()
         visitor.settle()
@@ -123,6 +145,10 @@ def visit(browser, address, request):
     yield arrive
     for visitor in visitors:
         visitor.page.context.close()
-        web = [urlparse(url) for url in visitor.requests if not url.startswith(("data:", "blob:", "file:"))]
+        web = [
+            urlparse(url)
+            for url in visitor.requests
+            if not url.startswith(("data:", "blob:", "file:"))
+        ]
         assert {url.hostname for url in web} == {"127.0.0.1"}
         assert visitor.errors == []

@@ -6,8 +6,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import workbench as wb
-from workbench.core.files import bundled_folder
-from workbench.core.wording import nth
+from workbench.files import bundled_folder
+from workbench.messages.wording import nth
 
 SUPPLIERS = Path(__file__).with_name("suppliers.csv")
 
@@ -18,11 +18,17 @@ def test_methods_weights_and_an_upload_change_the_ranks(visit, tmp_path):
     user.choose("Methods", "topsis")
     expect(user.main).to_contain_text("consensus of pca, drape, uti, sar, dom, pareto and topsis")
     user.page.get_by_role("slider", name="hp").press("End")
-    winner = wb.compare("cars", methods=["default", "topsis"], weights={"hp": 5}).consensus["rank"].idxmin()
+    winner = (
+        wb.compare("cars", methods=["default", "topsis"], weights={"hp": 5})
+        .consensus["rank"]
+        .idxmin()
+    )
     expect(user.finding).to_contain_text(f"{winner} ranks first of 32, and 3 of the 5 voting")
     user.settle()
     hostile = "![x](http://127.0.0.2:9/x.png)"
-    (tmp_path / "t.csv").write_text(f"name,{hostile},a.b[0]\nFactor,1,-1\nlow,1,9\n{hostile},3,2\nmid,2,5\nmid,2,\n")
+    (tmp_path / "t.csv").write_text(
+        f"name,{hostile},a.b[0]\nFactor,1,-1\nlow,1,9\n{hostile},3,2\nmid,2,5\nmid,2,\n"
+    )
     user.upload(tmp_path / "t.csv")
     expect(user.finding).to_contain_text(f"{hostile} ranks first of 3")
     user.choose("Highlight an object", hostile)
@@ -43,7 +49,9 @@ def test_how_sure_norways_rank_is(visit, shared):
     user.upload(path)
     expect(user.finding).to_contain_text("Which columns should count")
     user.main.get_by_role("button", name="Clear all").click()
-    user.choose("More is better", "Life expectancy", "Expected years", "Mean years", "Gross national")
+    user.choose(
+        "More is better", "Life expectancy", "Expected years", "Mean years", "Gross national"
+    )
     user.click("Rank with these")
     user.go("Data")
     user.click("Objects and gaps", "tab")
@@ -75,7 +83,9 @@ def test_a_report_on_pasted_suppliers(visit, tmp_path):
     user.picture()
     expect(user.page.locator("body")).to_contain_text("</script><b>*Hale*</b>")
     expect(user.page.locator("tr.focus").first).to_contain_text("Borg")
-    widths = user.page.locator("img").evaluate_all("images => images.map(image => image.naturalWidth)")
+    widths = user.page.locator("img").evaluate_all(
+        "images => images.map(image => image.naturalWidth)"
+    )
     assert len(widths) >= 4 and min(widths) > 300
 
 
@@ -83,7 +93,9 @@ def test_the_best_cars_by_pareto_slicing_and_why(visit):
     user = visit("dark")
     user.choose("Table", "car-evaluation")
     user.go("Why", "Pareto")
-    expect(user.finding).to_contain_text("1,728 objects in 16 layers, 1 is dominated by no other: row 1728")
+    expect(user.finding).to_contain_text(
+        "1,728 objects in 16 layers, 1 is dominated by no other: row 1728"
+    )
     user.choose("Highlight an object", "1296")
     expect(user.main).to_contain_text("Dominating row 1296: 1 object")
     user.go("Why", "Explain an object")
@@ -110,9 +122,13 @@ def test_what_drives_drape_as_its_threshold_rises(visit, shared):
     expect(user.main).to_contain_text("Pareto slicing cannot separate the 154 objects")
     user.go("Why", "Relevance")
     drivers = wb.relevance(wb.compare(path, maximize="*"), within="drape").idxmax()
-    expect(user.main).to_contain_text(f"At threshold 0.5, drape is driven most by {drivers.iloc[0]}")
+    expect(user.main).to_contain_text(
+        f"At threshold 0.5, drape is driven most by {drivers.iloc[0]}"
+    )
     expect(user.main).to_contain_text(f"by {drivers.iloc[-1]}.")
-    user.page.get_by_text("Coefficients as the threshold").evaluate("heading => heading.scrollIntoView()")
+    user.page.get_by_text("Coefficients as the threshold").evaluate(
+        "heading => heading.scrollIntoView()"
+    )
     user.picture()
 
 
@@ -140,10 +156,14 @@ def test_a_saved_study_replays_on_the_command_line(visit, cli, tmp_path):
 
 
 def test_a_bad_cell_is_corrected_in_place(visit, tmp_path):
-    (tmp_path / "t.csv").write_text("name;size;cost\nFactor;1;-1\nAsh;1,5;oops\nBirch;2,5;3\nCedar;0,5;4\nDate;1;5\n")
+    (tmp_path / "t.csv").write_text(
+        "name;size;cost\nFactor;1;-1\nAsh;1,5;oops\nBirch;2,5;3\nCedar;0,5;4\nDate;1;5\n"
+    )
     user = visit()
     user.upload(tmp_path / "t.csv")
-    expect(user.main.locator(".wb-error")).to_contain_text("'oops' in column 'cost' of object 'Ash'")
+    expect(user.main.locator(".wb-error")).to_contain_text(
+        "'oops' in column 'cost' of object 'Ash'"
+    )
     user.go("Data")
     user.click("Correct cells", "tab")
     for across, typed in ((0.85, "1"), (0.5, "2.625")):
@@ -154,7 +174,9 @@ def test_a_bad_cell_is_corrected_in_place(visit, tmp_path):
         user.page.wait_for_timeout(300)
         editor.press("Enter")
         user.settle()
-    assert wb.read(user.download("with corrections", tmp_path / "new.csv")).frame.loc["Ash"].tolist() == [2.625, 1]
+    assert wb.read(user.download("with corrections", tmp_path / "new.csv")).frame.loc[
+        "Ash"
+    ].tolist() == [2.625, 1]
     user.go("Ranking")
     expect(user.finding).to_contain_text("Ash ranks first of 4")
     expect(user.main).to_contain_text("Corrected 'cost' of 'Ash' from 'oops' to '1'")

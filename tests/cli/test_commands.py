@@ -32,7 +32,9 @@ def test_json_has_the_librarys_numbers_and_null_for_the_unranked(cli, table):
         "size",
         ">= 5",
     ]
-    code, out, err = cli("rank", table, *options, "--method", "drape", "--set", "drape.alpha=0.3", "--format", "json")
+    code, out, err = cli(
+        "rank", table, *options, "--method", "drape", "--set", "drape.alpha=0.3", "--format", "json"
+    )
     expected = wb.compare(
         table,
         maximize="a,b",
@@ -59,7 +61,16 @@ def test_without_criteria_it_prints_a_command_that_works(cli, table):
 def test_a_saved_study_replays(cli, tmp_path):
     study = tmp_path / "study.toml"
     first = cli(
-        "rank", "states", "--weight", "murder=3", "--ignore", "poverty", "--save-study", study, "--format", "csv"
+        "rank",
+        "states",
+        "--weight",
+        "murder=3",
+        "--ignore",
+        "poverty",
+        "--save-study",
+        study,
+        "--format",
+        "csv",
     )
     assert (
         cli("rank", "--study", study, "--format", "csv")[:2]
@@ -125,7 +136,9 @@ def test_a_mistake_exits_2_with_its_cause(cli, arguments, message):
     assert (code, out) == (2, "") and message in err
 
 
-@pytest.mark.parametrize(("content", "message"), [("", "empty"), ("name,a\nx,1\n", "at least two objects")])
+@pytest.mark.parametrize(
+    ("content", "message"), [("", "empty"), ("name,a\nx,1\n", "at least two objects")]
+)
 def test_a_file_with_nothing_to_rank_is_explained(cli, table, content, message):
     table.write_text(content)
     code, _, err = cli("rank", table, "--maximize", "a")
@@ -157,7 +170,19 @@ def test_the_template_is_read_back_and_never_overwritten(cli, tmp_path, ending):
 
 
 def test_standard_input_is_ranked():
-    command = [sys.executable, "-m", "workbench", "rank", "-", "--maximize", "*", "--method", "uti", "--format", "json"]
+    command = [
+        sys.executable,
+        "-m",
+        "workbench",
+        "rank",
+        "-",
+        "--maximize",
+        "*",
+        "--method",
+        "uti",
+        "--format",
+        "json",
+    ]
     out = subprocess.run(command, input=AWKWARD, text=True, capture_output=True, check=True).stdout
     assert pd.Series(json.loads(out)["ranks"]["uti"]).head(3).tolist() == [1, 1, 3]
 
@@ -165,7 +190,10 @@ def test_standard_input_is_ranked():
 @pytest.mark.parametrize("arguments", [["--help"], ["rank", "--help"]])
 def test_help_imports_no_numerical_library(arguments):
     run = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "workbench", *arguments], text=True, capture_output=True, check=True
+        [sys.executable, "-X", "importtime", "-m", "workbench", *arguments],
+        text=True,
+        capture_output=True,
+        check=True,
     )
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "typer" in imported and not imported & {
@@ -186,7 +214,10 @@ def test_a_study_replaces_neither_the_result_nor_another_table(cli, table):
 
 
 def test_what_a_plugin_prints_stays_out_of_the_result(cli, plugins, tmp_path):
-    code = "import workbench as wb\nwb.method('loud')(lambda problem: print('hi') or problem.scaled.sum(axis=1))"
+    code = (
+        "import workbench as wb\nwb.method('loud')(lambda problem: print('hi') or"
+        " problem.scaled.sum(axis=1))"
+    )
     (tmp_path / "loud.py").write_text(code)
     _, out, err = cli("rank", "strijov", "--plugin", tmp_path / "loud.py", "--format", "json")
     assert "loud" in json.loads(out)["ranks"] and "hi" in err

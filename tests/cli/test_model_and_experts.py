@@ -9,8 +9,12 @@ import workbench as wb
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "old.csv").write_text("town,x,y,poll\nAsh,4,1,9\nBirch,3,3,7\nCedar,0,2,1\nElm,1,0,\n")
-    (tmp_path / "new.csv").write_text("town,y,x,poll\nElm,9,400,1\nAsh,1,4,2\nBirch,,3,3\nCedar,2,0,4\n")
+    (tmp_path / "old.csv").write_text(
+        "town,x,y,poll\nAsh,4,1,9\nBirch,3,3,7\nCedar,0,2,1\nElm,1,0,\n"
+    )
+    (tmp_path / "new.csv").write_text(
+        "town,y,x,poll\nElm,9,400,1\nAsh,1,4,2\nBirch,,3,3\nCedar,2,0,4\n"
+    )
     return tmp_path
 
 
@@ -18,15 +22,24 @@ XY = ("--maximize", "x", "--maximize", "y")
 
 
 def tables(out):
-    return {title: table for view in json.loads(out)["views"] for title, table in view["tables"].items()}
+    return {
+        title: table for view in json.loads(out)["views"] for title, table in view["tables"].items()
+    }
 
 
 def test_fit_then_apply(cli, folder):
-    assert cli("model", "fit", "old.csv", *XY, "--method", "uti", "--weight", "x=3", "-o", "m.json")[0] == 0
+    assert (
+        cli("model", "fit", "old.csv", *XY, "--method", "uti", "--weight", "x=3", "-o", "m.json")[0]
+        == 0
+    )
     assert json.loads((folder / "m.json").read_text())["format"] == 1
     code, out, err = cli("model", "apply", "m.json", "new.csv", "--format", "json")
     found = json.loads(out)
-    assert (code, found["objects"], found["rank"]) == (0, ["Elm", "Ash", "Birch", "Cedar"], [1, 2, None, 3])
+    assert (code, found["objects"], found["rank"]) == (
+        0,
+        ["Elm", "Ash", "Birch", "Cedar"],
+        [1, 2, None, 3],
+    )
     assert found["score"] == pytest.approx([75.75, 0.75 + 0.25 / 3, None, 0.5 / 3])
     assert found["drift"]["refit_advised"]
     assert "A refit is advised" in err
@@ -85,11 +98,17 @@ def test_movement_since_a_table_a_study_and_a_group(cli, folder):
     assert (found["Movement"]["Object"][0], found["Movement"]["Change"][0]) == ("Elm", 3)
     assert found["Gone"]["Object"] == ["Birch"]
     cli("rank", "old.csv", "--maximize", "x", "--save-study", "s.toml")
-    found = tables(cli("movement", "old.csv", "--minimize", "x", "--since", "s.toml", "--format", "json")[1])
+    found = tables(
+        cli("movement", "old.csv", "--minimize", "x", "--since", "s.toml", "--format", "json")[1]
+    )
     assert found["Movement"]["Change"] == [3, 1, -1, -3]
-    (folder / "long.csv").write_text("town,year,x\nAsh,2020,2\nElm,2020,1\nAsh,2021,1\nElm,2021,2\n")
+    (folder / "long.csv").write_text(
+        "town,year,x\nAsh,2020,2\nElm,2020,1\nAsh,2021,1\nElm,2021,2\n"
+    )
     by_year = ("--name", "town", "--maximize", "x", "--by", "year", "--since-group", "2020")
-    assert tables(cli("movement", "long.csv", *by_year, "--format", "json")[1])["Movement"]["Change"] == [1, -1]
+    assert tables(cli("movement", "long.csv", *by_year, "--format", "json")[1])["Movement"][
+        "Change"
+    ] == [1, -1]
 
 
 def test_this_years_corrections_stay_out_of_last_years_table(cli, tmp_path):
@@ -103,4 +122,6 @@ def test_this_years_corrections_stay_out_of_last_years_table(cli, tmp_path):
 def test_the_earlier_table_can_come_from_standard_input(cli, tmp_path, monkeypatch):
     (new := tmp_path / "new.csv").write_text("name,x\nA,9\nB,2")
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"name,x\nA,1\nB,2")))
-    assert "A rose most, from 2nd to 1st" in cli("movement", new, "--since", "-", "--maximize", "x")[1]
+    assert (
+        "A rose most, from 2nd to 1st" in cli("movement", new, "--since", "-", "--maximize", "x")[1]
+    )

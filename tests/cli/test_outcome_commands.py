@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from workbench.views.outcomes import report_views
+from workbench.analyses.outcomes.view import report_views
 
 LOANS = "name,age,home,fate\n" + "".join(
     f"n{i},{20 + i % 40},{'own' if i % 3 else 'rent'},{'lost' if i * 7 % 50 > 15 + i % 40 else 'ok'}\n"
@@ -23,44 +23,78 @@ def loans(tmp_path, monkeypatch):
 
 def test_validate_gives_the_librarys_figures_and_replays(cli, loans):
     first = cli(
-        "validate", loans, "--maximize", "*", *OUTCOME, "--scorecard", "--save-study", "s.toml", "--format", "csv"
+        "validate",
+        loans,
+        "--maximize",
+        "*",
+        *OUTCOME,
+        "--scorecard",
+        "--save-study",
+        "s.toml",
+        "--format",
+        "csv",
     )
     table = pd.read_csv(io.StringIO(first[1]), index_col=0)
-    assert list(table["Gini"]) == pytest.approx(list(wb.validate(wb.compare(study="s.toml")).summary["gini"]))
+    assert list(table["Gini"]) == pytest.approx(
+        list(wb.validate(wb.compare(study="s.toml")).summary["gini"])
+    )
     assert {"scorecard (cross-validated)", "scorecard (in-sample)"} < set(table.index)
     assert cli("validate", "--study", "s.toml", "--format", "csv")[:2] == first[:2]
 
 
 def test_an_order_replaces_the_studys_good_values(cli):
-    levels = [word for level in ("unacc", "acc", "good", "vgood") for word in ("--outcome-level", level)]
+    levels = [
+        word for level in ("unacc", "acc", "good", "vgood") for word in ("--outcome-level", level)
+    ]
     code, out, _ = cli("validate", "car-evaluation", "--method", "sar", *levels)
     assert (code, "Somers' D 0.74" in out) == (0, True)
 
 
 def test_classes_need_no_criteria_and_price_a_moved_cut(cli, loans):
-    listed = json.loads(cli("classes", loans, *OUTCOME, "--format", "json")[1])["views"][0]["tables"]
+    listed = json.loads(cli("classes", loans, *OUTCOME, "--format", "json")[1])["views"][0][
+        "tables"
+    ]
     frame = pd.read_csv(loans)
-    best, moved = (wb.coarse_classes(frame["age"], frame["fate"] == "ok", cuts=cuts).iv for cuts in (None, [33]))
+    best, moved = (
+        wb.coarse_classes(frame["age"], frame["fate"] == "ok", cuts=cuts).iv
+        for cuts in (None, [33])
+    )
     assert listed["Columns by information value"]["Information value"][0] == pytest.approx(best)
-    assert f"cost {best - moved:.3f}" in cli("classes", loans, *OUTCOME, "--cut", "age=33", "--save-study", "s.toml")[1]
+    assert (
+        f"cost {best - moved:.3f}"
+        in cli("classes", loans, *OUTCOME, "--cut", "age=33", "--save-study", "s.toml")[1]
+    )
     assert wb.information_values(study="s.toml").loc["age", "iv"] == pytest.approx(moved)
 
 
 def test_a_printed_table_of_points_rounds_no_cut(cli, loans):
-    assert "33.00125" in cli("scorecard", loans, *OUTCOME, "--cut", "age=33.00125", "--cut", "age=45")[1]
+    assert (
+        "33.00125"
+        in cli("scorecard", loans, *OUTCOME, "--cut", "age=33.00125", "--cut", "age=45")[1]
+    )
 
 
 def test_a_scorecard_is_saved_read_back_and_applied(cli, loans):
-    assert cli("scorecard", loans, *OUTCOME, "--save-model", "card.json", "-o", "points.csv")[0] == 0
+    assert (
+        cli("scorecard", loans, *OUTCOME, "--save-model", "card.json", "-o", "points.csv")[0] == 0
+    )
     expected = wb.fit_scorecard(loans, "fate", good="ok")
     assert wb.load_model("card.json") == expected.model
     for file in ("card.json", "points.csv"):
-        assert f"is {expected.in_sample_gini:.2f}" in cli("scorecard", loans, *OUTCOME, "--points", file)[1]
-        assert "(as typed)" in cli("validate", loans, "--maximize", "age", *OUTCOME, "--points", file)[1]
+        assert (
+            f"is {expected.in_sample_gini:.2f}"
+            in cli("scorecard", loans, *OUTCOME, "--points", file)[1]
+        )
+        assert (
+            "(as typed)"
+            in cli("validate", loans, "--maximize", "age", *OUTCOME, "--points", file)[1]
+        )
     assert "gives points for" in cli("scorecard", loans, "--points", "points.csv")[1]
 
 
-@pytest.mark.parametrize("command", [("validate", "--maximize", "age"), ("classes",), ("scorecard",)])
+@pytest.mark.parametrize(
+    "command", [("validate", "--maximize", "age"), ("classes",), ("scorecard",)]
+)
 def test_each_group_is_shown_even_if_one_is_one_sided(cli, loans, tmp_path, command):
     (tmp_path / loans).write_text(LOANS.replace("rent,lost", "rent,ok"))
     code, out, _ = cli(command[0], loans, *command[1:], *OUTCOME, "--by", "home")
@@ -88,10 +122,14 @@ def test_mistakes_exit_with_their_cause(cli, loans, arguments, message):
     assert message in err
 
 
-@pytest.mark.parametrize("outcome", [{"column": "fate", "good": "ok"}, {"column": "home", "levels": ["rent", "own"]}])
+@pytest.mark.parametrize(
+    "outcome", [{"column": "fate", "good": "ok"}, {"column": "home", "levels": ["rent", "own"]}]
+)
 def test_the_reports_charts_are_valid(loans, outcome):
     card = {} if "good" in outcome else {"points": [{"column": "age", "below": 30, "points": 1}]}
-    views = report_views(wb.compare(loans, maximize=["age"], methods=["uti"], outcome=outcome, scorecard=card), "n3")
+    views = report_views(
+        wb.compare(loans, maximize=["age"], methods=["uti"], outcome=outcome, scorecard=card), "n3"
+    )
     assert (views[0].title, views[-1].title) == ("Outcomes", "Scorecard")
     assert "Highlighted: n3" in views[-1].finding
     assert all(chart.build().to_dict()["datasets"] for view in views for chart in view.charts)

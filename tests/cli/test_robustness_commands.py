@@ -14,19 +14,37 @@ def views(cli, *arguments):
 
 
 def test_the_command_gives_what_python_gives_and_its_study_replays(cli, tmp_path):
-    options = ("--draws", 50, "--seed", 2, "--weight-order", "hp", "--weight-order", "wt", "--bounds", "mpg=0.1:0.4")
+    options = (
+        "--draws",
+        50,
+        "--seed",
+        2,
+        "--weight-order",
+        "hp",
+        "--weight-order",
+        "wt",
+        "--bounds",
+        "mpg=0.1:0.4",
+    )
     shown = views(cli, "robustness", *QUICK, *options, "--save-study", tmp_path / "s.toml")
     result = wb.compare("cars", methods=["uti", "sar"])
-    found = wb.robustness(result, draws=50, seed=2, importance=["hp", "wt"], bounds={"mpg": (0.1, 0.4)})
+    found = wb.robustness(
+        result, draws=50, seed=2, importance=["hp", "wt"], bounds={"mpg": (0.1, 0.4)}
+    )
     table = shown["Uncertain weights"]["tables"]["Rank intervals"]
-    assert dict(zip(table["Object"], table["First"], strict=True)) == found.summary["first"].to_dict()
+    assert (
+        dict(zip(table["Object"], table["First"], strict=True)) == found.summary["first"].to_dict()
+    )
     assert views(cli, "robustness", "--study", tmp_path / "s.toml") == shown
 
 
 def test_an_option_of_a_part_asks_for_that_part(cli):
     shown = views(cli, "robustness", *QUICK, "--draws", 10, "--noise", 0.1, "--leave-out", 2)
     assert list(shown) == ["All choices at once", "Fragility"]
-    assert "Noise" in shown["All choices at once"]["tables"]["Where the variation comes from"]["Source"]
+    assert (
+        "Noise"
+        in shown["All choices at once"]["tables"]["Where the variation comes from"]["Source"]
+    )
 
 
 def test_each_group_is_examined(cli):
@@ -39,7 +57,9 @@ def test_explain_takes_a_file_or_a_study(cli, tmp_path):
     assert list(views(cli, "explain", *QUICK, "Valiant", "Fiat 128")) == pair
     assert list(views(cli, "explain", "--study", study, "Valiant", "Fiat 128")) == pair
     assert list(views(cli, "explain", "--study", study, "Valiant")) == ["Profile of Valiant"]
-    assert list(views(cli, "explain", "--study", study, "cars", "Valiant")) == ["Profile of Valiant"]
+    assert list(views(cli, "explain", "--study", study, "cars", "Valiant")) == [
+        "Profile of Valiant"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import workbench as wb
-from workbench.views import agreement, weights
+from workbench.analyses.agreement import view as agreement
+from workbench.analyses.weights import view as weights
 
 JUDGE = ["--judge", "mpg", "hp", 2, "--judge", "hp", "wt", 2, "--judge", "wt", "qsec", 1]
 
@@ -13,9 +14,14 @@ JUDGE = ["--judge", "mpg", "hp", 2, "--judge", "hp", "wt", 2, "--judge", "wt", "
 def test_an_order_or_judgements_choose_their_scheme_and_are_saved(cli, tmp_path):
     order = [word for name in ("wt", "mpg", "hp", "qsec") for word in ("--importance", name)]
     assert "most weight goes to wt (52.1%)" in cli("weights", "cars", *order)[1]
-    code, out, _ = cli("weights", "cars", *JUDGE, "--format", "csv", "--save-study", tmp_path / "s.toml")
+    code, out, _ = cli(
+        "weights", "cars", *JUDGE, "--format", "csv", "--save-study", tmp_path / "s.toml"
+    )
     assert code == 0
-    assert_allclose(pd.read_csv(io.StringIO(out), index_col=0).loc[["mpg", "hp", "wt"], "ahp"], [0.5, 0.25, 0.125])
+    assert_allclose(
+        pd.read_csv(io.StringIO(out), index_col=0).loc[["mpg", "hp", "wt"], "ahp"],
+        [0.5, 0.25, 0.125],
+    )
     assert cli("weights", "--study", tmp_path / "s.toml", "--format", "csv")[1] == out
 
 
@@ -57,6 +63,15 @@ def test_the_audit_is_in_the_command_and_works_within_groups(cli):
 
 def test_the_reports_views_draw():
     result = wb.compare("cars", weighting="critic", methods="all")
-    views = [*agreement.report_views(result), agreement.families_view(result), *weights.report_views(result)]
-    assert [view.title for view in views] == ["Agreement", "Dominance audit", "Families of methods", "Weights"]
+    views = [
+        *agreement.report_views(result),
+        agreement.families_view(result),
+        *weights.report_views(result),
+    ]
+    assert [view.title for view in views] == [
+        "Agreement",
+        "Dominance audit",
+        "Families of methods",
+        "Weights",
+    ]
     assert all(chart.build().to_dict() for view in views for chart in view.charts)

@@ -5,13 +5,15 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from workbench.core.files import bundled_folder, write_whole
+from workbench.files import bundled_folder, write_whole
 
 
 @pytest.fixture
 def table(tmp_path):
     (tmp_path / "project").mkdir()
-    return Path(shutil.copy(bundled_folder("datasets") / "auto-mpg.csv", tmp_path / "project/cars.csv"))
+    return Path(
+        shutil.copy(bundled_folder("datasets") / "auto-mpg.csv", tmp_path / "project/cars.csv")
+    )
 
 
 def test_a_saved_study_replays_to_the_same_numbers_after_its_folder_moves(table):
@@ -26,19 +28,26 @@ def test_a_saved_study_replays_to_the_same_numbers_after_its_folder_moves(table)
         exclude="ford pinto",
         corrections=[("ford torino", "Miles_per_Gallon", "44")],
         methods=["drape", "promethee", "uti"],
-        params={"drape": {"thresholds": [0.5, 0.7]}, "promethee": {"preference": {"Origin": "usual"}}},
+        params={
+            "drape": {"thresholds": [0.5, 0.7]},
+            "promethee": {"preference": {"Origin": "usual"}},
+        },
     )
     wb.save_study(result.study, table.with_name("study.toml"))
     moved = table.parent.rename(table.parent.with_name("moved"))
     replayed = wb.compare(study=moved / "study.toml")
     pd.testing.assert_frame_equal(replayed.scores, result.scores, check_exact=True)
-    assert replayed.study.changed(input={"path": None}) == result.study.changed(input={"path": None})
+    assert replayed.study.changed(input={"path": None}) == result.study.changed(
+        input={"path": None}
+    )
 
 
 def test_a_table_from_read_is_saved_with_its_path_and_reading_options(table):
     result = wb.compare(wb.read(table, name=["Name", "Year"]), maximize="Horsepower")
     wb.save_study(result.study, table.with_name("study.toml"))
-    pd.testing.assert_frame_equal(wb.compare(study=table.with_name("study.toml")).ranks, result.ranks)
+    pd.testing.assert_frame_equal(
+        wb.compare(study=table.with_name("study.toml")).ranks, result.ranks
+    )
 
 
 def test_a_dataframe_is_never_saved_under_another_tables_name():
@@ -59,7 +68,10 @@ def test_a_study_of_format_1_opens_whole():
     ("text", "message"),
     [
         ("format = 1\ntitel = 'x'", "no setting 'titel'. Did you mean 'title'"),
-        ("format = 1\n[[criteria]]\nname = 'a'\nwieght = 2", "criteria 'a': There is no setting 'wieght'"),
+        (
+            "format = 1\n[[criteria]]\nname = 'a'\nwieght = 2",
+            "criteria 'a': There is no setting 'wieght'",
+        ),
         ("format = 1\n[methods]\nplugins = ['evil.py']", "no setting 'plugins'"),
         ("format = 1\n[[criteria]]\nweight = 2", "'name' is missing"),
         ("format = 1\n[[criteria]]\nname = 'a'\ngroup = 'g'", "no group 'g'"),

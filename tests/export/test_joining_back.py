@@ -46,7 +46,10 @@ def test_measurements_stay_numbers():
 def test_sections_that_are_equal_as_numbers_are_kept_apart():
     table = table_with(["1.1", "1.10"], 2)
     groups = wb.compare(table, maximize="x", by="other").groups
-    assert {name: list(group.objects) for name, group in groups.items()} == {"1.1": ["o0", "o2"], "1.10": ["o1", "o3"]}
+    assert {name: list(group.objects) for name, group in groups.items()} == {
+        "1.1": ["o0", "o2"],
+        "1.10": ["o1", "o3"],
+    }
     assert list(wb.compare(table, maximize="x", keep={"other": "1.10"}).objects) == ["o1", "o3"]
 
 
@@ -64,7 +67,11 @@ def test_the_levels_of_a_multi_index_are_columns():
 
 def test_a_sparse_column_is_exported():
     frame = pd.DataFrame({"x": [1, 2, 3], "rare": pd.arrays.SparseArray([0, 5, 0])})
-    assert exported(comparison_bytes(wb.compare(frame, maximize="x"), "csv"))["rare"].tolist() == ["0", "5", "0"]
+    assert exported(comparison_bytes(wb.compare(frame, maximize="x"), "csv"))["rare"].tolist() == [
+        "0",
+        "5",
+        "0",
+    ]
 
 
 def test_a_models_scores_carry_the_columns_and_mark_filled_cells():
@@ -86,7 +93,9 @@ def test_other_commands_mark_filled_cells_and_name_the_group(cli, tmp_path):
     path.write_text("name,year,x,pub\nA,2020,1,1\nB,2020,,2\nC,2020,5,3\nD,2021,1,\nE,2021,2,")
     ranking = [path, "--maximize", "x", "--gaps", "median", "--format", "csv"]
     assert "x = 1.5" in exported(cli("pareto", *ranking)[1].encode())["Filled"].tolist()
-    weights = exported(cli("experts", *ranking, "--by", "year", "--expert-column", "pub")[1].encode())
+    weights = exported(
+        cli("experts", *ranking, "--by", "year", "--expert-column", "pub")[1].encode()
+    )
     assert weights["Group"].tolist() == ["2020"]
 
 

@@ -17,7 +17,9 @@ def test_a_workbook_written_in_parts_has_every_row(monkeypatch, tmp_path):
     monkeypatch.setattr(workbook, "ROWS_AT_ONCE", 5)
     result = wb.compare("cars")
     wb.save(result, tmp_path / "cars.xlsx")
-    rows = list(openpyxl.load_workbook(io.BytesIO((tmp_path / "cars.xlsx").read_bytes()))["Ranks"].values)
+    rows = list(
+        openpyxl.load_workbook(io.BytesIO((tmp_path / "cars.xlsx").read_bytes()))["Ranks"].values
+    )
     assert {row[0]: row[1] for row in rows[1:]} == result.consensus["rank"].to_dict()
 
 
@@ -48,7 +50,19 @@ def test_csv_written_in_parts_is_the_same(monkeypatch):
 
 def test_json_written_by_column_is_one_document():
     frame = pd.DataFrame({'a "b"': [1.5, np.nan], 2: ["x", None]})
-    content = {"frame": frame, "none": frame[[]], "index": frame.index, "inside": [{"frame": frame}], "empty": {}}
+    content = {
+        "frame": frame,
+        "none": frame[[]],
+        "index": frame.index,
+        "inside": [{"frame": frame}],
+        "empty": {},
+    }
     plain = {'a "b"': [1.5, None], "2": ["x", None]}
-    expected = {"frame": plain, "none": {}, "index": [0, 1], "inside": [{"frame": plain}], "empty": {}}
+    expected = {
+        "frame": plain,
+        "none": {},
+        "index": [0, 1],
+        "inside": [{"frame": plain}],
+        "empty": {},
+    }
     assert json.loads(text.json_bytes(content)) == expected

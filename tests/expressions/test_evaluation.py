@@ -8,7 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from workbench.expressions import ExpressionError, columns_in, depends_on_other_rows, doubts, evaluate, quoted
+from workbench.expressions import (
+    ExpressionError,
+    columns_in,
+    depends_on_other_rows,
+    doubts,
+    evaluate,
+    quoted,
+)
 from workbench.expressions.functions import FUNCTIONS, WINDOWS
 from workbench.tables.frames import from_frame
 
@@ -121,7 +128,9 @@ def test_values_worked_out_by_hand(text):
 
 def test_every_function_has_a_worked_value():
     tested = " " + " ".join([*CONSTANTS, *COLUMNS])
-    assert not [name for name in (*FUNCTIONS, *WINDOWS) if name.isidentifier() and f" {name}(" not in tested]
+    assert not [
+        name for name in (*FUNCTIONS, *WINDOWS) if name.isidentifier() and f" {name}(" not in tested
+    ]
 
 
 def test_counts_and_windows_see_only_the_given_rows_but_row_numbers_are_the_tables():
@@ -185,7 +194,19 @@ def test_what_is_no_expression_is_refused_with_its_position(text, position, said
     assert len(message) < 600
 
 
-WORDS = [*FUNCTIONS, *WINDOWS, "occurrences", "x", "holed", "origin", "'usa'", "<row>", "0", "2", "1e999"]
+WORDS = [
+    *FUNCTIONS,
+    *WINDOWS,
+    "occurrences",
+    "x",
+    "holed",
+    "origin",
+    "'usa'",
+    "<row>",
+    "0",
+    "2",
+    "1e999",
+]
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)
@@ -193,7 +214,9 @@ WORDS = [*FUNCTIONS, *WINDOWS, "occurrences", "x", "holed", "origin", "'usa'", "
     st.recursive(
         st.sampled_from(WORDS[-8:]),
         lambda inner: st.builds(
-            lambda word, parts: f"{word}({', '.join(parts)})" if word.isidentifier() else word.join(parts),
+            lambda word, parts: (
+                f"{word}({', '.join(parts)})" if word.isidentifier() else word.join(parts)
+            ),
             st.sampled_from(WORDS[:-7]),
             st.lists(inner, min_size=1, max_size=3),
         ),
@@ -217,7 +240,9 @@ def test_what_an_expression_rests_on():
     assert columns_in("x / `a-b` + x * (origin == 'holed')", TABLE) == ["x", "a-b", "origin"]
     assert columns_in("sold in", TABLE) == ["sold in"]
     assert not depends_on_other_rows("log(x) + 1", TABLE)
-    assert all(depends_on_other_rows(text, TABLE) for text in ("<row>", "occurrences(x)", "sma(x, 2)"))
+    assert all(
+        depends_on_other_rows(text, TABLE) for text in ("<row>", "occurrences(x)", "sma(x, 2)")
+    )
 
 
 def test_likely_slips_are_pointed_out():

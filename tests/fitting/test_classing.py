@@ -9,7 +9,9 @@ import workbench as wb
 
 
 def brute_force(values, good, weights, most, least, candidates=None):
-    """The highest information value over every choice of cuts, read straight from the definition."""
+    """The highest information value over every choice of cuts, read straight from the
+    definition.
+    """
     all_good, all_bad = weights[good].sum(), weights[~good].sum()
 
     def tally(rows):
@@ -21,7 +23,9 @@ def brute_force(values, good, weights, most, least, candidates=None):
     candidates = np.unique(values[~np.isnan(values)])[1:] if candidates is None else candidates
     best = iv(*tally(~np.isnan(values)))
     for cuts in (cuts for k in range(1, most) for cuts in combinations(candidates, k)):
-        classes = [tally((values >= a) & (values < b)) for a, b in pairwise([-np.inf, *cuts, np.inf])]
+        classes = [
+            tally((values >= a) & (values < b)) for a, b in pairwise([-np.inf, *cuts, np.inf])
+        ]
         if all(g and b and (g + b) / weights.sum() >= least - 1e-9 for g, b in classes):
             steps = np.diff([b / (g + b) for g, b in classes])
             if (steps >= 0).all() or (steps <= 0).all():
@@ -49,10 +53,14 @@ def test_equals_a_search_over_all_cuts(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_many_cuts_equal_a_plain_dynamic_programme(seed):
     values, good, weights = sample(seed, rows=400, distinct=90)
-    g, b = (np.r_[0, np.bincount(values.astype(int), weights * each).cumsum()] for each in (good, ~good))
+    g, b = (
+        np.r_[0, np.bincount(values.astype(int), weights * each).cumsum()] for each in (good, ~good)
+    )
     best = 0
     for sign in (1, -1):
-        ending = {0: [(-np.inf, 0, 0)]}  # by end: the last class's rate, the value and the number of classes
+        ending = {
+            0: [(-np.inf, 0, 0)]
+        }  # by end: the last class's rate, the value and the number of classes
         for end in range(1, len(g)):
             ending[end] = []
             for start in range(end):
@@ -60,8 +68,12 @@ def test_many_cuts_equal_a_plain_dynamic_programme(seed):
                 if goods and bads and goods + bads >= (0.05 - 1e-9) * weights.sum():
                     rate, shares = sign * bads / goods, (goods / g[-1], bads / b[-1])
                     gain = (shares[0] - shares[1]) * np.log(shares[0] / shares[1])
-                    fitting = sorted((value, k) for last, value, k in ending[start] if last <= rate and k < 8)
-                    ending[end] += [(rate, v + gain, k + 1) for k, v in {k: v for v, k in fitting}.items()]
+                    fitting = sorted(
+                        (value, k) for last, value, k in ending[start] if last <= rate and k < 8
+                    )
+                    ending[end] += [
+                        (rate, v + gain, k + 1) for k, v in {k: v for v, k in fitting}.items()
+                    ]
         best = max(best, *(value for _, value, _ in ending[len(g) - 1]))
     assert wb.coarse_classes(values, good, row_weights=weights).iv == pytest.approx(best, abs=1e-10)
 
@@ -96,12 +108,16 @@ def test_many_values_are_cut_at_weighted_quantiles():
 
 def test_categories_are_grouped_in_the_order_of_their_bad_rates():
     values, good, weights = sample(3, 200)
-    rates = pd.Series(weights * ~good).groupby(values).sum() / pd.Series(weights).groupby(values).sum()
+    rates = (
+        pd.Series(weights * ~good).groupby(values).sum() / pd.Series(weights).groupby(values).sum()
+    )
     names = pd.Series([f"kind {each:g}" for each in values])
     found = wb.coarse_classes(names, good, row_weights=weights, max_classes=4)
     assert found.iv == pytest.approx(brute_force(rates[values].to_numpy(), good, weights, 4, 0.05))
     assert sorted(name for group in found.groups for name in group) == sorted(set(names))
-    assert found.chi_square == pytest.approx(chi2_contingency(found.table[["goods", "bads"]]).statistic)
+    assert found.chi_square == pytest.approx(
+        chi2_contingency(found.table[["goods", "bads"]]).statistic
+    )
 
 
 def test_the_table_by_hand():
@@ -114,7 +130,13 @@ def test_the_table_by_hand():
 
 @pytest.mark.parametrize(
     ("low", "high", "cut"),
-    [(3905, 3913, 3910), (-5, 3, 0), (-0.37, -0.31, -0.31), (0.3, 0.1 + 0.2, 0.1 + 0.2), (0, 1e-300, 1e-300)],
+    [
+        (3905, 3913, 3910),
+        (-5, 3, 0),
+        (-0.37, -0.31, -0.31),
+        (0.3, 0.1 + 0.2, 0.1 + 0.2),
+        (0, 1e-300, 1e-300),
+    ],
 )
 def test_a_cut_is_the_roundest_number_in_its_gap(low, high, cut):
     found = wb.coarse_classes([low] * 3 + [high] * 3, [0, 0, 1, 0, 1, 1])
@@ -137,7 +159,9 @@ def test_own_cuts_are_judged_and_their_faults_named():
 
 
 def test_gaps_in_the_outcome_are_left_out():
-    found = wb.coarse_classes([1, 1, 1, 2, 2, 2, 9], pd.array([0, 0, 1, 0, 1, 1, None], dtype="boolean"))
+    found = wb.coarse_classes(
+        [1, 1, 1, 2, 2, 2, 9], pd.array([0, 0, 1, 0, 1, 1, None], dtype="boolean")
+    )
     assert found.table["count"].sum() == 6
     assert "no outcome: 1 row" in found.notes[0]
 

@@ -6,13 +6,16 @@ import pytest
 from numpy.testing import assert_allclose
 
 import workbench as wb
-from workbench.fitting.consensus import RULES, alike_groups
+from workbench.kernels.voting import RULES, alike_groups
 from workbench.pipeline.consensus import combine
 
 
 def votes(seed, voters=5, objects=7, levels=100):
     random = np.random.default_rng(seed)
-    return wb.kernels.rank_scores(random.integers(0, levels, (voters, objects)))[1], random.integers(1, 4, voters) * 1.0
+    return (
+        wb.kernels.rank_scores(random.integers(0, levels, (voters, objects)))[1],
+        random.integers(1, 4, voters) * 1.0,
+    )
 
 
 def against(midranks, weights):
@@ -31,8 +34,13 @@ def test_kemenys_cost_equals_brute_force(seed):
 
 
 def test_of_equal_optima_kemeny_takes_bordas():
-    midranks = np.array([[1.0, 2, 3, 4], [4, 1, 2, 3]])  # every place for the first object costs the same
-    assert list(np.argsort(-combine(midranks, np.ones(2), "kemeny"))) in ([1, 0, 2, 3], [1, 2, 0, 3])
+    midranks = np.array(
+        [[1.0, 2, 3, 4], [4, 1, 2, 3]]
+    )  # every place for the first object costs the same
+    assert list(np.argsort(-combine(midranks, np.ones(2), "kemeny"))) in (
+        [1, 0, 2, 3],
+        [1, 2, 0, 3],
+    )
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -47,7 +55,9 @@ def test_what_every_rule_keeps(rule, seed):
 
     order = np.random.default_rng(seed).permutation(10)
     assert_allclose(
-        combine(np.array([midranks, midranks[:, order]]), weights, rule), [scores, scores[order]], atol=1e-12
+        combine(np.array([midranks, midranks[:, order]]), weights, rule),
+        [scores, scores[order]],
+        atol=1e-12,
     )
     repeated = np.repeat(midranks, weights.astype(int), axis=0)
     assert_allclose(combine(repeated, np.ones(len(repeated)), rule), scores, atol=1e-12)
@@ -66,17 +76,21 @@ def test_median_and_copeland_against_their_definitions(seed):
     median = np.median(np.repeat(midranks, weights.astype(int), axis=0), axis=0)
     assert_allclose(combine(midranks, weights / 10, "median"), (30 - median) / 29)
     lost = against(midranks, weights)
-    assert_allclose(combine(midranks, weights / 10, "copeland"), 0.5 + np.sign(lost.T - lost).sum(axis=1) / 58)
+    assert_allclose(
+        combine(midranks, weights / 10, "copeland"), 0.5 + np.sign(lost.T - lost).sum(axis=1) / 58
+    )
 
 
 def test_the_first_principal_component():
     random = np.random.default_rng(0)
-    midranks = wb.kernels.rank_scores((random.random(40) + random.random((4, 40)) * [[0.1], [0.5], [1], [2]]).round(1))[
-        1
-    ]
+    midranks = wb.kernels.rank_scores(
+        (random.random(40) + random.random((4, 40)) * [[0.1], [0.5], [1], [2]]).round(1)
+    )[1]
     standard = (midranks.T - midranks.mean(axis=1)) / midranks.std(axis=1)
     scores = combine(np.vstack([midranks, np.full(40, 20.5)]), np.ones(5), "pca")
-    assert abs(np.corrcoef(scores, np.linalg.svd(standard)[0][:, 0])[0, 1]) == pytest.approx(1, abs=1e-12)
+    assert abs(np.corrcoef(scores, np.linalg.svd(standard)[0][:, 0])[0, 1]) == pytest.approx(
+        1, abs=1e-12
+    )
 
 
 def test_a_voter_is_never_counted_backwards(plugins):
@@ -95,7 +109,12 @@ def test_kemeny_refuses_what_it_cannot_solve(objects, message):
 
 def test_near_identical_groups_do_not_chain():
     correlations = np.array(
-        [[1, 0.992, 0.98, np.nan], [0.992, 1, 0.995, np.nan], [0.98, 0.995, 1, np.nan], [np.nan] * 4]
+        [
+            [1, 0.992, 0.98, np.nan],
+            [0.992, 1, 0.995, np.nan],
+            [0.98, 0.995, 1, np.nan],
+            [np.nan] * 4,
+        ]
     )
     assert alike_groups(correlations) == [[1, 2]]
 
@@ -105,4 +124,6 @@ def test_near_identical_voters_are_flagged_until_they_share_a_vote():
     assert "uti and composite" in wb.compare("cars", **options).notes[-1]
     shared = wb.compare("cars", method_weights={"uti": 0.5, "composite": 0.5}, **options)
     assert not shared.notes
-    pd.testing.assert_frame_equal(shared.consensus, wb.compare("cars", methods=["uti", "pareto"]).consensus)
+    pd.testing.assert_frame_equal(
+        shared.consensus, wb.compare("cars", methods=["uti", "pareto"]).consensus
+    )

@@ -11,8 +11,8 @@ from distributed import Client, LocalCluster
 
 from tests import twins
 from workbench import kernels
-from workbench.core.errors import WorkbenchError
 from workbench.kernels import cluster as link
+from workbench.messages.errors import WorkbenchError
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 100}
 
@@ -79,7 +79,9 @@ def test_a_worker_killed_midway_changes_nothing(cluster, client):
 
 def test_a_scheduler_lost_midway(monkeypatch):
     monkeypatch.setattr(link, "PATIENCE_SECONDS", 1)
-    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", **LOOPBACK) as doomed:
+    with LocalCluster(
+        n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", **LOOPBACK
+    ) as doomed:
 
         def close(label, done, total):
             if done == 1:
@@ -106,7 +108,10 @@ def test_an_unreachable_scheduler(monkeypatch):
 
 def test_a_scheduler_without_workers_and_a_closed_client(monkeypatch):
     monkeypatch.setattr(link, "PATIENCE_SECONDS", 0.3)
-    with LocalCluster(n_workers=0, **LOOPBACK) as empty, Client(empty, set_as_default=False) as client:
+    with (
+        LocalCluster(n_workers=0, **LOOPBACK) as empty,
+        Client(empty, set_as_default=False) as client,
+    ):
         assert "has no workers" in refusal(client)
     assert "client is closed" in refusal(client)
 

@@ -11,7 +11,9 @@ def check(x):
     assert coded.size == len(rows)
     assert np.array_equal(coded.inverse, inverse)
     assert np.array_equal(coded.counts, counts)
-    assert np.array_equal(coded.codes, [np.unique(-column, return_inverse=True)[1] for column in rows.T])
+    assert np.array_equal(
+        coded.codes, [np.unique(-column, return_inverse=True)[1] for column in rows.T]
+    )
     return coded
 
 
@@ -23,7 +25,9 @@ def test_distinct_rows_come_in_falling_order(shape, n, p):
 
 @pytest.mark.parametrize(("levels", "dtype"), [(2**15, np.int16), (2**15 + 1, np.int32)])
 def test_codes_widen_when_they_must(levels, dtype):
-    x = np.column_stack([np.arange(levels) % 3, np.random.default_rng(0).permutation(levels)]).astype(float)
+    x = np.column_stack(
+        [np.arange(levels) % 3, np.random.default_rng(0).permutation(levels)]
+    ).astype(float)
     assert check(x).codes.dtype == dtype
 
 

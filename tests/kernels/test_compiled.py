@@ -19,14 +19,20 @@ print(kernels.promethee_flows(np.array([[1.0], [2.0]]), [kernels.Preference("usu
 def announces(tmp_path):
     """Run a kernel from an install beside which nothing can be cached, not even by root."""
     package = tmp_path / "workbench"
-    shutil.copytree(Path(workbench.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(
+        Path(workbench.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__")
+    )
     (package / "kernels" / "__pycache__").touch()
 
     def run(home):
         inherited = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
         environment = inherited | {"HOME": str(home), "XDG_CACHE_HOME": str(home)}
         done = subprocess.run(
-            [sys.executable, "-c", PROGRAM], cwd=tmp_path, env=environment, capture_output=True, text=True
+            [sys.executable, "-c", PROGRAM],
+            cwd=tmp_path,
+            env=environment,
+            capture_output=True,
+            text=True,
         )
         assert done.stdout == "[-1.  1.]\n", done.stderr
         return done.stderr.count("Compiling")

@@ -25,12 +25,19 @@ def check(x):
         if found:
             assert wrong[found.dominator, found.dominated]
             assert found.objects == wrong.any(axis=0).sum()
-            assert rank[found.dominator] - rank[found.dominated] == (rank[:, None] - rank)[wrong].max()
-    assert kernels.dominance_violation(coded, ranks[:1]) == kernels.dominance_violation(coded, ranks)[:1]
+            assert (
+                rank[found.dominator] - rank[found.dominated] == (rank[:, None] - rank)[wrong].max()
+            )
+    assert (
+        kernels.dominance_violation(coded, ranks[:1])
+        == kernels.dominance_violation(coded, ranks)[:1]
+    )
 
 
 @pytest.mark.parametrize("shape", twins.SHAPES)
-@pytest.mark.parametrize(("n", "p"), [(2, 1), (2, 3), (33, 2), (40, 200), (600, 1), (600, 2), (700, 3), (700, 6)])
+@pytest.mark.parametrize(
+    ("n", "p"), [(2, 1), (2, 3), (33, 2), (40, 200), (600, 1), (600, 2), (700, 3), (700, 6)]
+)
 def test_against_the_dense_order(shape, n, p):
     check(twins.table(shape, n, p))
 
@@ -57,4 +64,9 @@ def test_layers_against_moocore(n, p):
 
 
 def test_an_audit_of_no_rankings():
-    assert kernels.dominance_violation(kernels.encode(twins.table("random", 600, 4)), np.empty((0, 600))) == []
+    assert (
+        kernels.dominance_violation(
+            kernels.encode(twins.table("random", 600, 4)), np.empty((0, 600))
+        )
+        == []
+    )

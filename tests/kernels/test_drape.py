@@ -23,13 +23,27 @@ def check(x, weights, **options):
 @pytest.mark.parametrize("kind", ["equal", "whole", "uneven"])
 @pytest.mark.parametrize("shape", twins.SHAPES)
 def test_against_dense_tables(shape, kind):
-    for n, p in [(2, 1), (2, 3), (3, 2), (4, 2), (6, 3), (7, 30), (17, 1), (40, 2), (80, 10), (25, 200)]:
+    for n, p in [
+        (2, 1),
+        (2, 3),
+        (3, 2),
+        (4, 2),
+        (6, 3),
+        (7, 30),
+        (17, 1),
+        (40, 2),
+        (80, 10),
+        (25, 200),
+    ]:
         check(twins.table(shape, n, p), twins.weighting(kind, p))
 
 
 def test_many_tiny_tied_tables_where_the_krylov_run_ends_early():
     for seed, n, p in product(range(12), range(2, 8), range(1, 5)):
-        check(twins.table("ties", n, p, seed), twins.weighting("whole" if seed % 2 else "equal", p, seed))
+        check(
+            twins.table("ties", n, p, seed),
+            twins.weighting("whole" if seed % 2 else "equal", p, seed),
+        )
 
 
 @pytest.mark.parametrize("shape", ["chain", "two_blocks"])
@@ -38,14 +52,18 @@ def test_ill_conditioned_tournaments_over_several_tiles(shape):
 
 
 def test_given_alpha_and_thresholds():
-    found = check(twins.table("ties", 50, 5), twins.weighting("equal", 5), alpha=0.3, thresholds=[0.5, 0.7, 1])
+    found = check(
+        twins.table("ties", 50, 5), twins.weighting("equal", 5), alpha=0.3, thresholds=[0.5, 0.7, 1]
+    )
     assert found.drawn[-1] == 1
     assert np.isnan(found.loadings).tolist() == [False, False, True]
 
 
 @pytest.mark.parametrize("beyond", [2e-10, 3e-9])
 def test_the_tolerance_reaches_from_one_band_into_the_next(beyond):
-    margins = np.array([5 / 23 - 5e-10, 5 / 23 + beyond])  # of the first or second criterion against the others
+    margins = np.array(
+        [5 / 23 - 5e-10, 5 / 23 + beyond]
+    )  # of the first or second criterion against the others
     weights = np.r_[(1 - margins) / 2, margins.mean()]
     found = check(np.array(list(product(range(3), repeat=3)), float), weights)
     lower, upper = np.flatnonzero(np.abs(2 * found.thresholds - 1 - 5 / 23) < 1e-8)[[0, -1]]
@@ -55,7 +73,9 @@ def test_the_tolerance_reaches_from_one_band_into_the_next(beyond):
 def test_objects_that_mirror_each_other_tie():
     x = twins.table("random", 900, 4)
     x[:, 1] = np.random.default_rng(0).permutation(x[:, 0])
-    scores = kernels.drape_scores(kernels.encode(np.vstack([x, x[:, [1, 0, 2, 3]]])), np.full(4, 0.25))
+    scores = kernels.drape_scores(
+        kernels.encode(np.vstack([x, x[:, [1, 0, 2, 3]]])), np.full(4, 0.25)
+    )
     ranks = kernels.rank_scores(scores)[0]
     assert np.array_equal(ranks[:900], ranks[900:])
 
@@ -68,6 +88,8 @@ def test_a_long_chain_keeps_its_order():
 def test_moons_ratios(shared):
     moon = pd.read_csv(shared / "cases/published/moon_tournament.csv")
     wins = moon.filter(like="beats").to_numpy(float)
-    power, weakness = perron_vectors(lambda x, *_: x @ (wins - wins.T).T, np.ones(6), np.array([True]))
+    power, weakness = perron_vectors(
+        lambda x, *_: x @ (wins - wins.T).T, np.ones(6), np.array([True])
+    )
     assert_allclose(power[0] / power.sum(), moon["published_strength"], atol=1e-4)
     assert_allclose(power[0] / weakness[0], moon["computed_ratio"], atol=1e-4)

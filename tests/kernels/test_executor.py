@@ -4,9 +4,9 @@ from queue import Queue
 
 import pytest
 
-from workbench.core.errors import WorkbenchError
 from workbench.kernels import run_pieces, running
 from workbench.kernels.executor import PIECES_IN_FLIGHT, interruptibly
+from workbench.messages.errors import WorkbenchError
 
 
 def thread_of(shared, piece):
@@ -60,14 +60,23 @@ def test_only_a_few_pieces_are_in_flight():
 
 def test_one_piece_and_nested_calls_run_inline():
     assert list(run_pieces(thread_of, None, [0])) == [threading.get_ident()]
-    nested = run_pieces(lambda *_: {threading.get_ident(), *run_pieces(thread_of, None, range(9))}, 0, [1, 2])
+    nested = run_pieces(
+        lambda *_: {threading.get_ident(), *run_pieces(thread_of, None, range(9))}, 0, [1, 2]
+    )
     assert [len(threads) for threads in nested] == [1, 1]
 
 
 def test_progress_is_inherited_and_comes_from_the_calling_thread_alone():
     calls = []
-    with running(progress=lambda *call: calls.append((*call, threading.get_ident()))), running(threads=3):
-        list(run_pieces(lambda *_: list(run_pieces(pow, 2, range(3), "inner")), None, range(2), "outer"))
+    with (
+        running(progress=lambda *call: calls.append((*call, threading.get_ident()))),
+        running(threads=3),
+    ):
+        list(
+            run_pieces(
+                lambda *_: list(run_pieces(pow, 2, range(3), "inner")), None, range(2), "outer"
+            )
+        )
         list(run_pieces(pow, 2, range(3)))
         with ThreadPoolExecutor(1) as visitor:
             visitor.submit(list, run_pieces(pow, 2, range(3), "another visitor")).result()

@@ -9,7 +9,10 @@ from workbench.kernels import average_heights, encode, poset
 
 def estimates(x):
     coded = encode(x)
-    return poset.lpom0(coded)[coded.inverse], poset.lpom_extended(poset.at_or_above(coded))[coded.inverse]
+    return (
+        poset.lpom0(coded)[coded.inverse],
+        poset.lpom_extended(poset.at_or_above(coded))[coded.inverse],
+    )
 
 
 def test_the_published_example(shared):

@@ -17,7 +17,9 @@ def check(x, q, p, s):
 
 
 @pytest.mark.parametrize("shape", ["random", "ties", "duplicates", "two_blocks"])
-@pytest.mark.parametrize("thresholds", [(0.25, 1, 1), (0, 0, 0.01), (1, 1, 50), (1, 2, 0.3), (5, 500, 4)])
+@pytest.mark.parametrize(
+    "thresholds", [(0.25, 1, 1), (0, 0, 0.01), (1, 1, 50), (1, 2, 0.3), (5, 500, 4)]
+)
 def test_against_all_pairs(shape, thresholds):
     for n in (2, 3, 120):
         check(twins.table(shape, n, 2), *thresholds)
@@ -37,7 +39,9 @@ def test_criteria_in_several_pieces_keep_their_own_preferences(monkeypatch):
     monkeypatch.setattr(promethee, "CELLS_PER_PIECE", 120)
     x, weights = twins.table("random", 30, 6), twins.weighting("uneven", 6)
     flows = promethee_flows(x, [Preference(each, 0.2, 0.9, 0.5) for each in PREFERENCES])
-    assert_allclose(flows @ weights, twins.promethee(x, weights, PREFERENCES, [0.2] * 6, [0.9] * 6, [0.5] * 6))
+    assert_allclose(
+        flows @ weights, twins.promethee(x, weights, PREFERENCES, [0.2] * 6, [0.9] * 6, [0.5] * 6)
+    )
 
 
 def test_rounding_does_not_build_up_along_a_long_column():

@@ -31,7 +31,9 @@ def test_weighted_kendall_equals_scipys_on_repeated_rows(seed):
     random = np.random.default_rng(seed)
     (x, y), times = random.integers(1, 12, (2, 60)), random.integers(0, 4, 60)
     expected = stats.kendalltau(np.repeat(x, times), np.repeat(y, times)).statistic
-    assert kendall_tau(x.astype(float), y.astype(float), times.astype(float)) == pytest.approx(expected)
+    assert kendall_tau(x.astype(float), y.astype(float), times.astype(float)) == pytest.approx(
+        expected
+    )
 
 
 @pytest.mark.parametrize("n", [1, 2047, 2048, 2049])

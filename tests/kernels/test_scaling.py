@@ -21,7 +21,9 @@ EXPECTED = {
 
 def uti(scaling, frame=FRAME, **options):
     params = {"uti": {"scaling": scaling}}
-    return wb.compare(frame, maximize="gain", minimize="cost", methods="uti", params=params, **options)
+    return wb.compare(
+        frame, maximize="gain", minimize="cost", methods="uti", params=params, **options
+    )
 
 
 @pytest.mark.parametrize("scaling", EXPECTED)
@@ -65,7 +67,11 @@ def test_with_all_goalposts_an_object_keeps_its_score_among_others():
         ("goalposts", FRAME, "none for 'gain' and 'cost'"),
         ("max", FRAME - 1, "'gain' goes down to 0"),
         ("sum", FRAME.assign(cost=-COST), "'cost' goes down to -8"),
-        ("sum", FRAME.iloc[np.arange(100_001) % 4].reset_index(drop=True), "too small to tell apart"),
+        (
+            "sum",
+            FRAME.iloc[np.arange(100_001) % 4].reset_index(drop=True),
+            "too small to tell apart",
+        ),
     ],
 )
 def test_a_scaling_that_does_not_apply_says_why(scaling, frame, reason):
@@ -74,5 +80,9 @@ def test_a_scaling_that_does_not_apply_says_why(scaling, frame, reason):
 
 
 def test_winsorising_and_a_target():
-    result = wb.compare(FRAME, maximize="gain", winsorize={"gain": 1 / 3}, targets={"cost": 4}, methods="uti")
-    assert_allclose(result.scores["uti"], [0, 2 / 3, 1, 1 / 3])  # the gain is pulled in to a constant
+    result = wb.compare(
+        FRAME, maximize="gain", winsorize={"gain": 1 / 3}, targets={"cost": 4}, methods="uti"
+    )
+    assert_allclose(
+        result.scores["uti"], [0, 2 / 3, 1, 1 / 3]
+    )  # the gain is pulled in to a constant

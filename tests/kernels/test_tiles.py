@@ -31,7 +31,9 @@ def check_all(x, weights, coded=None):
             inside = places == place
             assert bins.largest[0, place] == pytest.approx(sizes[inside].max(initial=0), abs=1e-13)
             assert bins.pairs[0, place] == coded.counts @ inside @ coded.counts / 2
-            assert_allclose(bins.margins[0, place], margins * inside @ coded.counts, rtol=0, atol=1e-10)
+            assert_allclose(
+                bins.margins[0, place], margins * inside @ coded.counts, rtol=0, atol=1e-10
+            )
 
 
 def check_electre(x, weights, shares=(0.05, 0.2, 0.8)):
@@ -83,7 +85,9 @@ def test_whole_weights_either_side_of_their_integer_width(total, dtype):
 def test_wide_codes():
     x = twins.table("ties", 90, 5)
     coded = kernels.encode(x)
-    check_all(x, twins.weighting("whole", 5), replace(coded, codes=coded.codes.astype(np.int32) * 2**16))
+    check_all(
+        x, twins.weighting("whole", 5), replace(coded, codes=coded.codes.astype(np.int32) * 2**16)
+    )
 
 
 @pytest.mark.parametrize("n", [2**15, 2**15 + 1])
@@ -108,12 +112,16 @@ def test_electre_thresholds_that_coincide_make_steps(shares):
     check_electre(twins.table("ties", 60, 4) / 10 + 0.7, twins.weighting("uneven", 4), shares)
 
 
-@pytest.mark.parametrize("score", [kernels.dom_scores, kernels.copeland_scores, kernels.drape_scores])
+@pytest.mark.parametrize(
+    "score", [kernels.dom_scores, kernels.copeland_scores, kernels.drape_scores]
+)
 def test_a_batch_gives_what_its_weightings_give_alone(score, monkeypatch):
     monkeypatch.setattr(tiles, "CELLS_PER_BATCH", 200)
     coded = kernels.encode(twins.table("ties", 40, 5))
     weights = np.vstack([np.full(5, 0.2), np.random.default_rng(0).dirichlet(np.ones(5), 6)])
-    assert_allclose(score(coded, weights), [score(coded, row) for row in weights], rtol=0, atol=1e-9)
+    assert_allclose(
+        score(coded, weights), [score(coded, row) for row in weights], rtol=0, atol=1e-9
+    )
 
 
 @pytest.mark.parametrize("score", [kernels.dom_scores, kernels.drape_scores])

@@ -21,11 +21,15 @@ TABLES = {
 @pytest.mark.parametrize("shape", TABLES)
 def test_against_one_linear_programme_an_object(shape, floor):
     frame = pd.DataFrame(TABLES[shape](np.random.default_rng(0))).rename(columns=str)
-    result = wb.compare(frame, maximize="*", weights={"0": 3}, methods="bod", params={"bod": {"floor": floor}})
+    result = wb.compare(
+        frame, maximize="*", weights={"0": 3}, methods="bod", params={"bod": {"floor": floor}}
+    )
     problem, scores = result.problem, result.scores["bod"]
     limits = np.vstack([problem.scaled, floor * problem.weights[:, None] - np.eye(problem.p)])
     bounds = np.repeat([1, 0], [problem.n, problem.p])
-    assert_allclose(scores, [-linprog(-row, limits, bounds).fun for row in problem.scaled], atol=1e-7)
+    assert_allclose(
+        scores, [-linprog(-row, limits, bounds).fun for row in problem.scaled], atol=1e-7
+    )
 
     shares = result.details["bod"].shares.to_numpy()
     sums = shares @ problem.scaled.T

@@ -1,4 +1,6 @@
-"""uti, wpm, topsis, vikor and desirability against published cases, pymcdm and hand-worked values."""
+"""uti, wpm, topsis, vikor and desirability against published cases, pymcdm and hand-worked
+values.
+"""
 
 import json
 
@@ -47,7 +49,9 @@ def random_case(seed):
 def test_published_scores(shared, name, key, params):
     for case, data in published(shared, name):
         scores = run(*data, key, **params(case["variant"])).scores[key]
-        assert_allclose(scores, case["expected"]["score"], atol=case["tolerance"], err_msg=case["id"])
+        assert_allclose(
+            scores, case["expected"]["score"], atol=case["tolerance"], err_msg=case["id"]
+        )
 
 
 def test_published_vikor(shared):
@@ -58,7 +62,10 @@ def test_published_vikor(shared):
         for name, expected in case["expected"].items():
             assert_allclose(found[name], expected, atol=case["tolerance"], err_msg=case["id"])
         if "compromise_set" in case:
-            assert sorted(result.objects.get_indexer(details.compromise.index)) == case["compromise_set"]
+            assert (
+                sorted(result.objects.get_indexer(details.compromise.index))
+                == case["compromise_set"]
+            )
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -68,13 +75,22 @@ def test_agreement_with_pymcdm(seed):
     def theirs(method):
         return method(matrix, weights, directions, validation=False)
 
-    assert_allclose(run(*data, "vikor", v=0.3).scores["vikor"], 1 - theirs(peer.VIKOR(v=0.3)), atol=1e-12)
+    assert_allclose(
+        run(*data, "vikor", v=0.3).scores["vikor"], 1 - theirs(peer.VIKOR(v=0.3)), atol=1e-12
+    )
     minmax = run(*data, "topsis", normalization="minmax").scores["topsis"]
     assert_allclose(minmax, theirs(peer.TOPSIS(normalizations.minmax_normalization)))
     vector = run(*data, "topsis").scores["topsis"]
     assert_allclose(vector, theirs(peer.TOPSIS(normalizations.vector_normalization)))
-    assert_allclose(run(*data, "wpm").scores["wpm"], theirs(peer.WPM(normalizations.linear_normalization)))
-    for ours, name in {"minmax": "minmax", "max": "linear", "sum": "sum", "vector": "vector"}.items():
+    assert_allclose(
+        run(*data, "wpm").scores["wpm"], theirs(peer.WPM(normalizations.linear_normalization))
+    )
+    for ours, name in {
+        "minmax": "minmax",
+        "max": "linear",
+        "sum": "sum",
+        "vector": "vector",
+    }.items():
         method = peer.WSM(getattr(normalizations, f"{name}_normalization"))
         assert_allclose(run(*data, "uti", scaling=ours).scores["uti"], theirs(method))
 
@@ -82,7 +98,10 @@ def test_agreement_with_pymcdm(seed):
 @pytest.mark.parametrize(
     ("key", "params"),
     [
-        *(("uti", {"scaling": each}) for each in ("zscore", "rank", "max", "sum", "vector", "none")),
+        *(
+            ("uti", {"scaling": each})
+            for each in ("zscore", "rank", "max", "sum", "vector", "none")
+        ),
         ("composite", {"scaling": "zscore"}),
         ("topsis", {"normalization": "minmax"}),
         ("vikor", {"v": 0}),
@@ -101,7 +120,9 @@ def test_large_offsets_and_tiny_units_change_nothing(key):
     matrix, directions, weights = random_case(0)
     matrix, params = (matrix * 10).round(), {"normalization": "minmax"} if key == "topsis" else {}
     plain = run(matrix, directions, weights, key, **params).scores
-    assert_allclose(run(matrix + 1e13, directions, weights, key, **params).scores, plain, atol=1e-12)
+    assert_allclose(
+        run(matrix + 1e13, directions, weights, key, **params).scores, plain, atol=1e-12
+    )
     assert_allclose(
         run(matrix * 1e-200, directions, weights, key).scores,
         run(*(matrix, directions, weights), key).scores,
@@ -112,7 +133,9 @@ def test_large_offsets_and_tiny_units_change_nothing(key):
 def test_identical_objects_tie_in_a_batch_of_topsis():
     matrix, directions, weights = random_case(1)
     problem = run(np.tile(matrix, (41, 1)), directions, weights, "topsis").problem
-    scores = wb.list_methods()["topsis"].score_batch(problem, np.random.default_rng(0).dirichlet(weights * 9, 70), {})
+    scores = wb.list_methods()["topsis"].score_batch(
+        problem, np.random.default_rng(0).dirichlet(weights * 9, 70), {}
+    )
     ranks = wb.kernels.rank_scores(scores)[0].reshape(70, 41, 25)
     assert (ranks == ranks[:, :1]).all()
 
@@ -129,13 +152,20 @@ def test_an_unstable_vikor_leader_is_joined_by_the_runner_up():
 
 
 def test_wpm_says_why_it_does_not_apply_and_the_others_run():
-    result = wb.compare(pd.DataFrame({"a": [0, 1, 2], "b": [3, 1, 2]}), maximize="*", methods=["wpm", "uti"])
+    result = wb.compare(
+        pd.DataFrame({"a": [0, 1, 2], "b": [3, 1, 2]}), maximize="*", methods=["wpm", "uti"]
+    )
     assert result.keys == ["uti"]
     assert "lowest value of 'a' is 0" in result.skipped["wpm"]
 
 
 def desirabilities(values, params, **options):
-    result = wb.compare(pd.DataFrame({"x": values}), methods="desirability", params={"desirability": params}, **options)
+    result = wb.compare(
+        pd.DataFrame({"x": values}),
+        methods="desirability",
+        params={"desirability": params},
+        **options,
+    )
     return result.scores["desirability"]
 
 
@@ -150,7 +180,11 @@ def desirabilities(values, params, **options):
         ({"low": 9}, {"maximize": "x"}, [0, 0, 0, 0, 0]),
         ({"low": 0, "high": 5}, {"targets": {"x": 2}}, [0.5, 1, 2 / 3, 1 / 3, 0]),
         ({}, {"targets": {"x": 3}}, [0.01, 0.505, 1, 0.505, 0.01]),
-        ({"low": 1, "high": 4}, {"maximize": "x", "log": "x"}, [0, 0.5, np.log(3) / np.log(4), 1, 1]),
+        (
+            {"low": 1, "high": 4},
+            {"maximize": "x", "log": "x"},
+            [0, 0.5, np.log(3) / np.log(4), 1, 1],
+        ),
         ({}, {"minimize": "x", "ordinal": "x"}, [1, 0.7525, 0.505, 0.2575, 0.01]),
         ({"low": 2, "high": 4}, {"minimize": "x", "ordinal": "x"}, [1, 1, 0.5, 0, 0]),
     ],

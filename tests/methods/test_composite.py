@@ -10,7 +10,9 @@ FRAME = pd.DataFrame({"a": [0, 1, 4], "b": [2, 0, 1], "c": [1, 5, 3]})
 
 def test_weights_pass_down_the_tree_for_every_method():
     groups = {"inner": ["a", "b"], "outer": ["inner", "c"]}
-    nested = wb.compare(FRAME, maximize="*", groups=groups, weights={"inner": 1, "a": 3}, methods="all")
+    nested = wb.compare(
+        FRAME, maximize="*", groups=groups, weights={"inner": 1, "a": 3}, methods="all"
+    )
     flat = wb.compare(FRAME, maximize="*", weights={"a": 3, "c": 4}, methods="all")
     assert_allclose(nested.scores, flat.scores, atol=1e-12)
     assert_allclose(nested.scores["composite"], nested.scores["uti"])
@@ -19,15 +21,23 @@ def test_weights_pass_down_the_tree_for_every_method():
 
 
 def test_a_geometric_group_and_its_batch():
-    result = wb.compare(FRAME, maximize="*", groups={"g": ["a", "b"]}, geometric="g", methods="composite")
+    result = wb.compare(
+        FRAME, maximize="*", groups={"g": ["a", "b"]}, geometric="g", methods="composite"
+    )
     assert_allclose(result.scores["composite"], [0, 1 / 3, (2 * 0.5**0.5 + 0.5) / 3])
     assert "'g' is 0 for 2 of 3 objects" in result.notes[0]
-    batch = wb.list_methods()["composite"].score_batch(result.problem, np.array([[0.2, 0.6, 0.2]]), {})
+    batch = wb.list_methods()["composite"].score_batch(
+        result.problem, np.array([[0.2, 0.6, 0.2]]), {}
+    )
     assert_allclose(batch, [[0, 0.2, 0.8 * 0.5**0.75 + 0.1]])
 
 
 def test_a_geometric_group_refuses_negative_values():
-    options = {"groups": {"g": ["a", "b"]}, "geometric": "g", "params": {"composite": {"scaling": "zscore"}}}
+    options = {
+        "groups": {"g": ["a", "b"]},
+        "geometric": "g",
+        "params": {"composite": {"scaling": "zscore"}},
+    }
     with pytest.raises(wb.NotApplicable, match="'g' needs values of 0 or more"):
         wb.compare(FRAME, maximize="*", methods="composite", **options)
 
@@ -62,7 +72,9 @@ def test_a_study_reproduces_the_human_development_index(shared, tmp_path):
 def test_a_study_reproduces_the_sustainable_society_index(shared):
     tree = pd.read_csv(shared / "data" / "ssi_2016_indicators.csv")
     groups = {name: list(members["indicator"]) for name, members in tree.groupby("category")}
-    groups |= {name: list(members["category"].unique()) for name, members in tree.groupby("dimension")}
+    groups |= {
+        name: list(members["category"].unique()) for name, members in tree.groupby("dimension")
+    }
     result = wb.compare(
         shared / "data" / "ssi_2016.csv",
         maximize="*",
@@ -73,12 +85,19 @@ def test_a_study_reproduces_the_sustainable_society_index(shared):
     )
     expected = pd.read_csv(shared / "data" / "ssi_2016_published.csv", index_col=0)
     assert expected.shape == (154, 10)
-    assert_allclose(result.details["composite"].subindices.loc[expected.index, expected.columns], expected)
+    assert_allclose(
+        result.details["composite"].subindices.loc[expected.index, expected.columns], expected
+    )
 
 
 def test_the_asem_table_runs_with_its_hierarchy_and_gaps(shared):
-    meta = pd.read_csv(shared / "data" / "asem_2018_meta.csv", index_col="iCode").dropna(subset="Level")
-    leaves, table = meta[meta["Level"] == 1], pd.read_csv(shared / "data" / "asem_2018.csv", index_col=0)
+    meta = pd.read_csv(shared / "data" / "asem_2018_meta.csv", index_col="iCode").dropna(
+        subset="Level"
+    )
+    leaves, table = (
+        meta[meta["Level"] == 1],
+        pd.read_csv(shared / "data" / "asem_2018.csv", index_col=0),
+    )
     options = {
         "maximize": leaves.index[leaves["Direction"] > 0],
         "minimize": leaves.index[leaves["Direction"] < 0],
@@ -97,4 +116,6 @@ def test_the_asem_table_runs_with_its_hierarchy_and_gaps(shared):
     assert not wb.dominance_audit(result)["violations"].any()
 
     unfilled = wb.compare(table, methods="composite", **options)
-    assert list(unfilled.unranked.index) == list(table.index[table[leaves.index].isna().any(axis=1)])
+    assert list(unfilled.unranked.index) == list(
+        table.index[table[leaves.index].isna().any(axis=1)]
+    )

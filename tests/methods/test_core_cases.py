@@ -1,4 +1,6 @@
-"""The six core methods, their consensus and the retro-regression, against independently computed numbers."""
+"""The six core methods, their consensus and the retro-regression, against independently computed
+numbers.
+"""
 
 import json
 from pathlib import Path
@@ -13,7 +15,9 @@ CASES = json.loads(Path(__file__).with_name("core.json").read_text())
 
 
 def close(found, expected):
-    np.testing.assert_allclose(np.asarray(found, float), np.asarray(expected, float), atol=1e-6, rtol=0)
+    np.testing.assert_allclose(
+        np.asarray(found, float), np.asarray(expected, float), atol=1e-6, rtol=0
+    )
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -8,7 +8,9 @@ from tests import twins
 
 def test_a_case_worked_by_hand_and_a_batch():
     frame = pd.DataFrame({"gain": [3, 2, 2], "cost": [2, 1, 2]})
-    result = wb.compare(frame, maximize=["gain"], minimize=["cost"], weights={"gain": 3}, methods=["dom"])
+    result = wb.compare(
+        frame, maximize=["gain"], minimize=["cost"], weights={"gain": 3}, methods=["dom"]
+    )
     ratios = np.array([[1.75 / 1.25, 1.75], [1.25 / 1.75, 1.25], [1 / 1.75, 1 / 1.25]])
     assert_allclose(result.scores["dom"], (ratios.mean(axis=1) - 0.5) / 1.5)
 

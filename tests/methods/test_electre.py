@@ -8,7 +8,9 @@ from tests import twins
 
 
 def compare(frame, **params):
-    return wb.compare(frame, maximize=["a", "b"], minimize=["c"], methods=["electre"], params={"electre": params})
+    return wb.compare(
+        frame, maximize=["a", "b"], minimize=["c"], methods=["electre"], params={"electre": params}
+    )
 
 
 def test_a_case_worked_by_hand():
@@ -27,7 +29,10 @@ def test_default_thresholds_one_override_and_a_batch():
     expected = [twins.electre(x, row, q, p, v) for row in weights]
     assert_allclose(result.scores["electre"], expected[0])
     assert_allclose(result.details["electre"].thresholds.T, [q, p, v])
-    assert_allclose(wb.list_methods()["electre"].score_batch(result.problem, weights, {"v": {"c": 2.5}}), expected)
+    assert_allclose(
+        wb.list_methods()["electre"].score_batch(result.problem, weights, {"v": {"c": 2.5}}),
+        expected,
+    )
 
 
 def test_thresholds_out_of_order():

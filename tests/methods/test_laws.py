@@ -39,13 +39,19 @@ def test_every_choice_of_a_parameter_keeps_the_laws(key, name, choice):
 @settings(max_examples=60, deadline=None, derandomize=True, database=None)
 @given(
     arrays(
-        float, array_shapes(min_dims=2, max_dims=2, max_side=6), elements=st.sampled_from([-2, 0, 0.1, 0.3, 1, 1e6])
+        float,
+        array_shapes(min_dims=2, max_dims=2, max_side=6),
+        elements=st.sampled_from([-2, 0, 0.1, 0.3, 1, 1e6]),
     ),
     st.lists(st.sampled_from([0.1, 0.2, 0.3, 1, 50]), min_size=6, max_size=6),
 )
 def test_awkward_tables_never_rank_an_object_below_one_it_dominates(values, weights):
     frame = pd.DataFrame(values).add_prefix("c")
-    options = {"maximize": "*", "weights": dict(zip(frame, weights, strict=False)), "methods": "all"}
+    options = {
+        "maximize": "*",
+        "weights": dict(zip(frame, weights, strict=False)),
+        "methods": "all",
+    }
     if not np.ptp(values, axis=0).any():
         with pytest.raises(wb.StudyError, match=r"two objects|tells the objects apart"):
             wb.compare(frame, **options)
@@ -65,13 +71,29 @@ def write_into(problem):
 @pytest.mark.parametrize(
     ("function", "declared", "law"),
     [
-        (lambda problem: problem.scaled.sum(axis=1) + 1e-5 * np.arange(problem.n), {}, "order of the rows"),
-        (lambda problem: problem.scaled.sum(axis=1) + 1e-5 * np.arange(problem.n), {}, "Identical objects"),
+        (
+            lambda problem: problem.scaled.sum(axis=1) + 1e-5 * np.arange(problem.n),
+            {},
+            "order of the rows",
+        ),
+        (
+            lambda problem: problem.scaled.sum(axis=1) + 1e-5 * np.arange(problem.n),
+            {},
+            "Identical objects",
+        ),
         (lambda problem: problem.scaled[:, 0], {}, "order of the columns"),
         (lambda problem: problem.values.sum(axis=1), {}, "below one that it dominates"),
-        (lambda problem: problem.scaled.sum(axis=1), {"ordinal_safe": True}, "increasing transform"),
+        (
+            lambda problem: problem.scaled.sum(axis=1),
+            {"ordinal_safe": True},
+            "increasing transform",
+        ),
         (lambda problem: problem.scaled @ problem.weights, {}, "declare uses_weights"),
-        (lambda problem: problem.scaled @ (problem.row_weights @ problem.scaled), {}, "declare uses_row_weights"),
+        (
+            lambda problem: problem.scaled @ (problem.row_weights @ problem.scaled),
+            {},
+            "declare uses_row_weights",
+        ),
         (lambda problem: np.full(problem.n, np.nan), {}, "missing or infinite"),
         (write_into, {}, "read-only"),
     ],
@@ -83,8 +105,12 @@ def test_the_check_names_the_broken_law(plugins, function, declared, law):
 
 
 def test_the_check_catches_hooks_that_disagree_with_the_method(plugins):
-    method = wb.method("hooked", uses_weights=True)(lambda problem: problem.scaled @ problem.weights)
+    method = wb.method("hooked", uses_weights=True)(
+        lambda problem: problem.scaled @ problem.weights
+    )
     method.batch(lambda problem, weights: weights**2 @ problem.scaled.T)
     method.contributions(lambda problem: problem.scaled)
-    with pytest.raises(wb.PluginError, match=r"(?s)(?=.*batch hook)(?=.*contributions must add up)"):
+    with pytest.raises(
+        wb.PluginError, match=r"(?s)(?=.*batch hook)(?=.*contributions must add up)"
+    ):
         wb.check_method("hooked")

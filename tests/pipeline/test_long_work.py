@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from workbench.analysis.dominance import layers
+from workbench.analyses.agreement.view import audit_view
+from workbench.analyses.pareto.dominance import layers
 from workbench.pipeline import long_work
-from workbench.views.agreement import audit_view
 
 
 def table(n, p=4):
@@ -30,14 +30,18 @@ def few_allowed(monkeypatch):
 def calls(plugins):
     """A method `slow` that claims a minute for 1,200 objects."""
     sizes = []
-    wb.method("slow", quadratic=83_400)(lambda problem: sizes.append(problem.n) or problem.scaled.sum(axis=1))
+    wb.method("slow", quadratic=83_400)(
+        lambda problem: sizes.append(problem.n) or problem.scaled.sum(axis=1)
+    )
     return sizes
 
 
 @pytest.mark.usefixtures("few_allowed")
 def test_too_many_distinct_objects_are_refused():
     frame = table(1_200)
-    with pytest.raises(wb.StudyError, match=r"1,200 distinct objects, as drape.* takes .* --allow-large"):
+    with pytest.raises(
+        wb.StudyError, match=r"1,200 distinct objects, as drape.* takes .* --allow-large"
+    ):
         run(frame)
     assert run(frame, allow_large=True).problem.n == 1_200
     assert run(frame, methods=["uti", "sar"]).problem.n == 1_200
@@ -55,7 +59,8 @@ def test_long_work_is_refused_by_its_time_too(calls, caplog):
 
 
 @pytest.mark.parametrize(
-    ("sizes", "message"), [([10, 5_000], "5,000 distinct"), ([1_200] * 20, "20 groups takes about 20 minutes")]
+    ("sizes", "message"),
+    [([10, 5_000], "5,000 distinct"), ([1_200] * 20, "20 groups takes about 20 minutes")],
 )
 def test_groups_are_refused_before_the_first_is_ranked(calls, sizes, message):
     frame = table(sum(sizes)).assign(group=np.repeat(range(len(sizes)), sizes))
@@ -75,7 +80,9 @@ def test_kemeny_is_refused_without_waiting_for_a_slow_voter(calls):
     with pytest.raises(wb.StudyError, match="at most 500"):
         run(table(1_200), methods=["slow", "uti"], consensus="kemeny")
     assert not calls
-    assert run(table(1_200), methods=["slow", "uti"], voters=["uti"], consensus="kemeny").voters == ["uti"]
+    assert run(
+        table(1_200), methods=["slow", "uti"], voters=["uti"], consensus="kemeny"
+    ).voters == ["uti"]
 
 
 @pytest.mark.usefixtures("few_allowed")
@@ -108,4 +115,6 @@ def test_estimates_follow_the_shape_of_the_table():
     assert cost("bod", sphere) > 20 * cost("bod", cloud)
     assert cost("poset", table(5_000, 3)) == 0
     assert cost("poset", table(2_000, 3)) > 100 * cost("poset", cloud)  # LPOMext is cubic
-    assert cost("poset", table(60, 2)) > 10 * cost("poset", table(60, 20))  # only the narrow order is counted
+    assert cost("poset", table(60, 2)) > 10 * cost(
+        "poset", table(60, 20)
+    )  # only the narrow order is counted

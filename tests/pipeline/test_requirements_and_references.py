@@ -1,4 +1,6 @@
-"""Derived criteria, requirements, groups and outside rankings, against the same work done by hand."""
+"""Derived criteria, requirements, groups and outside rankings, against the same work done by
+hand.
+"""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +8,7 @@ import pytest
 from scipy.stats import spearmanr
 
 import workbench as wb
-from workbench.views.experts import report_views
+from workbench.analyses.experts.view import report_views
 
 FRAME = pd.DataFrame(
     {
@@ -24,13 +26,17 @@ SENSES = {"maximize": "gdp", "minimize": "population", "methods": ["pca", "sar"]
 def test_a_derived_criterion_ranks_like_a_column():
     derive = {"per_head": "gdp/population", "root": "sqrt(per_head)"}
     derived = wb.compare(FRAME, derive=derive, maximize=["gdp", "root"])
-    by_hand = wb.compare(FRAME.assign(root=(FRAME["gdp"] / FRAME["population"]) ** 0.5), maximize=["gdp", "root"])
+    by_hand = wb.compare(
+        FRAME.assign(root=(FRAME["gdp"] / FRAME["population"]) ** 0.5), maximize=["gdp", "root"]
+    )
     pd.testing.assert_frame_equal(derived.scores, by_hand.scores)
 
 
 def test_objects_that_fail_a_requirement_are_unranked_and_set_no_bounds():
     result = wb.compare(FRAME, where=["price <= 1000", "gdp < 600"], **SENSES)
-    pd.testing.assert_frame_equal(result.scores.dropna(), wb.compare(FRAME.loc[list("abdg")], **SENSES).scores)
+    pd.testing.assert_frame_equal(
+        result.scores.dropna(), wb.compare(FRAME.loc[list("abdg")], **SENSES).scores
+    )
     assert result.unranked.to_dict() == {
         "c": "it does not meet price <= 1000",
         "e": "a gap leaves price <= 1000 unknown",
@@ -42,7 +48,9 @@ def test_each_group_is_ranked_as_if_alone():
     options = SENSES | {"row_weights": "1/occurrences(gdp > 85)"}
     result = wb.compare(FRAME, by="region", **options)
     for _, members in FRAME.groupby("region"):
-        pd.testing.assert_frame_equal(result.scores.loc[members.index], wb.compare(members, **options).scores)
+        pd.testing.assert_frame_equal(
+            result.scores.loc[members.index], wb.compare(members, **options).scores
+        )
     assert list(result.unranked.index) == ["g"]
 
 
@@ -68,7 +76,9 @@ def test_a_saved_study_replays_all_of_it(tmp_path):
     )
     wb.save_study(result.study, tmp_path / "study.toml")
     assert wb.load_study(tmp_path / "study.toml").experts == result.study.experts
-    pd.testing.assert_frame_equal(wb.compare(FRAME, study=tmp_path / "study.toml").scores, result.scores)
+    pd.testing.assert_frame_equal(
+        wb.compare(FRAME, study=tmp_path / "study.toml").scores, result.scores
+    )
 
 
 @pytest.mark.parametrize(("direction", "warnings"), [("max", 1), ("min", 0)])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
 import workbench as wb
-from workbench.pipeline.row_weights import effective_rows
+from workbench.pipeline.fit.row_weights import effective_rows
 
 CRITERIA = ["a", "b", "c"]
 SEEDS = st.integers(0, 10_000)
@@ -16,7 +16,10 @@ quickly = settings(max_examples=12, derandomize=True, deadline=None)
 
 
 def weighted_table(seed):
-    """Few distinct values, so there are ties. The rows that set the bounds are never of weight 0."""
+    """Few distinct values, so there are ties.
+
+    The rows that set the bounds are never of weight 0.
+    """
     rng = np.random.default_rng(seed)
     frame = pd.DataFrame(rng.integers(0, 6, (16, 3)), columns=CRITERIA)
     frame.iloc[:2] = [[0, 5, 0], [5, 0, 5]]
@@ -71,7 +74,9 @@ def test_scaling_all_weights_changes_nothing(seed, factor):
 
 def test_weights_change_every_fit_but_no_other_methods_scores():
     plain, weighted = compared(weighted_table(1)), compared(weighted_table(1), row_weights="times")
-    for (name, found), unweighted in zip(fitted(weighted).items(), fitted(plain).values(), strict=True):
+    for (name, found), unweighted in zip(
+        fitted(weighted).items(), fitted(plain).values(), strict=True
+    ):
         assert not np.allclose(found, unweighted), name
     assert weighted.scores["uti"].equals(plain.scores["uti"])
     assert any("ignored by uti" in note for note in weighted.notes)
@@ -81,7 +86,9 @@ def test_weights_change_every_fit_but_no_other_methods_scores():
 @given(SEEDS, st.sampled_from([0.01, 2.0]))
 def test_weighted_ridge_agrees_with_scikit_learn(seed, k):
     frame = weighted_table(seed)
-    result = wb.compare(frame, maximize=CRITERIA, methods=["dom"], row_weights="times + 0.3", ridge=k)
+    result = wb.compare(
+        frame, maximize=CRITERIA, methods=["dom"], row_weights="times + 0.3", ridge=k
+    )
     x, y = frame[CRITERIA].to_numpy() / 5, result.scores["dom"].to_numpy()
     weights = (frame["times"] + 0.3) / (frame["times"] + 0.3).mean()
     peer = Ridge(alpha=k).fit(x, y, sample_weight=weights)

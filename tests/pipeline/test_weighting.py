@@ -8,9 +8,9 @@ from numpy.testing import assert_allclose
 from pymcdm import weights as peer
 
 import workbench as wb
-from workbench.analysis.weights import weights_by_scheme
-from workbench.core.sections.weighting import Judgement
-from workbench.pipeline.weighting import solve_ahp
+from workbench.analyses.weights.schemes import weights_by_scheme
+from workbench.pipeline.fit.weighting import solve_ahp
+from workbench.study.weighting import Judgement
 
 FROM_DATA = ["entropy", "critic", "sd", "pca"]
 FRAME = pd.DataFrame(np.random.default_rng(0).uniform(1, 9, (12, 4)), columns=list("abcd"))
@@ -44,8 +44,12 @@ def test_published_weights(shared, scheme):
 def test_published_ahp(shared):
     for case in published(shared, "ahp"):
         ratios, expected = np.array(case["matrix"]), case["expected"]
-        pairs = [(i, j) if ratios[i, j] >= 1 else (j, i) for i, j in combinations(range(len(ratios)), 2)]
-        found = solve_ahp(judged(*((i, j, ratios[i, j]) for i, j in pairs)), list(map(str, range(len(ratios)))))
+        pairs = [
+            (i, j) if ratios[i, j] >= 1 else (j, i) for i, j in combinations(range(len(ratios)), 2)
+        ]
+        found = solve_ahp(
+            judged(*((i, j, ratios[i, j]) for i, j in pairs)), list(map(str, range(len(ratios))))
+        )
         assert_allclose(found.weights, expected["weights"], atol=case["tolerance"])
         if "consistency_ratio" in expected:
             assert found.consistency_ratio == pytest.approx(expected["consistency_ratio"], abs=1e-3)
@@ -67,7 +71,9 @@ def test_agreement_with_pymcdm(seed):
 def test_whole_row_weights_equal_repeated_rows(scheme):
     times = np.random.default_rng(1).integers(1, 6, len(FRAME))
     weighted = shares(scheme, FRAME.assign(times=times), row_weights="times")
-    assert_allclose(weighted, shares(scheme, FRAME.loc[FRAME.index.repeat(times)].reset_index(drop=True)))
+    assert_allclose(
+        weighted, shares(scheme, FRAME.loc[FRAME.index.repeat(times)].reset_index(drop=True))
+    )
     assert not np.allclose(weighted, shares(scheme), atol=1e-4)
 
 
@@ -86,7 +92,9 @@ def test_one_criterion_and_perfectly_correlated_ones(scheme):
 
 
 def test_rank_order_centroid():
-    assert_allclose(shares({"scheme": "roc", "importance": list("cadb")}), np.array([13, 3, 25, 7]) / 48)
+    assert_allclose(
+        shares({"scheme": "roc", "importance": list("cadb")}), np.array([13, 3, 25, 7]) / 48
+    )
 
 
 def test_a_chain_of_judgements_is_met_exactly():
@@ -103,7 +111,9 @@ def test_a_lone_judgement_is_met_though_others_conflict():
 
 def test_the_worst_judgement_is_named():
     consistent = [("a", "b", 2), ("a", "c", 4), ("a", "d", 8), ("b", "c", 2), ("c", "d", 2)]
-    assert solve_ahp(judged(*consistent, ("b", "d", 4)), "abcd").consistency_ratio == pytest.approx(0, abs=1e-12)
+    assert solve_ahp(judged(*consistent, ("b", "d", 4)), "abcd").consistency_ratio == pytest.approx(
+        0, abs=1e-12
+    )
     result = compare({"scheme": "ahp", "judgements": judged(*consistent, ("d", "b", 4))})
     assert "Look first at 'd' over 'b'" in result.notes[0]
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from workbench.core.errors import TableError
+from workbench.messages.errors import TableError
 from workbench.tables.frames import from_frame
 from workbench.tables.read import read
 from workbench.tables.table import locate
@@ -15,7 +15,9 @@ NAN = np.nan
 
 def column_of(cells, separator="\t", beside="1", **options):
     rows = [["name", "x", "y"]] + [[f"o{row}", cell, beside] for row, cell in enumerate(cells)]
-    return read("\n".join(separator.join(f'"{cell}"' for cell in row) for row in rows).encode(), **options)
+    return read(
+        "\n".join(separator.join(f'"{cell}"' for cell in row) for row in rows).encode(), **options
+    )
 
 
 @pytest.mark.parametrize(
@@ -67,7 +69,10 @@ def test_a_bad_cell_is_named_and_blocks_only_its_column(cells, named):
     table = column_of(cells, source_name="offers.tsv")
     with pytest.raises(TableError) as caught:
         table.numbers("x")
-    assert all(part in str(caught.value) for part in ("offers.tsv", f"'{named}'", "'x'", "'o1'", "--correct"))
+    assert all(
+        part in str(caught.value)
+        for part in ("offers.tsv", f"'{named}'", "'x'", "'o1'", "--correct")
+    )
     assert "x" in table.unclear_columns + table.numeric_columns
     assert_array_equal(table.numbers("y"), [1, 1, 1])
 
@@ -180,6 +185,8 @@ def test_a_frame_is_not_copied_and_keeps_its_labels():
 
 
 def test_a_frame_may_have_a_factor_row():
-    table = from_frame(pd.DataFrame({"a": [1, 5, 6], "b": ["min", "2", "3"]}, index=["Factor", "x", "y"]))
+    table = from_frame(
+        pd.DataFrame({"a": [1, 5, 6], "b": ["min", "2", "3"]}, index=["Factor", "x", "y"])
+    )
     assert table.directions == {"a": 1, "b": -1}
     assert_array_equal(table.frame, [[5, 2], [6, 3]])

@@ -13,7 +13,7 @@ import xlwt
 from numpy.testing import assert_array_equal
 
 from tests.twins import table_contents
-from workbench.core.errors import TableError
+from workbench.messages.errors import TableError
 from workbench.tables import build, delimited, tidy, workbook
 from workbench.tables.read import read
 
@@ -73,10 +73,23 @@ def test_a_table_survives_any_way_of_saving_it(seed):
     height, width = random.integers(3, 30), random.integers(2, 7)
     values = (random.normal(size=(height, width)) * 10.0 ** random.integers(0, 6, width)).round(2)
     values[random.random(values.shape) < 0.05] = np.nan
-    names = [pick("Acme", "O'Neil", "Big, Small & Co", "NA", 'The "X"') + f" {row}" for row in range(height)]
+    names = [
+        pick("Acme", "O'Neil", "Big, Small & Co", "NA", 'The "X"') + f" {row}"
+        for row in range(height)
+    ]
     columns = [f"c{column}" for column in range(width)]
     point = pick(".", ",")
-    groups, units = ("", " ", "'", "," if point == "." else "."), ("{}", "{}", "${}", "{} €", "{}%", " {} ")
+    groups, units = (
+        ("", " ", "'", "," if point == "." else "."),
+        (
+            "{}",
+            "{}",
+            "${}",
+            "{} €",
+            "{}%",
+            " {} ",
+        ),
+    )
     styles = [(point, pick(*groups), pick(*units), pick("-{}", "−{}", "({})")) for _ in columns]
     save = (as_xlsx, as_xls, as_ods, as_xlsx)[seed % 20] if seed % 20 < 4 else None
     stored, gap = save and pick(True, False), pick("", "n/a", "..", ":", "-")
@@ -86,12 +99,21 @@ def test_a_table_survives_any_way_of_saving_it(seed):
     rows += [["Factor", *(words[sign] for sign in directions.values())]] if directions else []
     for name, row in zip(names, values.tolist(), strict=True):
         cells = zip(row, styles, strict=True)
-        rows.append([name, *(gap if np.isnan(v) else v if stored else written(v, style) for v, style in cells)])
+        rows.append(
+            [
+                name,
+                *(gap if np.isnan(v) else v if stored else written(v, style) for v, style in cells),
+            ]
+        )
     if transposed := pick(False, False, False, True):
         rows = [list(row) for row in zip(*rows, strict=True)]
     if pick(False, False, True):
         rows = [[*row[:2], "", *row[2:]] for row in rows]
-    rows = pick([], [["Review, spring"]], [["Review"], ["# draft"], []]) + rows + pick([], [[], ["Source: us"]])
+    rows = (
+        pick([], [["Review, spring"]], [["Review"], ["# draft"], []])
+        + rows
+        + pick([], [[], ["Source: us"]])
+    )
     if save:
         data = save(rows)
     else:
@@ -99,7 +121,11 @@ def test_a_table_survives_any_way_of_saving_it(seed):
         data = as_text(rows, pick(",", ";", "\t"), encoding, lineterminator=ending)
 
     table = read(data, transposed=transposed)
-    assert (list(table.frame.index), list(table.frame), table.directions) == (names, columns, directions)
+    assert (list(table.frame.index), list(table.frame), table.directions) == (
+        names,
+        columns,
+        directions,
+    )
     assert_array_equal(np.transpose([table.numbers(name) for name in columns]), values)
 
 
@@ -121,7 +147,10 @@ def test_sheets_merges_and_error_cells():
     data = as_xlsx(rows, ["A1:D1", "A2:A3", "B2:B3", "C2:D2", "B4:B5"], cover=True)
     table = read(data)
     assert (table.layout.sheet, table.layout.sheets) == ("Data", ("Sheet", "Data"))
-    assert (list(table.frame), list(table.frame["zone"])) == (["zone", "Cost buy", "Cost run"], ["N", "N", "S"])
+    assert (list(table.frame), list(table.frame["zone"])) == (
+        ["zone", "Cost buy", "Cost run"],
+        ["N", "N", "S"],
+    )
     assert table_contents(read(data, sheet=2)) == table_contents(table)
     with pytest.raises(TableError, match="#DIV/0!"):
         table.numbers("Cost buy")
@@ -132,7 +161,10 @@ def test_sheets_merges_and_error_cells():
 def test_parquet_keeps_its_index_and_ordered_categories():
     size = pd.Categorical(["big", "small"], ["small", "big"], ordered=True)
     table = read(pd.DataFrame({"a": [1.5, None], "size": size}, index=["X", "Y"]).to_parquet())
-    assert (list(table.frame.index), list(table.categories("size").categories)) == (["X", "Y"], ["small", "big"])
+    assert (list(table.frame.index), list(table.categories("size").categories)) == (
+        ["X", "Y"],
+        ["small", "big"],
+    )
     assert_array_equal(table.numbers("a"), [1.5, np.nan])
 
 
@@ -159,7 +191,9 @@ def test_standard_input_and_missing_files(monkeypatch, tmp_path):
     ],
 )
 def test_the_short_cuts_for_large_files_change_nothing(change, monkeypatch):
-    lines = ["name,a,b,kind"] + [f"object {row},{row / 7},{row % 1000},k{row % 3}" for row in range(8000)]
+    lines = ["name,a,b,kind"] + [
+        f"object {row},{row / 7},{row % 1000},k{row % 3}" for row in range(8000)
+    ]
     data = "\n".join(change(lines)).encode()
     assert len(data) > delimited.LARGE_BYTES
     quick = read(data)
@@ -167,7 +201,11 @@ def test_the_short_cuts_for_large_files_change_nothing(change, monkeypatch):
         monkeypatch.setattr(module, "LARGE_BYTES", len(data) + 1)
     slow = read(data)
     pd.testing.assert_frame_equal(quick.frame, slow.frame, check_exact=True)
-    assert (quick.notes, quick.directions, quick.layout) == (slow.notes, slow.directions, slow.layout)
+    assert (quick.notes, quick.directions, quick.layout) == (
+        slow.notes,
+        slow.directions,
+        slow.layout,
+    )
 
 
 @pytest.mark.parametrize("save", [as_text, as_xlsx, as_xls, as_ods, as_parquet])
@@ -184,7 +222,9 @@ def test_damaged_files_give_a_table_or_a_message(save):
     assert refused
 
 
-@pytest.mark.parametrize("data", [b"%PDF-1.7\n" + bytes(range(256)), b"<!DOCTYPE html><table></table>", bytes(99)])
+@pytest.mark.parametrize(
+    "data", [b"%PDF-1.7\n" + bytes(range(256)), b"<!DOCTYPE html><table></table>", bytes(99)]
+)
 def test_other_kinds_of_file_are_refused(data):
     with pytest.raises(TableError, match="not a table"):
         read(data)
@@ -201,7 +241,15 @@ def test_a_far_away_cell_is_refused(cell):
 
 def test_limits(monkeypatch):
     with pytest.raises(TableError, match="2,001 columns besides the names, and the limit is 2,000"):
-        read(as_text([["name"] + [f"c{at}" for at in range(2001)], ["A"] + [5] * 2001, ["B"] + [6] * 2001]))
+        read(
+            as_text(
+                [
+                    ["name"] + [f"c{at}" for at in range(2001)],
+                    ["A"] + [5] * 2001,
+                    ["B"] + [6] * 2001,
+                ]
+            )
+        )
     monkeypatch.setattr(build, "MAX_OBJECTS", 2)
     with pytest.raises(TableError, match="3 objects, and the limit is 2"):
         read(as_text(ROWS))
@@ -218,20 +266,40 @@ def test_limits(monkeypatch):
         ("template.csv", 7, 1, "Object7", "Feature2", 5.5),
         ("template_pasted.tsv", 7, 1, "Object7", "Feature2", 5.5),
         ("suppliers.csv", 8, 3, "Acme (2)", "price", 1300),
-        ("HDR25_Statistical_Annex_HDI_Table.xlsx", 210, 5, "Iceland", "Life expectancy at birth (years) 2023", 82.691),
+        (
+            "HDR25_Statistical_Annex_HDI_Table.xlsx",
+            210,
+            5,
+            "Iceland",
+            "Life expectancy at birth (years) 2023",
+            82.691,
+        ),
         ("API_SH.MED.PHYS.ZS_DS2_en_csv_v2_993645.csv", 264, 5, "Germany", "2015", 4.1383),
-        ("btw17_strukturdaten.csv", 316, 9, "Flensburg – Schleswig", "Fläche am 31.12.2015 (km²)", 2128.1),
+        (
+            "btw17_strukturdaten.csv",
+            316,
+            9,
+            "Flensburg – Schleswig",
+            "Fläche am 31.12.2015 (km²)",
+            2128.1,
+        ),
         ("une_rt_a__custom_14324113_page_spreadsheet.xlsx", 21, 10, "2023", "Germany", 3.1),
     ],
 )
 def test_published_files(shared, file, objects, header_row, label, column, value):
     table = read(shared / "files" / file)
-    assert (len(table.frame), table.layout.header_row, table.unclear_columns) == (objects, header_row, [])
+    assert (len(table.frame), table.layout.header_row, table.unclear_columns) == (
+        objects,
+        header_row,
+        [],
+    )
     assert table.frame.loc[label, column] == value
 
 
 def test_places_in_columns_can_be_turned(shared):
-    table = read(shared / "files" / "une_rt_a__custom_14324113_page_spreadsheet.xlsx", transposed=True)
+    table = read(
+        shared / "files" / "une_rt_a__custom_14324113_page_spreadsheet.xlsx", transposed=True
+    )
     assert (table.frame.shape, table.frame.loc["Germany", "2023"]) == ((37, 21), 3.1)
 
 

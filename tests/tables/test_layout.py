@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from tests.twins import table_contents
-from workbench.core.errors import TableError
+from workbench.messages.errors import TableError
 from workbench.tables.read import read
 
 HEADER, ROWS = "name,a,b\n", "A,1,2\nB,3,4\nC,5,6\nD,7,8\n"
@@ -57,13 +57,26 @@ def test_what_is_no_data_is_left_out_with_a_note(text, left_out):
 @pytest.mark.parametrize("corner", ["name", ""])
 @pytest.mark.parametrize("place", range(5))
 @pytest.mark.parametrize(
-    "row", ["E,,", "E,n/a,-", "E,tbd,tbd", "E,2000,1950", "#1 Pizza,1,1", "Weight,1,1", "Total,900,1", "Note,,3"]
+    "row",
+    [
+        "E,,",
+        "E,n/a,-",
+        "E,tbd,tbd",
+        "E,2000,1950",
+        "#1 Pizza,1,1",
+        "Weight,1,1",
+        "Total,900,1",
+        "Note,,3",
+    ],
 )
 def test_an_odd_row_of_data_is_still_an_object(row, place, corner, spacing):
     lines = ROWS.splitlines()
     lines.insert(place, row)
     table = table_of(spacing.join([f"{corner},a,b", *lines]))
-    assert (list(table.frame.index), list(table.frame)) == ([line.split(",")[0] for line in lines], ["a", "b"])
+    assert (list(table.frame.index), list(table.frame)) == (
+        [line.split(",")[0] for line in lines],
+        ["a", "b"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -87,7 +100,9 @@ def test_headers(header, columns):
     table = table_of(header + ROWS)
     assert list(table.frame) == columns
     assert_array_equal(table.frame, VALUES)
-    assert table_contents(table_of(header + ROWS, header_row=table.layout.header_row)) == table_contents(table)
+    assert table_contents(
+        table_of(header + ROWS, header_row=table.layout.header_row)
+    ) == table_contents(table)
 
 
 def test_a_first_row_of_numbers_is_not_taken_for_a_header():
@@ -111,7 +126,10 @@ def test_a_first_row_of_numbers_is_not_taken_for_a_header():
         (",who,a\n0,X,1\n1,Y,2\n", ["X", "Y"]),
         ("price,a\n17,1\n4,2\n", [1, 2]),
         ("size,a\nbig,1\nbig,2\nsmall,3\nsmall,4\n", [1, 2, 3, 4]),
-        ("geo,year,a\nX,2020,1\nX,2021,2\nY,2020,3\nY,2021,4\n", ["X 2020", "X 2021", "Y 2020", "Y 2021"]),
+        (
+            "geo,year,a\nX,2020,1\nX,2021,2\nY,2020,3\nY,2021,4\n",
+            ["X 2020", "X 2021", "Y 2020", "Y 2021"],
+        ),
         ("a\n1\n2\n", [1, 2]),
         ("a\tb\nX\t1\t2\nY\t3\t4\n", ["X", "Y"]),
         ("name,a,b\nX,low,high\nY,high,low\n", ["X", "Y"]),
@@ -127,7 +145,12 @@ def test_a_row_index_is_no_criterion():
 
 
 def test_options_override_the_names():
-    assert list(table_of(HEADER + ROWS, name=["name", "b"]).frame.index) == ["A 2", "B 4", "C 6", "D 8"]
+    assert list(table_of(HEADER + ROWS, name=["name", "b"]).frame.index) == [
+        "A 2",
+        "B 4",
+        "C 6",
+        "D 8",
+    ]
     assert list(table_of(HEADER + ROWS, name=[]).frame) == ["name", "a", "b"]
     with pytest.raises(TableError, match="Did you mean 'name'"):
         table_of(HEADER + ROWS, name="nme")
@@ -151,7 +174,9 @@ def test_factor_and_weight_rows(rows, directions, weights):
 
 
 def test_transposed_under_a_title():
-    table = table_of("Offers\n\n,Factor,A,B,C,D\na,1,1,3,5,7\nb,-1,2,4,6,8\n\nSource: us\n", transposed=True)
+    table = table_of(
+        "Offers\n\n,Factor,A,B,C,D\na,1,1,3,5,7\nb,-1,2,4,6,8\n\nSource: us\n", transposed=True
+    )
     assert (list(table.frame.index), table.directions) == (list("ABCD"), {"a": 1, "b": -1})
     assert_array_equal(table.frame, VALUES)
 

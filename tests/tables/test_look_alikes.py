@@ -13,7 +13,10 @@ def test_dashes_beside_pluses_are_grades():
     with pytest.raises(wb.TableError, match="'--' in column 'grade'"):
         wb.compare(table, order={"grade": ["-", "+", "++"]})
     assert (
-        wb.validate(wb.compare(table, maximize="x", exclude=["C", "D"]), "grade", good="+").summary["gini"].max() == -1
+        wb.validate(wb.compare(table, maximize="x", exclude=["C", "D"]), "grade", good="+")
+        .summary["gini"]
+        .max()
+        == -1
     )
 
 
@@ -24,10 +27,16 @@ def test_a_column_of_none_alone_is_words_or_gaps_as_it_is_used():
         wb.compare(table, minimize="defects")
 
 
-@pytest.mark.parametrize("cells", [(" $-   ", " $1,200.50 ", " $(3.00)"), ("- €", "1.200,50 €", "-3,00 €")])
+@pytest.mark.parametrize(
+    "cells", [(" $-   ", " $1,200.50 ", " $(3.00)"), ("- €", "1.200,50 €", "-3,00 €")]
+)
 def test_the_accounting_formats_dash_is_zero(cells):
     lines = [f"{name}\t{cell}\t1" for name, cell in zip("ABC", cells, strict=True)]
-    assert wb.read("\n".join(["name\tdebt\tx", *lines]).encode()).numbers("debt").tolist() == [0, 1200.5, -3]
+    assert wb.read("\n".join(["name\tdebt\tx", *lines]).encode()).numbers("debt").tolist() == [
+        0,
+        1200.5,
+        -3,
+    ]
 
 
 def test_a_correction_with_a_point_among_decimal_commas():

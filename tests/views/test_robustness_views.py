@@ -2,12 +2,19 @@ import pandas as pd
 import pytest
 
 import workbench as wb
+from workbench.analyses.explain import view as explain
+from workbench.analyses.robustness import parts as robustness
 from workbench.export.files import comparison_bytes
 from workbench.export.pictures import svg_bytes
-from workbench.views import explain, robustness
 from workbench.views.phrases import percent
 
-TITLES = ["Uncertain weights", "All choices at once", "Fragility", "Tipping points", "Smallest change"]
+TITLES = [
+    "Uncertain weights",
+    "All choices at once",
+    "Fragility",
+    "Tipping points",
+    "Smallest change",
+]
 TABLES = {
     "awkward names": pd.DataFrame(
         {"a.b[0]": [1, 5, 3, None], "weight x": [9, 1, 4, 2], "(none)": [1, 3, 2, 5]},
@@ -20,7 +27,9 @@ TABLES = {
 
 @pytest.mark.parametrize("name", TABLES)
 def test_every_part_is_shown_and_drawn(name):
-    result = wb.compare(TABLES[name], maximize="*", methods=["uti", "sar"], robustness={"draws": 10})
+    result = wb.compare(
+        TABLES[name], maximize="*", methods=["uti", "sar"], robustness={"draws": 10}
+    )
     focus = result.objects[-1]
     views = robustness.report_views(result, focus)
     assert [view.title for view in views] == TITLES
@@ -39,7 +48,13 @@ def test_the_report_has_the_parts_asked_for_and_says_why_one_is_missing():
 
 
 def test_rounding_never_makes_a_chance_certain():
-    assert [percent(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "under 1%", "50%", "over 99%", "100%"]
+    assert [percent(share) for share in (0, 0.001, 0.5, 0.999, 1)] == [
+        "0%",
+        "under 1%",
+        "50%",
+        "over 99%",
+        "100%",
+    ]
 
 
 def test_a_report_takes_results_that_are_at_hand():

@@ -9,10 +9,13 @@ import streamlit as st
 from workbench.app import show
 from workbench.app.sidebar import MOST_LISTED
 from workbench.app.widgets import attempt, controlled, workspace
-from workbench.core.sections.experts import Experts
+from workbench.study.experts import Experts
 
 WAYS = {"scores": "Scores", "order": "An order", "column": "A column of the table"}
-FORMS = {"concordance": "Blend the two sets of weights", "ridge": "Fit the scores, pulled to the weights (ridge)"}
+FORMS = {
+    "concordance": "Blend the two sets of weights",
+    "ridge": "Fit the scores, pulled to the weights (ridge)",
+}
 _NO_JUDGEMENT: dict[str, Any] = {"column": None, "scores": {}, "order": (), "direction": "max"}
 
 
@@ -47,7 +50,10 @@ def _judgement(present: Experts) -> None:
         _change(**drafts.get(new, _NO_JUDGEMENT), form="concordance")
 
     drafts: dict[str, dict[str, Any]] = workspace().latest("judgements", workspace().origin, dict)
-    way = next((name for name in WAYS if getattr(present, name)), st.session_state.get("chosen way", "scores"))
+    way = next(
+        (name for name in WAYS if getattr(present, name)),
+        st.session_state.get("chosen way", "scores"),
+    )
     choices = {"options": list(WAYS), "format_func": WAYS.get, "horizontal": True}
     controlled(st.radio, "Given as", way, switch, "expert way", **choices)
     table = workspace().table
@@ -88,9 +94,17 @@ def _judgement(present: Experts) -> None:
 
 
 def _numbers(
-    setting: str, kind: str, heading: str, names: list[str], given: Mapping[str, float], **limits: Any
+    setting: str,
+    kind: str,
+    heading: str,
+    names: list[str],
+    given: Mapping[str, float],
+    **limits: Any,
 ) -> None:
-    """One editable number for each name. It starts afresh when the study changes behind its back."""
+    """One editable number for each name.
+
+    It starts afresh when the study changes behind its back.
+    """
     names = list(dict.fromkeys([*names, *given]))
     known = st.session_state.setdefault(f"expert {setting}", {"turn": 0})
     if known.get("showing") != (names, dict(given)):
@@ -105,7 +119,9 @@ def _numbers(
         _change(**{setting: values})
 
     st.data_editor(
-        pd.DataFrame({kind: names, heading: pd.array([given.get(name) for name in names], dtype="Float64")}),
+        pd.DataFrame(
+            {kind: names, heading: pd.array([given.get(name) for name in names], dtype="Float64")}
+        ),
         key=key,
         on_change=attempt,
         args=(edited,),
@@ -125,12 +141,28 @@ def _reconciling(present: Experts) -> None:
     if present.form == "concordance":
         label = "Trust: 0 follows their weights, 1 their view of the objects"
         limits = {"min_value": 0.0, "max_value": 1.0, "step": 0.05}
-        controlled(st.slider, label, present.trust, lambda trust: _change(trust=trust), "trust", **limits)
+        controlled(
+            st.slider, label, present.trust, lambda trust: _change(trust=trust), "trust", **limits
+        )
     else:
         label = "Gamma: the larger, the closer to their weights"
         limits = {"min_value": 0.0, "max_value": 1e6, "step": 0.1, "width": 320}
-        controlled(st.number_input, label, present.gamma, lambda gamma: _change(gamma=gamma), "gamma", **limits)
+        controlled(
+            st.number_input,
+            label,
+            present.gamma,
+            lambda gamma: _change(gamma=gamma),
+            "gamma",
+            **limits,
+        )
     if not present.order:
         with st.expander("Advanced"):
             forms = {"options": list(FORMS), "format_func": FORMS.get}
-            controlled(st.radio, "Reconcile", present.form, lambda form: _change(form=form), "form", **forms)
+            controlled(
+                st.radio,
+                "Reconcile",
+                present.form,
+                lambda form: _change(form=form),
+                "form",
+                **forms,
+            )

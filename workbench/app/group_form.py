@@ -8,23 +8,31 @@ import streamlit as st
 
 from workbench.app import show
 from workbench.app.widgets import attempt, controlled, literal, workspace
-from workbench.core.errors import StudyError
-from workbench.core.sections.criteria import Group
-from workbench.core.wording import listing
+from workbench.messages.errors import StudyError
+from workbench.messages.wording import listing
+from workbench.study.criteria import Group
 
 
 def draw() -> None:
     study = workspace().study
     show.text(
-        "Give each group a weight, and a theme no longer counts more for having more criteria: its members "
-        "divide that weight. The method composite gives each group a sub-index.",
+        "Give each group a weight, and a theme no longer counts more for having more criteria: its"
+        " members divide that weight. The method composite gives each group a sub-index.",
         "aside",
     )
     for group in _descendants(None):
         _row(group)
     if study.groups and (loose := [each.name for each in study.criteria if each.group is None]):
         show.text(f"In no group: {listing(loose)}.", "aside")
-    controlled(st.text_input, "Add a group", "", _add, "new group", placeholder="Its name, then Enter", width=320)
+    controlled(
+        st.text_input,
+        "Add a group",
+        "",
+        _add,
+        "new group",
+        placeholder="Its name, then Enter",
+        width=320,
+    )
 
 
 def _descendants(name: str | None) -> Iterator[Group]:
@@ -54,12 +62,31 @@ def _row(group: Group) -> None:
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             outside = [each.name for each in study.groups if each.name not in inside]
-            setting(st.selectbox, "Within", "parent", options=outside, index=None, placeholder="No other group")
+            setting(
+                st.selectbox,
+                "Within",
+                "parent",
+                options=outside,
+                index=None,
+                placeholder="No other group",
+            )
             number = partial(st.number_input, value=None, min_value=0.0, step=0.5, format="%g")
             setting(number, "Weight", "weight", placeholder="Sum of its members")
             mean = "In a geometric mean, a strong member makes up for a weak one only in part."
-            setting(st.selectbox, "Mean, in composite", "aggregation", options=["arithmetic", "geometric"], help=mean)
-            st.button("Remove", key=f"remove group {name}", on_click=attempt, args=[_remove, group], type="tertiary")
+            setting(
+                st.selectbox,
+                "Mean, in composite",
+                "aggregation",
+                options=["arithmetic", "geometric"],
+                help=mean,
+            )
+            st.button(
+                "Remove",
+                key=f"remove group {name}",
+                on_click=attempt,
+                args=[_remove, group],
+                type="tertiary",
+            )
 
 
 def _add(name: str) -> None:
@@ -72,16 +99,23 @@ def _add(name: str) -> None:
 
 def _change(name: str, field: str, value: Any) -> None:
     space = workspace()
-    space.change(groups=[each.changed(**{field: value}) if each.name == name else each for each in space.study.groups])
+    space.change(
+        groups=[
+            each.changed(**{field: value}) if each.name == name else each
+            for each in space.study.groups
+        ]
+    )
 
 
 def _set_members(name: str, members: list[str]) -> None:
     space = workspace()
     space.change(
         criteria=[
-            each.changed(group=name if each.name in members else None)
-            if each.name in members or each.group == name
-            else each
+            (
+                each.changed(group=name if each.name in members else None)
+                if each.name in members or each.group == name
+                else each
+            )
             for each in space.study.criteria
         ]
     )
@@ -93,7 +127,11 @@ def _remove(group: Group) -> None:
     others = [each for each in space.study.groups if each.name != group.name]
     space.change(
         criteria=[
-            each.changed(group=group.parent) if each.group == group.name else each for each in space.study.criteria
+            each.changed(group=group.parent) if each.group == group.name else each
+            for each in space.study.criteria
         ],
-        groups=[each.changed(parent=group.parent) if each.parent == group.name else each for each in others],
+        groups=[
+            each.changed(parent=group.parent) if each.parent == group.name else each
+            for each in others
+        ],
     )

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.app.workspace import Origin
-from workbench.core.errors import WorkbenchError
-from workbench.core.study import Study
+from workbench.messages.errors import WorkbenchError
+from workbench.study.study import Study
 
 SCRIPT = Path(__file__).with_name("main.py")
 
@@ -31,7 +31,15 @@ def launch(first: Start, port: int | None, open_browser: bool) -> None:
     print(f"The dashboard is at http://127.0.0.1:{port} (Ctrl-C stops it).", flush=True)
     # Given as options, these two also hold against Streamlit's environment variables.
     private = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
-    cli.main(["run", str(SCRIPT), f"--server.port={port}", f"--server.headless={not open_browser}", *private])
+    cli.main(
+        [
+            "run",
+            str(SCRIPT),
+            f"--server.port={port}",
+            f"--server.headless={not open_browser}",
+            *private,
+        ]
+    )
 
 
 def _free_port(wanted: int | None) -> int:

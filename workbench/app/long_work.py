@@ -1,18 +1,20 @@
-"""Work that starts on a button, and whose result is shown only for the study that it was made from."""
+"""Work that starts on a button, and whose result is shown only for the study that it was made
+from.
+"""
 
 from collections.abc import Callable, Hashable
 from typing import Any
 
 import streamlit as st
 
-from workbench.analysis import effort
-from workbench.analysis.reranking import robustness_settings
+from workbench.analyses.robustness import effort
+from workbench.analyses.robustness.parts import ANALYSES
+from workbench.analyses.robustness.reranking import robustness_settings
 from workbench.app import show
 from workbench.app.widgets import controlled, workspace
 from workbench.core.comparison import CONSENSUS, Comparison
-from workbench.core.errors import WorkbenchError
-from workbench.core.sections.robustness import Part, Robustness
-from workbench.views.robustness import ANALYSES
+from workbench.messages.errors import WorkbenchError
+from workbench.study.robustness import Part, Robustness
 
 
 def settings() -> Robustness:
@@ -27,7 +29,9 @@ def setting(widget: Callable[..., Any], label: str, name: str, **more: Any) -> A
     """A widget for one setting of the robustness section."""
     value = getattr(settings(), name)
     shown = list(value) if isinstance(value, tuple) else value
-    return controlled(widget, label, shown, lambda new: change(**{name: new}), f"robustness {name}", **more)
+    return controlled(
+        widget, label, shown, lambda new: change(**{name: new}), f"robustness {name}", **more
+    )
 
 
 def rankings_to_examine(result: Comparison) -> list[str]:
@@ -48,16 +52,22 @@ def on_button(
     make: Callable[[], Any],
     started: Callable[[], None] | None = None,
 ) -> Any:
-    """The result that is kept for `key`; or a button that makes it, and None until it is pressed."""
+    """The result that is kept for `key`; or a button that makes it, and None until it is
+    pressed.
+    """
     space, result = workspace(), workspace().result
     if (found := space.kept(slot, key)) is not None:
         return found
     place = st.empty()
     with place.container(horizontal=True, vertical_alignment="center"):
         refused = bool(effort.refusal(result, seconds))
-        pressed = st.button(label, key=f"start {slot}", type="primary", disabled=refused, on_click=started)
+        pressed = st.button(
+            label, key=f"start {slot}", type="primary", disabled=refused, on_click=started
+        )
         remedy = " That is too long: examine a quicker method, or ask for less." * refused
-        show.text(f"It takes {effort.duration(seconds)}.{remedy}", "warning" if refused else "aside")
+        show.text(
+            f"It takes {effort.duration(seconds)}.{remedy}", "warning" if refused else "aside"
+        )
     if not pressed:
         return None
     place.button("Stop", key=f"stop {slot}")  # any click makes Streamlit abandon this run
@@ -76,16 +86,24 @@ def run_part(part: Part, label: str, invitation: str, headline: Any) -> Any:
     result, analysis = workspace().result, ANALYSES[part]
 
     def report(wanted: bool = True) -> None:
-        change(parts=[each for each in ANALYSES if (wanted if each == part else each in settings().parts)])
+        change(
+            parts=[
+                each for each in ANALYSES if (wanted if each == part else each in settings().parts)
+            ]
+        )
 
     with headline:
         show.text(invitation, "finding")
     try:
         seconds = analysis.seconds(result, robustness_settings(result.study))
-        found = on_button(part, part_key(part), label, seconds, lambda: analysis.run(result), report)
+        found = on_button(
+            part, part_key(part), label, seconds, lambda: analysis.run(result), report
+        )
     except WorkbenchError as error:
         found = None
         show.text(str(error), "error")
     if found is not None or part in settings().parts:
-        controlled(st.checkbox, "Include in the report", part in settings().parts, report, f"report {part}")
+        controlled(
+            st.checkbox, "Include in the report", part in settings().parts, report, f"report {part}"
+        )
     return found

@@ -1,4 +1,6 @@
-"""The dashboard's entry: navigation, the sidebar, progress, and what to do when a page cannot be shown."""
+"""The dashboard's entry: navigation, the sidebar, progress, and what to do when a page cannot be
+shown.
+"""
 
 from pathlib import Path
 
@@ -7,7 +9,7 @@ import streamlit as st
 import workbench as wb
 from workbench.app import criteria_form, launch, show, sidebar, visits
 from workbench.app.widgets import workspace
-from workbench.core.errors import NoCriteria, WorkbenchError
+from workbench.messages.errors import NoCriteria, WorkbenchError
 
 HERE = Path(__file__).parent
 PAGES = {
@@ -73,7 +75,12 @@ try:
 except WorkbenchError as error:
     show.text(str(error), "error")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Undo the last change", on_click=space.undo, disabled=not space.history, icon=":material/undo:")
+        st.button(
+            "Undo the last change",
+            on_click=space.undo,
+            disabled=not space.history,
+            icon=":material/undo:",
+        )
         st.page_link("screens/data.py", label="Check or correct the data")
         st.page_link("screens/criteria.py", label="Change the criteria")
 bar.empty()

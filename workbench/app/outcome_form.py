@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from workbench.app.widgets import controlled, workspace
-from workbench.core.sections.outcome import Outcome
+from workbench.study.outcome import Outcome
 
 MOST_VALUES = 200
 DIRECTIONS = {"max": "Higher is better", "min": "Lower is better"}
@@ -19,7 +19,10 @@ def change(**changes: Any) -> None:
     if changes.get("column", "") is not None:
         outcome = present.changed(**changes) if present else Outcome.parse(changes)
     if card and not card.points and not (outcome and outcome.good):
-        space.message, card = "The scorecard was removed, because it needs a good or bad outcome.", None
+        space.message, card = (
+            "The scorecard was removed, because it needs a good or bad outcome.",
+            None,
+        )
     if outcome and any(each.name == outcome.column for each in space.study.criteria):
         others = [each for each in space.study.criteria if each.name != outcome.column]
         space.set_criteria(others, outcome=outcome, scorecard=card)
@@ -42,12 +45,16 @@ def draw(ordered_too: bool) -> Outcome | None:
             options=list(table.frame),
             index=None,
             placeholder="Choose a column",
-            help="What really happened, such as repaid or defaulted. It cannot also be a criterion.",
+            help=(
+                "What really happened, such as repaid or defaulted. It cannot also be a criterion."
+            ),
             width=280,
         )
         if outcome is None:
             return None
-        values = space.latest("outcome values", (table, outcome.column), lambda: table.categories(outcome.column))
+        values = space.latest(
+            "outcome values", (table, outcome.column), lambda: table.categories(outcome.column)
+        )
         offered = list(values.categories[:MOST_VALUES])
         controlled(
             st.multiselect,

@@ -14,25 +14,45 @@ from workbench.core.parameters import Parameter
 
 def draw(method: Method) -> None:
     for parameter in method.parameters:
-        value = workspace().study.methods.params.get(method.key, {}).get(parameter.name, parameter.default)
+        value = (
+            workspace()
+            .study.methods.params.get(method.key, {})
+            .get(parameter.name, parameter.default)
+        )
         key, store = f"{method.key}.{parameter.name}", partial(_store, method, parameter.name)
         for_each = isinstance(value, Mapping)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             if for_each:
                 for name in (each.name for each in workspace().study.criteria):
                     label = f"{parameter.name} of {literal(name)}"
-                    _widget(parameter, label, value.get(name), partial(_store_one, store, value, name), f"{key}.{name}")
+                    _widget(
+                        parameter,
+                        label,
+                        value.get(name),
+                        partial(_store_one, store, value, name),
+                        f"{key}.{name}",
+                    )
             else:
                 _widget(parameter, literal(parameter.name), value, store, key)
             if parameter.per_criterion:
-                controlled(st.toggle, "For each criterion", for_each, partial(_spread, store, value), f"{key} for each")
+                controlled(
+                    st.toggle,
+                    "For each criterion",
+                    for_each,
+                    partial(_spread, store, value),
+                    f"{key} for each",
+                )
         show.text(f"{parameter.description} Allowed: {parameter.allowed}.", "aside")
 
 
-def _widget(parameter: Parameter, label: str, value: Any, store: Callable[[Any], None], key: str) -> None:
+def _widget(
+    parameter: Parameter, label: str, value: Any, store: Callable[[Any], None], key: str
+) -> None:
     look: dict[str, Any] = {"placeholder": "Default", "width": 240}
     if parameter.kind == "choice":
-        controlled(st.selectbox, label, value, store, key, options=parameter.choices, index=None, **look)
+        controlled(
+            st.selectbox, label, value, store, key, options=parameter.choices, index=None, **look
+        )
     elif parameter.kind == "boolean":
         controlled(st.checkbox, label, bool(value), store, key)
     else:
@@ -49,8 +69,12 @@ def _store(method: Method, name: str, value: Any) -> None:
     space.change(methods={"params": {**space.study.methods.params, method.key: settled}})
 
 
-def _store_one(store: Callable[[Any], None], values: Mapping[str, Any], name: str, value: Any) -> None:
-    store({criterion: each for criterion, each in {**values, name: value}.items() if each is not None})
+def _store_one(
+    store: Callable[[Any], None], values: Mapping[str, Any], name: str, value: Any
+) -> None:
+    store(
+        {criterion: each for criterion, each in {**values, name: value}.items() if each is not None}
+    )
 
 
 def _spread(store: Callable[[Any], None], value: Any, for_each: bool) -> None:

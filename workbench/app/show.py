@@ -36,7 +36,11 @@ def blocks(shown: Iterable[Block], scope: str = "") -> None:
     charted = set()
     for place, block in enumerate(shown):
         if isinstance(block, Text):
-            st.code(block.text, language=None) if block.kind == "formula" else text(block.text, block.kind)
+            (
+                st.code(block.text, language=None)
+                if block.kind == "formula"
+                else text(block.text, block.kind)
+            )
         elif isinstance(block, Chart):
             charted.add(block.title)
             text(block.title, "heading")
@@ -60,19 +64,35 @@ def chart(shown: Chart, key: str = "") -> None:
         st.html(f'<p class="wb wb-aside">{escape(shown.caption)}</p>')
         for kind, draw in (("png", png_bytes), ("svg", svg_bytes)):
             download(
-                kind.upper(), partial(draw, shown), f"chart.{kind}", f"{key} {shown.title} {kind}", type="tertiary"
+                kind.upper(),
+                partial(draw, shown),
+                f"chart.{kind}",
+                f"{key} {shown.title} {kind}",
+                type="tertiary",
             )
 
 
-def download(label: str, make: Callable[[], bytes], file_name: str, key: str | None = None, **more: Any) -> None:
-    """`make` runs only on a click, and in another thread: it must not call Streamlit or `workspace()`."""
-    st.download_button(label, make, file_name, key=key, on_click="ignore", icon=":material/download:", **more)
+def download(
+    label: str, make: Callable[[], bytes], file_name: str, key: str | None = None, **more: Any
+) -> None:
+    """`make` runs only on a click, and in another thread: it must not call Streamlit or
+    `workspace()`.
+    """
+    st.download_button(
+        label, make, file_name, key=key, on_click="ignore", icon=":material/download:", **more
+    )
 
 
 def grid(shown: Grid, **more: Any) -> None:
     frame, config, wanted = shown.flat.head(MOST_ROWS), {}, {}
     for name, cells in list(frame.items()):
-        number = "percent" if name in shown.percent else f"%.{decimals(cells)}f" if cells.dtype.kind == "f" else None
+        number = (
+            "percent"
+            if name in shown.percent
+            else f"%.{decimals(cells)}f"
+            if cells.dtype.kind == "f"
+            else None
+        )
         if name in shown.bars:
             low, high = shown.bars[name]
             colour = "gray" if name.endswith("↓") else "blue"
@@ -86,14 +106,22 @@ def grid(shown: Grid, **more: Any) -> None:
         elif cells.dtype.kind not in "iub":
             frame[name] = cells.astype("str")
             wanted[name] = _text_width(name, frame[name])
-    others = [BAR_WIDTH if name in shown.bars else max(60, 24 + 7 * len(name)) for name in frame if name not in wanted]
+    others = [
+        BAR_WIDTH if name in shown.bars else max(60, 24 + 7 * len(name))
+        for name in frame
+        if name not in wanted
+    ]
     widest = _widest_text(list(wanted.values()), others)
     for name, width in wanted.items():
-        config[name] = st.column_config.TextColumn(width=min(width, widest), pinned=name == "Object")
+        config[name] = st.column_config.TextColumn(
+            width=min(width, widest), pinned=name == "Object"
+        )
     if shown.frame.index.name == "Object" and (focus := workspace().focus) is not None:
         frame["Object"] = frame["Object"].mask(frame["Object"] == str(focus), f"{MARK} {focus}")
     wraps = max(wanted.values(), default=0) > widest
-    row_height, rows = (66, 8) if wraps else (30, VISIBLE_ROWS)  # Streamlit wraps text only in such high rows
+    row_height, rows = (
+        (66, 8) if wraps else (30, VISIBLE_ROWS)
+    )  # Streamlit wraps text only in such high rows
     st.dataframe(
         frame,
         hide_index=True,
@@ -103,18 +131,32 @@ def grid(shown: Grid, **more: Any) -> None:
         height=min(len(frame), rows) * row_height + 38,
         **more,
     )
-    cut = f"The first {MOST_ROWS:,} of {len(shown.frame):,} rows. " if len(shown.frame) > MOST_ROWS else ""
+    cut = (
+        f"The first {MOST_ROWS:,} of {len(shown.frame):,} rows. "
+        if len(shown.frame) > MOST_ROWS
+        else ""
+    )
     text(cut + shown.caption, "aside")
 
 
 def _text_width(heading: str, words: pd.Series) -> int:
     """Streamlit sizes a column by its first few rows, and cuts off longer names further down."""
     lengths = np.array([len(each) for each in words.head(2000).fillna("").tolist()] or [0])
-    return int(34 + 6.4 * max(len(heading), lengths[:VISIBLE_ROWS].max(), np.sort(lengths)[len(lengths) * 9 // 10]))
+    return int(
+        34
+        + 6.4
+        * max(len(heading), lengths[:VISIBLE_ROWS].max(), np.sort(lengths)[len(lengths) * 9 // 10])
+    )
 
 
 def _widest_text(widths: list[int], others: list[int]) -> int:
-    """Where text starts to wrap: soon enough for the table to fit the page, unless it must scroll anyway."""
+    """Where text starts to wrap: soon enough for the table to fit the page, unless it must scroll
+    anyway.
+    """
     room = PAGE_WIDTH - sum(others)
-    fitting = (most for most in range(WIDEST_TEXT, 179, -10) if sum(min(each, most) for each in widths) <= room)
+    fitting = (
+        most
+        for most in range(WIDEST_TEXT, 179, -10)
+        if sum(min(each, most) for each in widths) <= room
+    )
     return next(fitting, WIDEST_TEXT) if len(widths) + len(others) <= 7 else WIDEST_TEXT

@@ -1,4 +1,6 @@
-"""What stays in reach on every page: the table, the highlighted object, the weights and the methods."""
+"""What stays in reach on every page: the table, the highlighted object, the weights and the
+methods.
+"""
 
 from functools import partial
 
@@ -7,9 +9,9 @@ import streamlit as st
 from workbench.app import show
 from workbench.app.widgets import attempt, controlled, literal, upload, workspace
 from workbench.app.workspace import PASTED
-from workbench.core.errors import WorkbenchError
 from workbench.core.registry import list_methods
-from workbench.pipeline.methods import settle_methods
+from workbench.messages.errors import WorkbenchError
+from workbench.pipeline.rank import settle_methods
 from workbench.pipeline.sources import example_names
 from workbench.tables.table import locate
 
@@ -18,9 +20,13 @@ MOST_LISTED = 2000
 
 
 def draw() -> None:
-    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+    with st.container(
+        horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+    ):
         show.text("Ranking Workbench", "brand")
-        st.button("Undo", on_click=workspace().undo, disabled=not workspace().history, type="tertiary")
+        st.button(
+            "Undo", on_click=workspace().undo, disabled=not workspace().history, type="tertiary"
+        )
     _table()
     try:
         _highlight()
@@ -91,7 +97,9 @@ def _highlight() -> None:
         None if space.focus is None else str(space.focus),
         choose,
         "focus",
-        options=space.latest("listed labels", space.table, labels[:MOST_LISTED].astype("str").tolist),
+        options=space.latest(
+            "listed labels", space.table, labels[:MOST_LISTED].astype("str").tolist
+        ),
         index=None,
         placeholder="Type a name",
         accept_new_options=len(labels) > MOST_LISTED,
@@ -119,7 +127,9 @@ def _weights() -> None:
     show.text("Weights", "heading")
     if space.study.weighting.scheme != "manual":
         show.text(
-            f"They come from the scheme '{space.study.weighting.scheme}'. Change it under Advanced, Weights.", "aside"
+            f"They come from the scheme '{space.study.weighting.scheme}'. Change it under Advanced,"
+            " Weights.",
+            "aside",
         )
         return
     heaviest = max(each.weight for each in criteria)
@@ -127,8 +137,15 @@ def _weights() -> None:
     sliders = st.container(height=430, border=False) if len(criteria) > 7 else st.container()
     for each in criteria[:MOST_SLIDERS]:
         apply = partial(lambda name, weight: space.change_criterion(name, weight=weight), each.name)
-        limits = {"min_value": 0.0, "max_value": top, "step": top / (50 if top == 5 else 100), "format": "%g"}
-        controlled(sliders.slider, literal(each.name), each.weight, apply, f"weight {each.name}", **limits)
+        limits = {
+            "min_value": 0.0,
+            "max_value": top,
+            "step": top / (50 if top == 5 else 100),
+            "format": "%g",
+        }
+        controlled(
+            sliders.slider, literal(each.name), each.weight, apply, f"weight {each.name}", **limits
+        )
     if len(criteria) > MOST_SLIDERS:
         show.text(f"The Criteria page has the other {len(criteria) - MOST_SLIDERS}.", "aside")
 
@@ -153,4 +170,6 @@ def _methods() -> None:
         f"- **{key}**: {each.suits if each.built_in else literal(each.suits or each.title)}"
         for key, each in methods.items()
     )
-    controlled(st.multiselect, "Methods", chosen, apply, "methods", options=list(methods), help=guide)
+    controlled(
+        st.multiselect, "Methods", chosen, apply, "methods", options=list(methods), help=guide
+    )

@@ -1,4 +1,6 @@
-"""A visitor's work outlives a reload of the page: it stays in the server's memory, under a cookie."""
+"""A visitor's work outlives a reload of the page: it stays in the server's memory, under a
+cookie.
+"""
 
 import secrets
 from threading import Lock
@@ -31,6 +33,11 @@ def remember(space: Workspace) -> None:
     token = st.session_state.setdefault("visit", secrets.token_hex(16))
     with _lock:
         if space.history or token in _work:
-            _work[token] = {"origin": space.origin, "study": space.study, "own": space.own, "focus": space.focus}
+            _work[token] = {
+                "origin": space.origin,
+                "study": space.study,
+                "own": space.own,
+                "focus": space.focus,
+            }
     setting = f"{_cookie()}={token}; path=/; SameSite=Strict"
     st.html(f"<script>document.cookie = '{setting}'</script>", unsafe_allow_javascript=True)

@@ -7,8 +7,8 @@ import streamlit as st
 
 from workbench.app import show
 from workbench.app.widgets import attempt, choice, controlled, literal, workspace
-from workbench.core.sections.weighting import Judgement
-from workbench.core.wording import listing, nth
+from workbench.messages.wording import listing, nth
+from workbench.study.weighting import Judgement
 
 ALL_PAIRS_UP_TO = 6
 
@@ -17,7 +17,9 @@ def full_order() -> list[str]:
     """The order of importance, with any criterion that it lacks at the end, the heaviest first."""
     study = workspace().study
     names = [each.name for each in sorted(study.criteria, key=lambda each: -each.weight)]
-    return list(dict.fromkeys([*(name for name in study.weighting.importance if name in names), *names]))
+    return list(
+        dict.fromkeys([*(name for name in study.weighting.importance if name in names), *names])
+    )
 
 
 def importance() -> None:
@@ -34,7 +36,9 @@ def importance() -> None:
     with st.container(horizontal=True):
         for place, name in enumerate(order):
             label, key = nth(place + 1), f"importance {place}"
-            controlled(st.selectbox, label, name, partial(move, place), key, options=order, width=200)
+            controlled(
+                st.selectbox, label, name, partial(move, place), key, options=order, width=200
+            )
     if tuple(order) != space.study.weighting.importance:
         show.text("The criteria have changed. Check the order above.", "warning")
         st.button("Use this order", on_click=attempt, args=[store, order], type="primary")
@@ -47,16 +51,21 @@ def judgements() -> None:
     pairs = list(combinations(names, 2))
     show.text("Which matters more?", "heading")
     show.text(
-        "3 times is moderately more, 5 strongly, 9 extremely. You may skip pairs, as long as all criteria are linked.",
+        "3 times is moderately more, 5 strongly, 9 extremely. You may skip pairs, as long as all"
+        " criteria are linked.",
         "aside",
     )
     if len(names) > ALL_PAIRS_UP_TO:
-        chosen = choice("Compare this criterion with the others", names, "judged criterion", width=420)
+        chosen = choice(
+            "Compare this criterion with the others", names, "judged criterion", width=420
+        )
         pairs = [pair for pair in pairs if chosen in pair]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for first, second in pairs:
             known = given.get(frozenset((first, second)))
-            times = known and (known.times if known.more == first or known.times == 1 else -known.times)
+            times = known and (
+                known.times if known.more == first or known.times == 1 else -known.times
+            )
             controlled(
                 st.selectbox,
                 f"A: {literal(first)}  \nB: {literal(second)}",
@@ -68,7 +77,9 @@ def judgements() -> None:
                 width=270,
             )
     if gone := [name for name in space.study.weighting.named if name not in names]:
-        show.text(f"Some judgements are about {listing(gone)}, which is not a criterion now.", "warning")
+        show.text(
+            f"Some judgements are about {listing(gone)}, which is not a criterion now.", "warning"
+        )
         kept = [each for pair, each in given.items() if pair.isdisjoint(gone)]
         st.button("Remove those judgements", on_click=attempt, args=[_store, kept])
 

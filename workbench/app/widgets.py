@@ -1,4 +1,6 @@
-"""Widgets whose value lives in the visitor's Study, so that it survives any change of page or table."""
+"""Widgets whose value lives in the visitor's Study, so that it survives any change of page or
+table.
+"""
 
 import re
 from collections.abc import Callable
@@ -8,7 +10,7 @@ import streamlit as st
 
 from workbench.app import launch, visits
 from workbench.app.workspace import Workspace
-from workbench.core.errors import WorkbenchError
+from workbench.messages.errors import WorkbenchError
 from workbench.pipeline.sources import OPENING_EXAMPLE
 
 
@@ -21,7 +23,9 @@ def workspace() -> Workspace:
 
 
 def literal(text: object) -> str:
-    """Users' text made safe for a label, a tab or a radio option, all of which are read as Markdown."""
+    """Users' text made safe for a label, a tab or a radio option, all of which are read as
+    Markdown.
+    """
     text = " ".join(str(text).split())
     if re.fullmatch(r"[^\W_]+(?:[ _][^\W_]+)*", text):
         return text
@@ -30,7 +34,10 @@ def literal(text: object) -> str:
 
 
 def attempt(action: Callable[..., object], *arguments: Any) -> None:
-    """Run a widget's callback. If the change is refused, the page says why and the widget goes back."""
+    """Run a widget's callback.
+
+    If the change is refused, the page says why and the widget goes back.
+    """
     try:
         action(*arguments)
     except WorkbenchError as error:
@@ -38,7 +45,12 @@ def attempt(action: Callable[..., object], *arguments: Any) -> None:
 
 
 def controlled(
-    widget: Callable[..., Any], label: str, value: Any, apply: Callable[[Any], object], key: str, **more: Any
+    widget: Callable[..., Any],
+    label: str,
+    value: Any,
+    apply: Callable[[Any], object],
+    key: str,
+    **more: Any,
 ) -> Any:
     """Show `value` in a widget, and call `apply(new value)` when the user changes it."""
     if "options" in more:
@@ -50,24 +62,42 @@ def controlled(
 
 
 def bound(widget: Callable[..., Any], label: str, path: str, **more: Any) -> Any:
-    """A widget for one setting of the study, such as "objects.by". An emptied text sets it to None."""
+    """A widget for one setting of the study, such as "objects.by".
+
+    An emptied text sets it to None.
+    """
     section, name = path.split(".")
     value = getattr(getattr(workspace().study, section), name)
     if widget is st.text_input:
         value = value or ""
 
     def apply(new: Any) -> None:
-        workspace().change(**{section: {name: (new.strip() or None) if widget is st.text_input else new}})
+        workspace().change(
+            **{section: {name: (new.strip() or None) if widget is st.text_input else new}}
+        )
 
-    return controlled(widget, label, list(value) if isinstance(value, tuple) else value, apply, path, **more)
+    return controlled(
+        widget, label, list(value) if isinstance(value, tuple) else value, apply, path, **more
+    )
 
 
 def choice(label: str, options: list[Any], key: str, default: Any = None, **more: Any) -> Any:
-    """A selectbox for what a page shows, not for the study. It is remembered for as long as it is on offer."""
+    """A selectbox for what a page shows, not for the study.
+
+    It is remembered for as long as it is on offer.
+    """
     remembered = st.session_state.setdefault("choices", {})
-    value = next((each for each in (remembered.get(key), default, *options) if each in options), None)
+    value = next(
+        (each for each in (remembered.get(key), default, *options) if each in options), None
+    )
     return controlled(
-        st.selectbox, label, value, lambda new: remembered.update({key: new}), key, options=options, **more
+        st.selectbox,
+        label,
+        value,
+        lambda new: remembered.update({key: new}),
+        key,
+        options=options,
+        **more,
     )
 
 
@@ -86,4 +116,7 @@ def upload(label: str, key: str, receive: Callable[[str, bytes], object], **more
 def tabs(labels: list[str], key: str) -> tuple[str, Any]:
     """Tabs of which only the open one is computed: its label and its container."""
     drawn = st.tabs(labels, key=f"{key} {len(labels)}", on_change="rerun")
-    return next(((label, tab) for label, tab in zip(labels, drawn, strict=True) if tab.open), (labels[0], drawn[0]))
+    return next(
+        ((label, tab) for label, tab in zip(labels, drawn, strict=True) if tab.open),
+        (labels[0], drawn[0]),
+    )

@@ -12,16 +12,16 @@ from cachetools import LRUCache
 
 from workbench.app.carrying import carried_to, readings_for
 from workbench.core.comparison import Comparison
-from workbench.core.errors import NoCriteria, WorkbenchError
-from workbench.core.sections.criteria import Criterion
-from workbench.core.sections.data import Input
-from workbench.core.study import Study
-from workbench.core.study_file import load_study
+from workbench.messages.errors import NoCriteria, WorkbenchError
 from workbench.pipeline.compare import compare
 from workbench.pipeline.corrections import with_corrected_cells
-from workbench.pipeline.criteria import settle_criteria
-from workbench.pipeline.options import with_options
+from workbench.pipeline.fit.criteria import settle_criteria
 from workbench.pipeline.sources import example_study, read_options, source_path, working_table
+from workbench.study.criteria import Criterion
+from workbench.study.data import Input
+from workbench.study.file import load_study
+from workbench.study.options import with_options
+from workbench.study.study import Study
 from workbench.tables.read import read
 from workbench.tables.table import Table
 
@@ -39,7 +39,11 @@ class Origin:
     @classmethod
     def named(cls, file: str | None, settings: Input) -> "Origin":
         path = source_path(file, settings)
-        return cls("standard input", sys.stdin.buffer.read()) if path == "-" else cls(Path(path).name, Path(path))
+        return (
+            cls("standard input", sys.stdin.buffer.read())
+            if path == "-"
+            else cls(Path(path).name, Path(path))
+        )
 
 
 def _ranking_cache() -> LRUCache[Any, Any]:
@@ -89,14 +93,20 @@ class Workspace:
         """The table as read."""
         options, origin = read_options(self.study.input), self.origin
         return self.latest(
-            "source", (origin, repr(options)), lambda: read(origin.content, source_name=origin.name, **options)
+            "source",
+            (origin, repr(options)),
+            lambda: read(origin.content, source_name=origin.name, **options),
         )
 
     @property
     def table(self) -> Table:
         """The table with corrections and derived columns."""
         reading, objects = self.study.input, self.study.objects
-        key = self.origin, reading.model_dump_json(), bool(reading.derive) and (objects.exclude, objects.keep)
+        key = (
+            self.origin,
+            reading.model_dump_json(),
+            bool(reading.derive) and (objects.exclude, objects.keep),
+        )
         return self.latest("table", key, lambda: working_table(self.source, self.study))
 
     @property
@@ -116,10 +126,14 @@ class Workspace:
         return groups.get(self.group or "", next(iter(groups.values()))) if groups else self.whole
 
     def adopt(self, options: Mapping[str, Any]) -> None:
-        """Write the options and the file's Factor row into the study, where the widgets can edit them."""
+        """Write the options and the file's Factor row into the study, where the widgets can edit
+        them.
+        """
         self.study = with_options(self.study, options)
         with suppress(NoCriteria):  # the first page proposes some
-            self.study = settle_criteria(self.table, with_corrected_cells(self.study, self.source), options)[0]
+            self.study = settle_criteria(
+                self.table, with_corrected_cells(self.study, self.source), options
+            )[0]
 
     def change(self, **changes: Any) -> None:
         self._move_to(self.origin, self.study.changed(**changes))
@@ -133,7 +147,11 @@ class Workspace:
 
     def set_criteria(self, criteria: list[Criterion], **changes: Any) -> None:
         names = {each.name for each in criteria}
-        ignore = [name for name in dict.fromkeys([*self.study.ignore, *self.source.directions]) if name not in names]
+        ignore = [
+            name
+            for name in dict.fromkeys([*self.study.ignore, *self.source.directions])
+            if name not in names
+        ]
         self.change(criteria=criteria, ignore=ignore, **changes)
 
     def change_reading(self, **changes: Any) -> None:
@@ -162,7 +180,9 @@ class Workspace:
         self.group, table, by = group, self.table, str(self.study.objects.by)
         names = table.names.drop(columns=by, errors="ignore")
         if self.focus is not None and len(names.columns):
-            same = (names == names.loc[self.focus]).all(axis=1).to_numpy() & table.matches(by, [group])
+            same = (names == names.loc[self.focus]).all(axis=1).to_numpy() & table.matches(
+                by, [group]
+            )
             self.focus = table.frame.index[same.argmax()] if same.sum() == 1 else self.focus
 
     def undo(self) -> None:
@@ -178,14 +198,18 @@ class Workspace:
             self._open(*self.own)
 
     def open_table(self, name: str, content: bytes) -> None:
-        """Open an upload with the study that waits for it, or else the present settings if they fit it."""
+        """Open an upload with the study that waits for it, or else the present settings if they fit
+        it.
+        """
         origin, source = Origin(name, content), {"path": name, "example": None}
         waiting, self.waiting = self.waiting, None
         if waiting and self._carry(origin, waiting.changed(input=source)):
             return
         for before, study in filter(None, [self.own, (self.origin, self.study)]):
             if study.criteria and self._follow(before, study, origin):
-                sheet = f", on sheet '{self.source.layout.sheet}'" * (len(self.source.layout.sheets) > 1)
+                sheet = f", on sheet '{self.source.layout.sheet}'" * (
+                    len(self.source.layout.sheets) > 1
+                )
                 self.message = f"The same settings apply to {name}{sheet}. {self.message}"
                 return
         had_settings = self.study.criteria and self.study.input.example is None
@@ -193,17 +217,24 @@ class Workspace:
         if waiting:
             self.message = f"The study that you uploaded does not fit {name}, and is not used."
         elif had_settings and self._source_of(origin, self.study) is not None:
-            self.message = f"{name} has other columns or directions, so it starts afresh. Undo goes back."
+            self.message = (
+                f"{name} has other columns or directions, so it starts afresh. Undo goes back."
+            )
 
     def open_study(self, content: bytes) -> None:
         """Unless all of it fits the open table, the study also waits for the next upload."""
         study, self.waiting = load_study(content), None
-        here = study.changed(input={"path": self.study.input.path, "example": self.study.input.example})
+        here = study.changed(
+            input={"path": self.study.input.path, "example": self.study.input.example}
+        )
         if study.input.example is not None:
             self._open_example(study)
         elif not self._carry(self.origin, here):
             self.waiting = study
-            self.message = f"This study does not fit {self.origin.name}. Upload its table next, and it will be applied."
+            self.message = (
+                f"This study does not fit {self.origin.name}. Upload its table next, and it will be"
+                " applied."
+            )
         elif self.message or not study.criteria:
             self.waiting = study
             self.message += " If the study is for another table, upload that next."
@@ -218,20 +249,27 @@ class Workspace:
             return None
 
     def _follow(self, before: Origin, study: Study, origin: Origin) -> bool:
-        """Carry the settings of the table `before`, unless a Factor or Weight row says something new."""
+        """Carry the settings of the table `before`, unless a Factor or Weight row says something
+        new.
+        """
         old = self._source_of(before, study)  # first, while it is still the table that is kept
         study = study if before.name == origin.name else study.changed(title="", description="")
         for reading in readings_for(origin.name, study.input):
             varied = study.changed(input=reading)
             if (new := self._source_of(origin, varied)) is None:
                 continue
-            alike = old is not None and (old.directions, old.weights) == (new.directions, new.weights)
+            alike = old is not None and (old.directions, old.weights) == (
+                new.directions,
+                new.weights,
+            )
             if (alike or not new.directions) and self._carry(origin, varied):
                 return True
         return False
 
     def _carry(self, origin: Origin, study: Study) -> bool:
-        """Open the table under as much of the study as fits it, if it is a study for such a table."""
+        """Open the table under as much of the study as fits it, if it is a study for such a
+        table.
+        """
         source = self._source_of(origin, study)
         if source is None or (carried := carried_to(source, study)) is None:
             return False

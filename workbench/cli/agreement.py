@@ -15,18 +15,26 @@ commands = typer.Typer()
 def agreement(
     request: Request,
     measure: Annotated[
-        str, option("Agreement", "NAME", "spearman (the default), kendall, weighted-spearman, ws, overlap or srd.")
+        str,
+        option(
+            "Agreement",
+            "NAME",
+            "spearman (the default), kendall, weighted-spearman, ws, overlap or srd.",
+        ),
     ] = "spearman",
-    places: Annotated[int | None, option("Agreement", "K", "How many top places the overlap compares (10).")] = None,
+    places: Annotated[
+        int | None, option("Agreement", "K", "How many top places the overlap compares (10).")
+    ] = None,
     against: Annotated[
         str, option("Agreement", "KEY", "Measure distances from this ranking (the consensus).")
     ] = "consensus",
     between: Annotated[
-        list[tuple[str, str]] | None, option("Agreement", "KEY KEY", "List the objects that these two dispute.")
+        list[tuple[str, str]] | None,
+        option("Agreement", "KEY KEY", "List the objects that these two dispute."),
     ] = None,
 ) -> None:
     """Show how far the methods agree, their families, and whether any breaks dominance."""
-    from workbench.views import agreement as views
+    from workbench.analyses.agreement import view as views
 
     request.show_for_each_group(
         request.compare(),
@@ -44,6 +52,6 @@ def agreement(
 @with_request(*RANKING, writing)
 def weights(request: Request) -> None:
     """Show the criteria's weights under each scheme, and the consistency of AHP judgements."""
-    from workbench.views.weights import weights_views
+    from workbench.analyses.weights.view import weights_views
 
     request.show_for_each_group(request.compare(), weights_views)

@@ -9,8 +9,8 @@ import workbench as wb
 from workbench.cli import terminal
 from workbench.cli.options import option
 from workbench.cli.request import READING, Request, with_request, writing
-from workbench.core.errors import PluginError, WorkbenchError
-from workbench.core.files import write_whole
+from workbench.files import write_whole
+from workbench.messages.errors import PluginError, WorkbenchError
 
 commands = typer.Typer()
 PANEL = "Look around"
@@ -20,26 +20,36 @@ PANEL = "Look around"
 @with_request(*READING, writing)
 def inspect(request: Request) -> None:
     """Show how a file is read: its layout, its columns, every repair, and what deserves a look."""
+    from workbench.analyses.inspection.view import inspection_view
     from workbench.pipeline.sources import working_table
-    from workbench.views.inspection import inspection_view
 
     table = working_table(request.table, request.study)
-    request.show([inspection_view(table, [each.name for each in request.study.criteria] or list(table.directions))])
+    request.show(
+        [
+            inspection_view(
+                table, [each.name for each in request.study.criteria] or list(table.directions)
+            )
+        ]
+    )
 
 
 @commands.command(rich_help_panel=PANEL)
 @with_request(writing)
 def methods(
     request: Request,
-    key: Annotated[str | None, typer.Argument(help="A method whose formula and parameters to show.")] = None,
-    plugin: Annotated[list[Path] | None, option("Methods", "PATH", "Load methods from a Python file.")] = None,
+    key: Annotated[
+        str | None, typer.Argument(help="A method whose formula and parameters to show.")
+    ] = None,
+    plugin: Annotated[
+        list[Path] | None, option("Methods", "PATH", "Load methods from a Python file.")
+    ] = None,
     check: Annotated[
         bool, option("Methods", None, "Hold the method to the laws that all must keep.", "--check")
     ] = False,
 ) -> None:
     """List the ranking methods, or describe one."""
+    from workbench.analyses.methods.view import method_list_view, method_view
     from workbench.core.registry import find_method, plugin_failures
-    from workbench.views.methods import method_list_view, method_view
 
     request.plugins = plugin or ()
     loaded = request.load_plugins()
@@ -67,12 +77,16 @@ def datasets(request: Request) -> None:
 
     rows = [(name, study.title, study.description) for name, study in wb.list_examples().items()]
     grid = Grid("Examples", pd.DataFrame(rows, columns=["Name", "Title", "Description"]))
-    request.show([View("Examples", "Use a name in place of a file, as in: workbench rank cars", [grid])])
+    request.show(
+        [View("Examples", "Use a name in place of a file, as in: workbench rank cars", [grid])]
+    )
 
 
 @commands.command(rich_help_panel=PANEL)
 def template(
-    output: Annotated[Path | None, option("Output", "FILE", "Save as .csv or .xlsx.", "--output", "-o")] = None,
+    output: Annotated[
+        Path | None, option("Output", "FILE", "Save as .csv or .xlsx.", "--output", "-o")
+    ] = None,
 ) -> None:
     """Write an empty table with Factor and Weight rows, to fill in."""
     from workbench.export.template import template_bytes

@@ -14,8 +14,12 @@ commands = typer.Typer()
 @with_request(*RANKING)
 def ui(
     request: Request,
-    port: Annotated[int | None, option("Dashboard", "N", "The port to listen on (8501 or the next free).")] = None,
-    no_browser: Annotated[bool, option("Dashboard", None, "Do not open a browser.", "--no-browser")] = False,
+    port: Annotated[
+        int | None, option("Dashboard", "N", "The port to listen on (8501 or the next free).")
+    ] = None,
+    no_browser: Annotated[
+        bool, option("Dashboard", None, "Do not open a browser.", "--no-browser")
+    ] = False,
 ) -> None:
     """Open the dashboard, on a file or on an example. `workbench` alone does the same."""
     from workbench.app.launch import Start, launch

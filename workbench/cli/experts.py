@@ -8,7 +8,7 @@ import typer
 
 from workbench.cli.options import Texts, option, pairs
 from workbench.cli.request import RANKING, Request, with_request, writing
-from workbench.core.errors import StudyError, unknown
+from workbench.messages.errors import StudyError, unknown
 
 commands = typer.Typer()
 PANEL = "Experts, outside rankings and later years"
@@ -18,35 +18,57 @@ PANEL = "Experts, outside rankings and later years"
 @with_request(*RANKING, writing)
 def experts(
     request: Request,
-    expert_score: Annotated[Texts, option("Experts", "OBJECT=X", "The experts' score of an object.")] = None,
-    expert_column: Annotated[
-        str | None, option("Experts", "COLUMN[=min]", "A column of their scores; =min if lower is better.")
+    expert_score: Annotated[
+        Texts, option("Experts", "OBJECT=X", "The experts' score of an object.")
     ] = None,
-    expert_order: Annotated[Texts, option("Experts", "OBJECT", "Their order: repeat it, best first.")] = None,
-    expert_weight: Annotated[Texts, option("Experts", "COLUMN=W", "Their weight. Others are 0.")] = None,
+    expert_column: Annotated[
+        str | None,
+        option("Experts", "COLUMN[=min]", "A column of their scores; =min if lower is better."),
+    ] = None,
+    expert_order: Annotated[
+        Texts, option("Experts", "OBJECT", "Their order: repeat it, best first.")
+    ] = None,
+    expert_weight: Annotated[
+        Texts, option("Experts", "COLUMN=W", "Their weight. Others are 0.")
+    ] = None,
     trust: Annotated[
-        float | None, option("Experts", "X", "From 0, their weights, to 1, their scores or order (0.5).")
+        float | None,
+        option("Experts", "X", "From 0, their weights, to 1, their scores or order (0.5)."),
     ] = None,
     form: Annotated[
-        Literal["concordance", "ridge"] | None, option("Experts", None, "How to reconcile (concordance).")
+        Literal["concordance", "ridge"] | None,
+        option("Experts", None, "How to reconcile (concordance)."),
     ] = None,
-    gamma: Annotated[float | None, option("Experts", "X", "The pull of their weights in the ridge (1).")] = None,
+    gamma: Annotated[
+        float | None, option("Experts", "X", "The pull of their weights in the ridge (1).")
+    ] = None,
 ) -> None:
-    """Reconcile experts' scores and weights, and show what drives an outside ranking (--reference)."""
-    from workbench.views.experts import report_views
+    """Reconcile experts' scores and weights, and show what drives an outside ranking
+    (--reference).
+    """
+    from workbench.analyses.experts.view import report_views
 
     given: dict[str, Any] = {"trust": trust, "form": form, "gamma": gamma}
     given["weights"] = pairs(expert_weight, "--expert-weight", float) or None
     given = {name: value for name, value in given.items() if value is not None}
     if expert_score or expert_column or expert_order:
         directed = expert_column is not None and expert_column.endswith(("=min", "=max"))
-        column, _, direction = str(expert_column).rpartition("=") if directed else (expert_column, "", "max")
+        column, _, direction = (
+            str(expert_column).rpartition("=") if directed else (expert_column, "", "max")
+        )
         scores = pairs(expert_score, "--expert-score", float)
-        given |= {"column": column, "direction": direction, "scores": scores, "order": expert_order or ()}
-    if not (given or request.study.experts or request.study.references or request.options["references"]):
+        given |= {
+            "column": column,
+            "direction": direction,
+            "scores": scores,
+            "order": expert_order or (),
+        }
+    if not (
+        given or request.study.experts or request.study.references or request.options["references"]
+    ):
         raise StudyError(
-            "Give the experts' opinion (--expert-score, --expert-column, --expert-order, --expert-weight), "
-            "or an outside ranking (--reference COLUMN)."
+            "Give the experts' opinion (--expert-score, --expert-column, --expert-order,"
+            " --expert-weight), or an outside ranking (--reference COLUMN)."
         )
     request.show_for_each_group(request.compare(experts=given or None), report_views)
 
@@ -56,18 +78,24 @@ def experts(
 def movement(
     request: Request,
     since: Annotated[
-        str | None, option("Movement", "FILE", "An earlier table, ranked with the same settings; or a .toml study.")
+        str | None,
+        option(
+            "Movement", "FILE", "An earlier table, ranked with the same settings; or a .toml study."
+        ),
     ] = None,
     since_group: Annotated[
-        str | None, option("Movement", "VALUE", "With --by: the group, such as a year, to start from.")
+        str | None,
+        option("Movement", "VALUE", "With --by: the group, such as a year, to start from."),
     ] = None,
 ) -> None:
     """Show who rose and who fell in the consensus since an earlier table, study or group."""
-    from workbench.views.movement import movement_view
-    from workbench.views.report import titled
+    from workbench.analyses.report.sections import titled
+    from workbench.analyses.trends.movement_view import movement_view
 
     if (since is None) == (since_group is None):
-        raise StudyError("Say what to compare with: either --since FILE, or --by COLUMN --since-group VALUE.")
+        raise StudyError(
+            "Say what to compare with: either --since FILE, or --by COLUMN --since-group VALUE."
+        )
     if since is not None:
         earlier = _earlier(request, since)
         request.also_read += [Path(each) for each in (since, *earlier.inputs) if each]
@@ -81,20 +109,34 @@ def movement(
     if since is not None:
         matched = {name: before.groups[name] for name in after.groups if name in before.groups}
     elif since_group in after.groups:
-        matched = {name: after.groups[str(since_group)] for name in after.groups if name != since_group}
+        matched = {
+            name: after.groups[str(since_group)] for name in after.groups if name != since_group
+        }
     else:
-        raise StudyError(unknown("group", since_group, after.groups) + " Groups come from --by COLUMN.")
+        raise StudyError(
+            unknown("group", since_group, after.groups) + " Groups come from --by COLUMN."
+        )
     if not matched:
-        raise StudyError("There are no two groups to compare. Rank both sides within the same column (--by).")
-    if lone := [name for name in {**before.groups, **after.groups} if name not in matched] if since else []:
-        request.tell([f"The group '{name}' is on one side only, and is not compared." for name in lone])
-    views = (titled(name, [movement_view(start, after.groups[name])]) for name, start in matched.items())
+        raise StudyError(
+            "There are no two groups to compare. Rank both sides within the same column (--by)."
+        )
+    if lone := (
+        [name for name in {**before.groups, **after.groups} if name not in matched] if since else []
+    ):
+        request.tell(
+            [f"The group '{name}' is on one side only, and is not compared." for name in lone]
+        )
+    views = (
+        titled(name, [movement_view(start, after.groups[name])]) for name, start in matched.items()
+    )
     request.show([view for each in views for view in each])
 
 
 def _earlier(request: Request, since: str) -> Request:
-    """An earlier study stands alone, on this table if it names none. A table takes today's settings,
-    but not the corrections, which belong to today's cells."""
+    """An earlier study stands alone, on this table if it names none.
+
+    A table takes today's settings, but not the corrections, which belong to today's cells.
+    """
     if since.lower().endswith(".toml"):
         earlier = Request(study_file=Path(since), plugins=request.plugins)
         if not (earlier.study.input.path or earlier.study.input.example):
@@ -106,6 +148,8 @@ def _earlier(request: Request, since: str) -> Request:
     earlier = replace(request, file=since, save_study=None, notes=[])
     earlier.study = name_source(since, request.study).changed(input={"corrections": ()})
     left_out = [*request.study.objects.exclude, *(request.options["exclude"] or ())]
-    earlier.study = earlier.study.changed(objects={"exclude": earlier.table.objects_among(left_out)})
+    earlier.study = earlier.study.changed(
+        objects={"exclude": earlier.table.objects_among(left_out)}
+    )
     earlier.options = request.options | {"corrections": None, "exclude": None}
     return earlier

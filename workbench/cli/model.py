@@ -10,11 +10,13 @@ from workbench.cli import options, terminal
 from workbench.cli.experts import PANEL
 from workbench.cli.options import Texts, option
 from workbench.cli.request import RANKING, Request, with_request, writing
-from workbench.core.errors import StudyError
-from workbench.core.files import check_writable
+from workbench.files import check_writable
+from workbench.messages.errors import StudyError
 
 commands = typer.Typer()
-model = typer.Typer(help="Fix an index, and score later tables on its weights and scales.", no_args_is_help=True)
+model = typer.Typer(
+    help="Fix an index, and score later tables on its weights and scales.", no_args_is_help=True
+)
 commands.add_typer(model, name="model", rich_help_panel=PANEL)
 
 
@@ -22,11 +24,13 @@ commands.add_typer(model, name="model", rich_help_panel=PANEL)
 @with_request(*RANKING)
 def fit(
     request: Request,
-    output: Annotated[Path, option("Output", "FILE", "The model file to write, as JSON.", "--output", "-o")],
+    output: Annotated[
+        Path, option("Output", "FILE", "The model file to write, as JSON.", "--output", "-o")
+    ],
 ) -> None:
     """Fix the pca index, or with --method uti the weighted sum, in a model file."""
-    from workbench.analysis.model_fit import check_fixable
-    from workbench.views.model import model_view
+    from workbench.analyses.model.fit import check_fixable
+    from workbench.analyses.model.view import model_view
 
     method, *others = request.options["methods"] or ["pca"]
     check_fixable(method)
@@ -37,7 +41,9 @@ def fit(
     result = request.compare(methods=[method])
     if len(result.groups) > 1:
         by = result.study.objects.by
-        raise StudyError(f"A model has one scale, not one for each '{by}'. Fit one group: --keep '{by}=VALUE'.")
+        raise StudyError(
+            f"A model has one scale, not one for each '{by}'. Fit one group: --keep '{by}=VALUE'."
+        )
     fixed = wb.fit_model(next(iter(result.groups.values()), result), method)
     fixed.save(output)
     terminal.show([model_view(fixed)])
@@ -46,7 +52,9 @@ def fit(
 
 def _files(
     model: Annotated[Path, typer.Argument(help="A model file: a fixed index or a scorecard.")],
-    file: Annotated[str, typer.Argument(help="The table to score, an example's name, or - for standard input.")],
+    file: Annotated[
+        str, typer.Argument(help="The table to score, an example's name, or - for standard input.")
+    ],
 ) -> dict[str, Any]:
     return {"also_read": [model], "file": file}
 
@@ -55,19 +63,30 @@ def _files(
 @with_request(_files, options.reading, writing)
 def apply(
     request: Request,
-    keep: Annotated[Texts, option("Objects", "COLUMN=VALUE", "Score only objects with these values.")] = None,
+    keep: Annotated[
+        Texts, option("Objects", "COLUMN=VALUE", "Score only objects with these values.")
+    ] = None,
     exclude: Annotated[Texts, option("Objects", "OBJECT", "Leave this object out.")] = None,
     correct: Annotated[
-        list[tuple[str, str, str]] | None, option("Objects", "OBJECT COLUMN VALUE", "Replace one cell.")
+        list[tuple[str, str, str]] | None,
+        option("Objects", "OBJECT COLUMN VALUE", "Replace one cell."),
     ] = None,
-    max_angle: Annotated[float, option("Drift", "DEGREES", "How far the weights may turn (5).")] = 5.0,
-    min_tau: Annotated[float, option("Drift", "TAU", "The least agreement with a refit (0.95).")] = 0.95,
-    max_outside: Annotated[float, option("Drift", "RANGES", "How far a value may lie outside (0.5).")] = 0.5,
+    max_angle: Annotated[
+        float, option("Drift", "DEGREES", "How far the weights may turn (5).")
+    ] = 5.0,
+    min_tau: Annotated[
+        float, option("Drift", "TAU", "The least agreement with a refit (0.95).")
+    ] = 0.95,
+    max_outside: Annotated[
+        float, option("Drift", "RANGES", "How far a value may lie outside (0.5).")
+    ] = 0.5,
 ) -> None:
-    """Score a table, or one new object, by a model file, and check whether the model still holds."""
-    from workbench.analysis.model import apply_model
+    """Score a table, or one new object, by a model file, and check whether the model still
+    holds.
+    """
+    from workbench.analyses.model.fixed import apply_model
+    from workbench.analyses.model.view import applied_view
     from workbench.export.applied import applied_bytes
-    from workbench.views.model import applied_view
 
     applied = apply_model(
         wb.load_model(request.also_read[0]),

@@ -1,18 +1,23 @@
-"""The options that commands share. Each function's parameters are options; it returns what they mean."""
+"""The options that commands share.
+
+Each function's parameters are options; it returns what they mean.
+"""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 import typer
 
-from workbench.core.errors import StudyError
+from workbench.messages.errors import StudyError
 
 Texts = list[str] | None
 
 
 def option(panel: str, metavar: str | None, text: str, *names: str) -> Any:
     """A Typer option, listed under `panel` in the help."""
-    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel, show_default=False)
+    return typer.Option(
+        *names, help=text, metavar=metavar, rich_help_panel=panel, show_default=False
+    )
 
 
 def pairs(given: Texts, flag: str, convert: Callable[[str], Any] = str) -> dict[str, Any]:
@@ -25,7 +30,9 @@ def pairs(given: Texts, flag: str, convert: Callable[[str], Any] = str) -> dict[
         try:
             value = convert(value)
         except ValueError:
-            raise StudyError(f"{flag} '{text}': '{value}' is not in the form that --help shows.") from None
+            raise StudyError(
+                f"{flag} '{text}': '{value}' is not in the form that --help shows."
+            ) from None
         if found.setdefault(name, value) != value:
             raise StudyError(f"{flag} is given twice for '{name}', with different values.")
     return found
@@ -43,17 +50,36 @@ def _repeated_pairs(given: Texts, flag: str) -> dict[str, list[str]]:
 
 
 def reading(
-    sheet: Annotated[str | None, option("Reading the file", "NAME", "The sheet, by name or number.")] = None,
+    sheet: Annotated[
+        str | None, option("Reading the file", "NAME", "The sheet, by name or number.")
+    ] = None,
     header_row: Annotated[
         int | None, option("Reading the file", "N", "The header's row, from 1; 0 if there is none.")
     ] = None,
-    name: Annotated[Texts, option("Reading the file", "COLUMN", "The column of names. Repeat to join several.")] = None,
-    no_names: Annotated[bool, option("Reading the file", None, "Number the objects.", "--no-names")] = False,
-    transposed: Annotated[bool, option("Reading the file", None, "Objects are in columns.", "--transposed")] = False,
-    decimal: Annotated[Literal[".", ","] | None, option("Reading the file", "MARK", "The decimal mark: . or ,")] = None,
+    name: Annotated[
+        Texts, option("Reading the file", "COLUMN", "The column of names. Repeat to join several.")
+    ] = None,
+    no_names: Annotated[
+        bool, option("Reading the file", None, "Number the objects.", "--no-names")
+    ] = False,
+    transposed: Annotated[
+        bool, option("Reading the file", None, "Objects are in columns.", "--transposed")
+    ] = False,
+    decimal: Annotated[
+        Literal[".", ","] | None, option("Reading the file", "MARK", "The decimal mark: . or ,")
+    ] = None,
 ) -> dict[str, Any]:
-    given = {"sheet": sheet, "header_row": header_row, "name": name or ([] if no_names else None), "decimal": decimal}
-    return {key: value for key, value in (given | {"transposed": transposed or None}).items() if value is not None}
+    given = {
+        "sheet": sheet,
+        "header_row": header_row,
+        "name": name or ([] if no_names else None),
+        "decimal": decimal,
+    }
+    return {
+        key: value
+        for key, value in (given | {"transposed": transposed or None}).items()
+        if value is not None
+    }
 
 
 def criteria(
@@ -61,19 +87,34 @@ def criteria(
         Texts, option("Criteria", "COLUMN", "More is better. '*' is every free numeric column.")
     ] = None,
     minimize: Annotated[Texts, option("Criteria", "COLUMN", "Less is better.")] = None,
-    order: Annotated[Texts, option("Criteria", "COLUMN=A<B<C", "Text levels, from worst to best.")] = None,
-    level: Annotated[
-        list[tuple[str, str]] | None, option("Criteria", "COLUMN VALUE", "One level at a time, worst first.")
+    order: Annotated[
+        Texts, option("Criteria", "COLUMN=A<B<C", "Text levels, from worst to best.")
     ] = None,
-    ordinal: Annotated[Texts, option("Criteria", "COLUMN", "Only the order of these numbers counts.")] = None,
+    level: Annotated[
+        list[tuple[str, str]] | None,
+        option("Criteria", "COLUMN VALUE", "One level at a time, worst first."),
+    ] = None,
+    ordinal: Annotated[
+        Texts, option("Criteria", "COLUMN", "Only the order of these numbers counts.")
+    ] = None,
     ignore: Annotated[Texts, option("Criteria", "COLUMN", "Do not use this column.")] = None,
-    weight: Annotated[Texts, option("Criteria", "NAME=W", "A criterion's or group's weight. Others are 1.")] = None,
+    weight: Annotated[
+        Texts, option("Criteria", "NAME=W", "A criterion's or group's weight. Others are 1.")
+    ] = None,
     target: Annotated[Texts, option("Criteria", "COLUMN=X", "Closer to X is better.")] = None,
     log: Annotated[Texts, option("Criteria", "COLUMN", "Take the logarithm.")] = None,
-    winsorize: Annotated[Texts, option("Criteria", "COLUMN=SHARE", "Pull in this share at each end.")] = None,
-    goalposts: Annotated[Texts, option("Criteria", "COLUMN=LOW:HIGH", "Fixed bounds for scaling.")] = None,
-    group: Annotated[Texts, option("Criteria", "MEMBER=GROUP", "Put a criterion or a group in a group.")] = None,
-    geometric: Annotated[Texts, option("Criteria", "GROUP", "Aggregate it by the geometric mean.")] = None,
+    winsorize: Annotated[
+        Texts, option("Criteria", "COLUMN=SHARE", "Pull in this share at each end.")
+    ] = None,
+    goalposts: Annotated[
+        Texts, option("Criteria", "COLUMN=LOW:HIGH", "Fixed bounds for scaling.")
+    ] = None,
+    group: Annotated[
+        Texts, option("Criteria", "MEMBER=GROUP", "Put a criterion or a group in a group.")
+    ] = None,
+    geometric: Annotated[
+        Texts, option("Criteria", "GROUP", "Aggregate it by the geometric mean.")
+    ] = None,
 ) -> dict[str, Any]:
     orders = pairs(order, "--order", lambda levels: [level.strip() for level in levels.split("<")])
     return {
@@ -86,14 +127,18 @@ def criteria(
         "targets": pairs(target, "--target", float),
         "log": log,
         "winsorize": pairs(winsorize, "--winsorize", float),
-        "goalposts": pairs(goalposts, "--goalposts", lambda ends: [float(end) for end in ends.partition(":")[::2]]),
+        "goalposts": pairs(
+            goalposts, "--goalposts", lambda ends: [float(end) for end in ends.partition(":")[::2]]
+        ),
         "groups": _lists([(parent, member) for member, parent in pairs(group, "--group").items()]),
         "geometric": geometric,
     }
 
 
 def deriving(
-    derive: Annotated[Texts, option("Criteria", "NAME=EXPRESSION", "Add a computed column.")] = None,
+    derive: Annotated[
+        Texts, option("Criteria", "NAME=EXPRESSION", "Add a computed column.")
+    ] = None,
 ) -> dict[str, Any]:
     derived = [text.partition("=") for text in derive or ()]
     if lacking := [name for name, equals, _ in derived if not equals]:
@@ -103,39 +148,67 @@ def deriving(
 
 def objects(
     exclude: Annotated[Texts, option("Objects", "OBJECT", "Leave this object out.")] = None,
-    keep: Annotated[Texts, option("Objects", "COLUMN=VALUE", "Keep only objects with one of these values.")] = None,
-    where: Annotated[Texts, option("Objects", "CONDITION", "A requirement, such as 'price <= 1000'.")] = None,
-    by: Annotated[str | None, option("Objects", "COLUMN", "Rank within each value of this column.")] = None,
-    gaps: Annotated[
-        str | None, option("Objects", "RULE", "unranked (the default), median, group-median, worst or refuse.")
+    keep: Annotated[
+        Texts, option("Objects", "COLUMN=VALUE", "Keep only objects with one of these values.")
     ] = None,
-    gap_group: Annotated[str | None, option("Objects", "COLUMN", "Fill gaps with this group's median.")] = None,
-    row_weights: Annotated[str | None, option("Objects", "EXPRESSION", "How much each row counts as evidence.")] = None,
+    where: Annotated[
+        Texts, option("Objects", "CONDITION", "A requirement, such as 'price <= 1000'.")
+    ] = None,
+    by: Annotated[
+        str | None, option("Objects", "COLUMN", "Rank within each value of this column.")
+    ] = None,
+    gaps: Annotated[
+        str | None,
+        option("Objects", "RULE", "unranked (the default), median, group-median, worst or refuse."),
+    ] = None,
+    gap_group: Annotated[
+        str | None, option("Objects", "COLUMN", "Fill gaps with this group's median.")
+    ] = None,
+    row_weights: Annotated[
+        str | None, option("Objects", "EXPRESSION", "How much each row counts as evidence.")
+    ] = None,
     correct: Annotated[
-        list[tuple[str, str, str]] | None, option("Objects", "OBJECT COLUMN VALUE", "Replace one cell.")
+        list[tuple[str, str, str]] | None,
+        option("Objects", "OBJECT COLUMN VALUE", "Replace one cell."),
     ] = None,
 ) -> dict[str, Any]:
     given = {"exclude": exclude, "where": where, "by": by, "gaps": gaps, "gap_group": gap_group}
-    return given | {"keep": _repeated_pairs(keep, "--keep"), "row_weights": row_weights, "corrections": correct}
+    return given | {
+        "keep": _repeated_pairs(keep, "--keep"),
+        "row_weights": row_weights,
+        "corrections": correct,
+    }
 
 
 def methods(
-    method: Annotated[Texts, option("Methods", "KEY", "A method to run, 'default' or 'all'.")] = None,
+    method: Annotated[
+        Texts, option("Methods", "KEY", "A method to run, 'default' or 'all'.")
+    ] = None,
     settings: Annotated[
         Texts, option("Methods", "KEY.NAME=VALUE", "A parameter, as in drape.alpha=0.", "--set")
     ] = None,
     consensus: Annotated[
-        str | None, option("Methods", "RULE", "borda (the default), median, copeland, kemeny or pca.")
+        str | None,
+        option("Methods", "RULE", "borda (the default), median, copeland, kemeny or pca."),
     ] = None,
     voter: Annotated[Texts, option("Methods", "KEY", "Let only these methods vote.")] = None,
-    method_weight: Annotated[Texts, option("Methods", "KEY=W", "A method's weight in the consensus.")] = None,
-    reference: Annotated[
-        Texts, option("Methods", "COLUMN[=min]", "Compare with an outside score; =min if it is a rank.")
+    method_weight: Annotated[
+        Texts, option("Methods", "KEY=W", "A method's weight in the consensus.")
     ] = None,
-    ridge: Annotated[float | None, option("Methods", "K", "The retro-regression's ridge term (0.01).")] = None,
-    allow_large: Annotated[bool, option("Methods", None, "Allow very long pairwise work.", "--allow-large")] = False,
+    reference: Annotated[
+        Texts,
+        option("Methods", "COLUMN[=min]", "Compare with an outside score; =min if it is a rank."),
+    ] = None,
+    ridge: Annotated[
+        float | None, option("Methods", "K", "The retro-regression's ridge term (0.01).")
+    ] = None,
+    allow_large: Annotated[
+        bool, option("Methods", None, "Allow very long pairwise work.", "--allow-large")
+    ] = False,
 ) -> dict[str, Any]:
-    directed = [text if text.endswith(("=max", "=min")) else f"{text}=max" for text in reference or ()]
+    directed = [
+        text if text.endswith(("=max", "=min")) else f"{text}=max" for text in reference or ()
+    ]
     return {
         "methods": method,
         "params": _parameters(settings),
@@ -153,9 +226,14 @@ def _parameters(settings: Texts) -> dict[str, dict[str, Any]]:
     for path, value in pairs(settings, "--set").items():
         key, *names = path.split(".", 2)
         if not names:
-            raise StudyError(f"--set takes METHOD.PARAMETER=VALUE, such as drape.alpha=0, but got '{path}={value}'.")
+            raise StudyError(
+                "--set takes METHOD.PARAMETER=VALUE, such as drape.alpha=0, but got"
+                f" '{path}={value}'."
+            )
         earlier = params.setdefault(key, {}).get(names[0], {})
         if not isinstance(earlier, dict) or (earlier and len(names) == 1):
-            raise StudyError(f"--set {key}.{names[0]} is given both for all criteria and for one. Choose either.")
+            raise StudyError(
+                f"--set {key}.{names[0]} is given both for all criteria and for one. Choose either."
+            )
         params[key][names[0]] = earlier | {names[1]: value} if len(names) == 2 else value
     return params

@@ -11,8 +11,8 @@ import workbench as wb
 from workbench.cli import options, terminal
 from workbench.cli.options import Texts, option, pairs
 from workbench.cli.request import RANKING, Request, source, with_request, writing
-from workbench.core.errors import StudyError
-from workbench.core.files import check_writable
+from workbench.files import check_writable
+from workbench.messages.errors import StudyError
 
 if TYPE_CHECKING:
     from workbench.views.blocks import View
@@ -21,15 +21,29 @@ commands = typer.Typer()
 PANEL = "Outcomes and scorecards"
 WITHOUT_CRITERIA = (source, options.deriving, options.objects, options.reading, writing)
 
-Outcome = Annotated[str | None, option("Outcome", "COLUMN", "The column that says what really happened.")]
-Good = Annotated[Texts, option("Outcome", "VALUE", "A value that counts as good. All others are bad.")]
-Columns = Annotated[Texts, option("Classes", "COLUMN", "Use this column (all that have no other role).")]
+Outcome = Annotated[
+    str | None, option("Outcome", "COLUMN", "The column that says what really happened.")
+]
+Good = Annotated[
+    Texts, option("Outcome", "VALUE", "A value that counts as good. All others are bad.")
+]
+Columns = Annotated[
+    Texts, option("Classes", "COLUMN", "Use this column (all that have no other role).")
+]
 Ignore = Annotated[Texts, option("Classes", "COLUMN", "Do not use this column.")]
-Cuts = Annotated[Texts, option("Classes", "COLUMN=X", "Start a class at X, in place of the best cuts.")]
+Cuts = Annotated[
+    Texts, option("Classes", "COLUMN=X", "Start a class at X, in place of the best cuts.")
+]
 MaxClasses = Annotated[int | None, option("Classes", "N", "At most this many classes (8).")]
-MinShare = Annotated[float | None, option("Classes", "SHARE", "The least share of rows in a class (0.05).")]
-Points = Annotated[Path | None, option("Scorecard", "FILE", "A typed table of points, or a saved scorecard.")]
-SaveStudy = Annotated[Path | None, option("Study", "FILE", "Save every setting, to replay with --study.")]
+MinShare = Annotated[
+    float | None, option("Classes", "SHARE", "The least share of rows in a class (0.05).")
+]
+Points = Annotated[
+    Path | None, option("Scorecard", "FILE", "A typed table of points, or a saved scorecard.")
+]
+SaveStudy = Annotated[
+    Path | None, option("Study", "FILE", "Save every setting, to replay with --study.")
+]
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -39,20 +53,27 @@ def validate(
     outcome: Outcome = None,
     good: Good = None,
     outcome_level: Annotated[
-        Texts, option("Outcome", "VALUE", "For an ordered outcome: one level at a time, worst first.")
+        Texts,
+        option("Outcome", "VALUE", "For an ordered outcome: one level at a time, worst first."),
     ] = None,
     outcome_direction: Annotated[
-        Literal["max", "min"] | None, option("Outcome", None, "For a numeric outcome: min if less is better.")
+        Literal["max", "min"] | None,
+        option("Outcome", None, "For a numeric outcome: min if less is better."),
     ] = None,
-    ranking: Annotated[str | None, option("Outcome", "KEY", "Whose KS and deciles to draw (the best).")] = None,
+    ranking: Annotated[
+        str | None, option("Outcome", "KEY", "Whose KS and deciles to draw (the best).")
+    ] = None,
     scorecard: Annotated[
-        bool, option("Scorecard", None, "Fit a scorecard, and judge it beside the methods.", "--scorecard")
+        bool,
+        option(
+            "Scorecard", None, "Fit a scorecard, and judge it beside the methods.", "--scorecard"
+        ),
     ] = False,
     points: Points = None,
 ) -> None:
     """Check every ranking against a real outcome: KS, AUC and Gini, or Somers' D."""
-    from workbench.pipeline.outcome import with_outcome
-    from workbench.views.outcomes import outcome_view
+    from workbench.analyses.outcomes.outcome import with_outcome
+    from workbench.analyses.outcomes.view import outcome_view
 
     request.study = with_outcome(
         request.study, column=outcome, good=good, levels=outcome_level, direction=outcome_direction
@@ -64,7 +85,10 @@ def validate(
         return [outcome_view(found, ranking)]
 
     result = request.compare(scorecard=_typed(request, points) if scorecard or points else None)
-    _show(request, {name: partial(views, group) for name, group in (result.groups or {"": result}).items()})
+    _show(
+        request,
+        {name: partial(views, group) for name, group in (result.groups or {"": result}).items()},
+    )
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -81,12 +105,14 @@ def classes(
     save_study: SaveStudy = None,
 ) -> None:
     """List the columns by information value, or show the best coarse classes of the named ones."""
-    from workbench.analysis.classes import classes_of
-    from workbench.pipeline.outcome import gather_evidence
-    from workbench.views.classes import class_view, information_view
+    from workbench.analyses.outcomes.outcome import gather_evidence
+    from workbench.analyses.scorecard.classes import classes_of
+    from workbench.analyses.scorecard.classes_view import class_view, information_view
 
     table, study = _table_and_study(request, ignore)
-    study = _classing(study, cut, column=outcome, good=good, max_classes=max_classes, min_share=min_share)
+    study = _classing(
+        study, cut, column=outcome, good=good, max_classes=max_classes, min_share=min_share
+    )
     named = list(dict.fromkeys([*(column or ()), *_cuts(cut)]))
 
     def views(part: wb.Study) -> list["View"]:
@@ -112,9 +138,12 @@ def scorecard(
     max_classes: MaxClasses = None,
     min_share: MinShare = None,
     fit: Annotated[
-        Literal["least-squares", "logistic"] | None, option("Scorecard", None, "How to fit (least-squares).")
+        Literal["least-squares", "logistic"] | None,
+        option("Scorecard", None, "How to fit (least-squares)."),
     ] = None,
-    folds: Annotated[int | None, option("Scorecard", "N", "The folds of the cross-validation (5).")] = None,
+    folds: Annotated[
+        int | None, option("Scorecard", "N", "The folds of the cross-validation (5).")
+    ] = None,
     points: Points = None,
     save_model: Annotated[
         Path | None, option("Scorecard", "FILE", "Save it, to score new rows with 'model apply'.")
@@ -122,26 +151,40 @@ def scorecard(
     save_study: SaveStudy = None,
 ) -> None:
     """Fit a scorecard to an outcome, or read a typed one, and show its table of points."""
-    from workbench.pipeline.outcome import gather_evidence
-    from workbench.pipeline.scorecard import fitted_scorecard, typed_model
-    from workbench.pipeline.selection import kept_rows
-    from workbench.views.scorecard import fitted_view, typed_view
+    from workbench.analyses.outcomes.outcome import gather_evidence
+    from workbench.analyses.scorecard.ranking import fitted_scorecard, typed_model
+    from workbench.analyses.scorecard.view import fitted_view, typed_view
+    from workbench.pipeline.select import kept_rows
 
     fitting = {
-        name: value for name, value in {"columns": column, "fit": fit, "folds": folds}.items() if value is not None
+        name: value
+        for name, value in {"columns": column, "fit": fit, "folds": folds}.items()
+        if value is not None
     }
     if points and (fitting or cut):
-        raise StudyError("--points gives the whole scorecard, so --column, --cut, --fit and --folds do not apply.")
+        raise StudyError(
+            "--points gives the whole scorecard, so --column, --cut, --fit and --folds do not"
+            " apply."
+        )
     table, study = _table_and_study(request, ignore)
-    study = study.changed(scorecard=fitting | {"points": (), "base": 0} if fitting else _typed(request, points))
+    study = study.changed(
+        scorecard=fitting | {"points": (), "base": 0} if fitting else _typed(request, points)
+    )
     if outcome or good or cut or typed_model(table, study) is None:
-        study = _classing(study, cut, column=outcome, good=good, max_classes=max_classes, min_share=min_share)
+        study = _classing(
+            study, cut, column=outcome, good=good, max_classes=max_classes, min_share=min_share
+        )
     if save_model and study.objects.by:
-        raise StudyError("--by gives a scorecard for each group. To save one, choose its group with --keep.")
+        raise StudyError(
+            "--by gives a scorecard for each group. To save one, choose its group with --keep."
+        )
 
     def views(part: wb.Study) -> list["View"]:
         if model := typed_model(table, part):
-            view, notes = (typed_view(model, table, part), model.score(table, kept_rows(table, part.objects)[0])[2])
+            view, notes = (
+                typed_view(model, table, part),
+                model.score(table, kept_rows(table, part.objects)[0])[2],
+            )
         else:
             card = fitted_scorecard(gather_evidence(table, part))
             model, view, notes = card.model, fitted_view(card), card.notes
@@ -158,7 +201,7 @@ def scorecard(
 
 def _typed(request: Request, points: Path | None) -> dict[str, Any]:
     """The scorecard settings that --points gives."""
-    from workbench.analysis.scorecard import points_in_file
+    from workbench.analyses.scorecard.fit import points_in_file
 
     if points is None:
         return {}
@@ -168,21 +211,27 @@ def _typed(request: Request, points: Path | None) -> dict[str, Any]:
 
 def _cuts(given: Texts) -> dict[str, list[float]]:
     cuts: dict[str, list[float]] = {}
-    for name, value in (pair for text in given or () for pair in pairs([text], "--cut", float).items()):
+    for name, value in (
+        pair for text in given or () for pair in pairs([text], "--cut", float).items()
+    ):
         cuts.setdefault(name, []).append(value)
     return cuts
 
 
 def _classing(study: "wb.Study", cut: Texts, **settings: Any) -> "wb.Study":
-    from workbench.pipeline.outcome import with_outcome
+    from workbench.analyses.outcomes.outcome import with_outcome
 
-    return with_outcome(study, cuts={**(study.outcome.cuts if study.outcome else {}), **_cuts(cut)}, **settings)
+    return with_outcome(
+        study, cuts={**(study.outcome.cuts if study.outcome else {}), **_cuts(cut)}, **settings
+    )
 
 
 def _table_and_study(request: Request, ignore: Texts) -> tuple["wb.Table", "wb.Study"]:
-    from workbench.analysis.classes import table_and_study
+    from workbench.analyses.scorecard.classes import table_and_study
 
-    table, study = table_and_study(request.table, request.study, request.options | {"ignore": ignore})
+    table, study = table_and_study(
+        request.table, request.study, request.options | {"ignore": ignore}
+    )
     request.tell(table.notes)
     return table, study
 
@@ -192,10 +241,13 @@ def _tell_once(request: Request, notes: list[str]) -> None:
 
 
 def _show(request: Request, groups: dict[str, Callable[[], list["View"]]]) -> None:
-    """Each group's views. One whose outcome is one-sided says so, and the others are still shown."""
-    from workbench.fitting.classing import OneSidedOutcome
+    """Each group's views.
+
+    One whose outcome is one-sided says so, and the others are still shown.
+    """
+    from workbench.analyses.report.sections import titled
+    from workbench.analyses.scorecard.classing import OneSidedOutcome
     from workbench.views.blocks import View
-    from workbench.views.report import titled
 
     if list(groups) == [""]:
         request.show(groups[""]())
@@ -216,9 +268,12 @@ def _show_and_save(
     views: Callable[["wb.Study"], list["View"]],
     path: Path | None,
 ) -> None:
-    from workbench.pipeline.outcome import studies_by_group
+    from workbench.analyses.outcomes.outcome import studies_by_group
 
-    _show(request, {name: partial(views, part) for name, part in studies_by_group(table, study).items()})
+    _show(
+        request,
+        {name: partial(views, part) for name, part in studies_by_group(table, study).items()},
+    )
     if path:
         check_writable(path, request.inputs)
         wb.save_study(study, path)

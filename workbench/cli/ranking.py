@@ -16,8 +16,8 @@ PANEL = "Rank and analyse"
 @with_request(*RANKING, writing)
 def rank(request: Request) -> None:
     """Rank the objects of a table by several methods, and show their consensus."""
+    from workbench.analyses.ranking.view import ranking_view
     from workbench.export.files import comparison_bytes
-    from workbench.views.ranking import ranking_view
 
     result = request.compare()
     if request.kind == "table":
@@ -30,7 +30,7 @@ def rank(request: Request) -> None:
 @with_request(*RANKING, writing)
 def relevance(request: Request) -> None:
     """Show which criteria drive each ranking."""
-    from workbench.views.relevance import relevance_views
+    from workbench.analyses.relevance.view import relevance_views
 
     request.show_for_each_group(request.compare(), relevance_views)
 
@@ -40,11 +40,12 @@ def relevance(request: Request) -> None:
 def pareto(
     request: Request,
     focus: Annotated[
-        str | None, option("Pareto", "OBJECT", "Show who dominates it, and whom it dominates.", "--object")
+        str | None,
+        option("Pareto", "OBJECT", "Show who dominates it, and whom it dominates.", "--object"),
     ] = None,
 ) -> None:
     """Show the Pareto layers, and who dominates whom."""
-    from workbench.views.pareto import pareto_view
+    from workbench.analyses.pareto.view import pareto_view
 
     result = request.compare()
     label = None if focus is None else result.label(focus)
@@ -55,11 +56,13 @@ def pareto(
 @with_request(*RANKING, writing)
 def details(request: Request) -> None:
     """Show each method's formula and details, such as PCA weights or DRAPE's thresholds."""
-    from workbench.views.methods import details_view
+    from workbench.analyses.methods.view import details_view
 
     def views(group: wb.Comparison) -> list:  # type: ignore[type-arg]
         return [
-            details_view(group, key) for key, each in group.rankings.items() if each.details or each.kind == "method"
+            details_view(group, key)
+            for key, each in group.rankings.items()
+            if each.details or each.kind == "method"
         ]
 
     request.show_for_each_group(request.compare(), views)

@@ -15,12 +15,12 @@ import workbench as wb
 from workbench.cli import options, terminal
 from workbench.cli.options import option
 from workbench.cli.weighting_options import weighting
-from workbench.core.errors import PluginError, WorkbenchError
-from workbench.core.files import check_writable, write_whole
+from workbench.files import check_writable, write_whole
+from workbench.messages.errors import PluginError, WorkbenchError
 
 if TYPE_CHECKING:
     from workbench.core.comparison import Comparison
-    from workbench.core.study import Study
+    from workbench.study.study import Study
     from workbench.tables.table import Table
     from workbench.views.blocks import View
 
@@ -39,13 +39,17 @@ class Request:
     format: str | None = None
     top: int | None = None
     chart: str | None = None
-    also_read: list[Path] = field(default_factory=list)  # further input files, which no output may replace
+    also_read: list[Path] = field(
+        default_factory=list
+    )  # further input files, which no output may replace
     notes: list[str] = field(default_factory=list)
     failed: bool = False
 
     @cached_property
     def study(self) -> "Study":
-        """The study file or the example's study, with the table and the reading options of this command."""
+        """The study file or the example's study, with the table and the reading options of this
+        command.
+        """
         from workbench.pipeline.sources import name_source
 
         study = name_source(self.file, wb.load_study(self.study_file) if self.study_file else None)
@@ -73,7 +77,9 @@ class Request:
         return ["/dev/stdin" if table == "-" else table, *self.plugins, *self.also_read]
 
     def compare(self, table: "Table | None" = None, **more: Any) -> "Comparison":
-        """Run the comparison with a command's own `more` options, tell its notes, and save its study if asked."""
+        """Run the comparison with a command's own `more` options, tell its notes, and save its
+        study if asked.
+        """
         if self.output:
             check_writable(self.output, [*self.inputs, self.study_file])
         with redirect_stdout(sys.stderr):  # what a plugin prints is no part of the result
@@ -87,7 +93,12 @@ class Request:
 
     def given_options(self, more: dict[str, Any]) -> dict[str, Any]:
         """The options for `compare`. Plugins' methods join the others unless methods are named."""
-        given = {name: value for each in (self.options, more) for name, value in each.items() if value is not None}
+        given = {
+            name: value
+            for each in (self.options, more)
+            for name, value in each.items()
+            if value is not None
+        }
         if (keys := self.load_plugins()) and "methods" not in given:
             given["methods"] = [*(self.study.methods.run or ["default"]), *keys]
         return given
@@ -119,17 +130,25 @@ class Request:
         else:
             terminal.show(views, self.top)
 
-    def show_for_each_group(self, result: "Comparison", make: Callable[["Comparison"], Sequence["View"]]) -> None:
-        from workbench.views.report import titled
+    def show_for_each_group(
+        self, result: "Comparison", make: Callable[["Comparison"], Sequence["View"]]
+    ) -> None:
+        from workbench.analyses.report.sections import titled
 
-        grouped = [view for name, group in result.groups.items() for view in titled(name, list(make(group)))]
+        grouped = [
+            view
+            for name, group in result.groups.items()
+            for view in titled(name, list(make(group)))
+        ]
         self.show(grouped or make(result))
 
     def write(self, content: bytes, kind: str | None = None) -> None:
         from workbench.export.files import for_a_file
 
         if self.output:
-            write_whole(self.output, for_a_file(content, kind or self.kind), [*self.inputs, self.study_file])
+            write_whole(
+                self.output, for_a_file(content, kind or self.kind), [*self.inputs, self.study_file]
+            )
             terminal.tell(str(self.output), "Saved", "green")
         elif sys.stdout.isatty():
             sys.stdout.write(terminal.printable(content.decode()))
@@ -139,31 +158,56 @@ class Request:
 
 def source(
     file: Annotated[
-        str | None, typer.Argument(help="A table's file, an example's name, or - for standard input.")
+        str | None,
+        typer.Argument(help="A table's file, an example's name, or - for standard input."),
     ] = None,
-    study: Annotated[Path | None, option("Study", "FILE", "Take the settings from a study file.")] = None,
+    study: Annotated[
+        Path | None, option("Study", "FILE", "Take the settings from a study file.")
+    ] = None,
 ) -> dict[str, Any]:
     return {"file": file, "study_file": study}
 
 
 def running(
-    save_study: Annotated[Path | None, option("Study", "FILE", "Save every setting, to replay with --study.")] = None,
-    plugin: Annotated[list[Path] | None, option("Methods", "PATH", "Load methods from a Python file.")] = None,
-    threads: Annotated[int | None, option("Running", "N", "How many threads to use (all cores).")] = None,
-    scheduler: Annotated[str | None, option("Running", "ADDRESS", "Run on this Dask scheduler.")] = None,
+    save_study: Annotated[
+        Path | None, option("Study", "FILE", "Save every setting, to replay with --study.")
+    ] = None,
+    plugin: Annotated[
+        list[Path] | None, option("Methods", "PATH", "Load methods from a Python file.")
+    ] = None,
+    threads: Annotated[
+        int | None, option("Running", "N", "How many threads to use (all cores).")
+    ] = None,
+    scheduler: Annotated[
+        str | None, option("Running", "ADDRESS", "Run on this Dask scheduler.")
+    ] = None,
 ) -> dict[str, Any]:
     if threads is not None and threads < 1:
         raise WorkbenchError(f"--threads must be 1 or more, not {threads}.")
-    return {"save_study": save_study, "plugins": plugin or (), "threads": threads, "scheduler": scheduler}
+    return {
+        "save_study": save_study,
+        "plugins": plugin or (),
+        "threads": threads,
+        "scheduler": scheduler,
+    }
 
 
 def writing(
     output: Annotated[
-        Path | None, option("Output", "FILE", "Save as .csv, .json, .xlsx, .html, .png or .svg.", "--output", "-o")
+        Path | None,
+        option(
+            "Output", "FILE", "Save as .csv, .json, .xlsx, .html, .png or .svg.", "--output", "-o"
+        ),
     ] = None,
-    format: Annotated[Literal["table", "csv", "json"] | None, option("Output", None, "What to print (table).")] = None,
-    top: Annotated[int | None, option("Output", "N", "Rows to print of a terminal table; 0 is all.")] = None,
-    chart: Annotated[str | None, option("Output", "TITLE", "For .png and .svg: a word of the chart's title.")] = None,
+    format: Annotated[
+        Literal["table", "csv", "json"] | None, option("Output", None, "What to print (table).")
+    ] = None,
+    top: Annotated[
+        int | None, option("Output", "N", "Rows to print of a terminal table; 0 is all.")
+    ] = None,
+    chart: Annotated[
+        str | None, option("Output", "TITLE", "For .png and .svg: a word of the chart's title.")
+    ] = None,
 ) -> dict[str, Any]:
     if top is not None and top < 0:
         raise WorkbenchError(f"--top must be 0 or more, not {top}.")
@@ -177,7 +221,9 @@ RANKING: tuple[Group, ...] = (source, *_STUDY_GROUPS, options.reading, running)
 
 
 def with_request(*groups: Group) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give `command(request, own options...)` the options of `groups`, gathered into its `request`."""
+    """Give `command(request, own options...)` the options of `groups`, gathered into its
+    `request`.
+    """
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         shared = {group: inspect.signature(group).parameters for group in groups}
@@ -193,7 +239,9 @@ def with_request(*groups: Group) -> Callable[[Callable[..., None]], Callable[...
 
         own = list(inspect.signature(command).parameters.values())[1:]
         first, *others = (list(names.values()) for names in shared.values())
-        merged = [each.replace(kind=each.KEYWORD_ONLY) for part in (first, own, *others) for each in part]
+        merged = [
+            each.replace(kind=each.KEYWORD_ONLY) for part in (first, own, *others) for each in part
+        ]
         run.__signature__ = inspect.Signature(merged)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in merged}
         return run
@@ -205,8 +253,13 @@ def _run(command: Callable[..., None], request: Request, own: dict[str, Any]) ->
     if request.output and request.kind:
         check_writable(request.output)
         if request.save_study and request.save_study.resolve() == request.output.resolve():
-            raise WorkbenchError(f"{request.output} cannot hold both the result and the study. Choose two names.")
-    with terminal.progress_reporter() as report, wb.running(request.threads, request.scheduler, report):
+            raise WorkbenchError(
+                f"{request.output} cannot hold both the result and the study. Choose two names."
+            )
+    with (
+        terminal.progress_reporter() as report,
+        wb.running(request.threads, request.scheduler, report),
+    ):
         command(request, **own)
     if request.failed:
         raise typer.Exit(1)

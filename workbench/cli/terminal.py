@@ -25,7 +25,9 @@ def printable(text: str) -> str:
 
 
 def tell(message: str, label: str = "Note", style: str = "yellow") -> None:
-    Console(stderr=True).print(Text.assemble((f"{label}: ", style), printable(message)), soft_wrap=True)
+    Console(stderr=True).print(
+        Text.assemble((f"{label}: ", style), printable(message)), soft_wrap=True
+    )
 
 
 def show(views: Sequence["View"], top: int | None = None, console: Console | None = None) -> None:
@@ -41,7 +43,11 @@ def show(views: Sequence["View"], top: int | None = None, console: Console | Non
                 _show_grid(console, block, top)
             elif isinstance(block, blocks.Text):
                 style = {"aside": "dim", "warning": "yellow", "heading": "bold"}.get(block.kind, "")
-                spaced = "\n" * (block.kind in ("heading", "formula")) + block.text + "\n" * (block.kind == "formula")
+                spaced = (
+                    "\n" * (block.kind in ("heading", "formula"))
+                    + block.text
+                    + "\n" * (block.kind == "formula")
+                )
                 console.print(Text(printable(spaced), style), soft_wrap=True)
 
 
@@ -53,14 +59,20 @@ def as_text(views: Sequence["View"], top: int | None) -> str:
 
 def _show_grid(console: Console, grid: "Grid", top: int | None) -> None:
     rows = len(grid.frame)
-    shown = (rows if rows <= WHOLE_UP_TO else OTHERWISE_FIRST) if top is None else min(top or rows, rows)
+    shown = (
+        (rows if rows <= WHOLE_UP_TO else OTHERWISE_FIRST)
+        if top is None
+        else min(top or rows, rows)
+    )
     cells = grid.as_text(shown).map(printable)
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=0, show_edge=False)
     needed = 0
     for name, kind in grid.flat.dtypes.items():
         numeric = kind.kind in "iuf"
         words = [*name.split(), *(word for cell in cells[name] for word in cell.split())]
-        least = max(min(max(map(len, words), default=1), 24), min(max(map(len, cells[name]), default=1), 20))
+        least = max(
+            min(max(map(len, words), default=1), 24), min(max(map(len, cells[name]), default=1), 20)
+        )
         table.add_column(
             Text(printable(name)),
             justify="right" if numeric else "left",
@@ -91,7 +103,9 @@ class _Announcer(logging.Handler):
 
 @contextmanager
 def progress_reporter() -> Iterator[Callable[[str, int, int], None]]:
-    """Report work that lasts over a second on stderr: a bar in a terminal, else a line now and then."""
+    """Report work that lasts over a second on stderr: a bar in a terminal, else a line now and
+    then.
+    """
     from rich.progress import Progress
 
     console, logger, announcer = Console(stderr=True), logging.getLogger("workbench"), _Announcer()

@@ -1,1 +1,1 @@
-"""The types that every other layer shares: errors, Study, Problem, the registry and results."""
+"""What a comparison is made of: the Problem, the registry of methods, and the results."""

@@ -9,12 +9,13 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from workbench.arrays import Floats, Integers
 from workbench.core.details import Details
-from workbench.core.errors import StudyError, unknown
-from workbench.core.problem import Floats, Integers, Problem, read_only
-from workbench.core.study import Study
-from workbench.core.wording import count, listing
+from workbench.core.problem import Problem, read_only
 from workbench.kernels.ranks import rank_scores
+from workbench.messages.errors import StudyError, unknown
+from workbench.messages.wording import count, listing
+from workbench.study.study import Study
 from workbench.tables.table import Table, locate
 
 CONSENSUS = "consensus"
@@ -23,7 +24,10 @@ Kind = Literal["method", "consensus", "reference", "expert", "scorecard"]
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """One ranking of `problem.objects`. Rank 1 is best; the arrays hold NaN for objects that it leaves out."""
+    """One ranking of `problem.objects`.
+
+    Rank 1 is best; the arrays hold NaN for objects that it leaves out.
+    """
 
     key: str
     kind: Kind
@@ -35,10 +39,14 @@ class Ranking:
     votes: bool = False
 
     @classmethod
-    def of(cls, key: str, kind: Kind, title: str, scores: Floats, details: Details | None = None) -> "Ranking":
+    def of(
+        cls, key: str, kind: Kind, title: str, scores: Floats, details: Details | None = None
+    ) -> "Ranking":
         """A reference's scores are data, not sums that were rounded, so only equal ones tie."""
         ranks, midranks = rank_scores(scores, 0.0) if kind == "reference" else rank_scores(scores)
-        return cls(key, kind, title, read_only(scores), read_only(ranks), read_only(midranks), details)
+        return cls(
+            key, kind, title, read_only(scores), read_only(ranks), read_only(midranks), details
+        )
 
     @cached_property
     def ties_all(self) -> bool:
@@ -92,33 +100,48 @@ class Comparison:
     @cached_property
     def scores(self) -> pd.DataFrame:
         """Objects by rankings. Higher is better; NaN where an object is unranked."""
-        return pd.DataFrame({key: self._column(key, "scores") for key in self.keys}, index=self.objects)
+        return pd.DataFrame(
+            {key: self._column(key, "scores") for key in self.keys}, index=self.objects
+        )
 
     @cached_property
     def ranks(self) -> pd.DataFrame:
-        """Objects by rankings. 1 is best, ties share the best rank; missing where an object is unranked."""
+        """Objects by rankings. 1 is best, ties share the best rank; missing where an object is
+        unranked.
+        """
         ranks = {key: whole_numbers(self._column(key, "ranks")) for key in self.keys}
         return pd.DataFrame(ranks, index=self.objects, copy=False)
 
     @cached_property
     def consensus(self) -> pd.DataFrame:
         rank = whole_numbers(self._column(CONSENSUS, "ranks"))
-        return pd.DataFrame({"score": self._column(CONSENSUS, "scores"), "rank": rank}, index=self.objects)
+        return pd.DataFrame(
+            {"score": self._column(CONSENSUS, "scores"), "rank": rank}, index=self.objects
+        )
 
     @cached_property
     def spread(self) -> pd.DataFrame:
-        """Each object's best and worst rank among the voters. One that ties all objects says nothing here."""
+        """Each object's best and worst rank among the voters.
+
+        One that ties all objects says nothing here.
+        """
         best, worst = np.full((2, len(self.kept)), np.nan)
         for part in self.parts:
-            telling = [each.ranks for each in part.rankings.values() if each.votes and not each.ties_all]
+            telling = [
+                each.ranks for each in part.rankings.values() if each.votes and not each.ties_all
+            ]
             ranks = np.array(telling or [part.consensus.ranks])
             places = np.searchsorted(self.kept, part.rows)
             best[places], worst[places] = ranks.min(axis=0), ranks.max(axis=0)
-        return pd.DataFrame({"best": whole_numbers(best), "worst": whole_numbers(worst)}, index=self.objects)
+        return pd.DataFrame(
+            {"best": whole_numbers(best), "worst": whole_numbers(worst)}, index=self.objects
+        )
 
     @property
     def details(self) -> dict[str, Details]:
-        return {key: each.details for key, each in self.rankings.items() if each.details is not None}
+        return {
+            key: each.details for key, each in self.rankings.items() if each.details is not None
+        }
 
     @property
     def voters(self) -> list[str]:
@@ -168,8 +191,8 @@ class Comparison:
     def _only_part(self) -> Part:
         if self.groups:
             raise StudyError(
-                f"The objects were ranked within each '{self.study.objects.by}', so this needs one group: "
-                f"choose from result.groups, which has {listing(self.groups)}."
+                f"The objects were ranked within each '{self.study.objects.by}', so this needs one"
+                f" group: choose from result.groups, which has {listing(self.groups)}."
             )
         return self.parts[0]
 
@@ -204,4 +227,6 @@ class Comparison:
 def whole_numbers(values: Floats) -> pd.arrays.IntegerArray:
     """Floats as nullable integers, NaN as missing."""
     missing = np.isnan(values)
-    return pd.arrays.IntegerArray((np.where(missing, 0, values) if missing.any() else values).astype(int), missing)
+    return pd.arrays.IntegerArray(
+        (np.where(missing, 0, values) if missing.any() else values).astype(int), missing
+    )

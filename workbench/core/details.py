@@ -31,7 +31,9 @@ class Detail(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Details:
-    """The base of a method's details: a frozen dataclass whose fields are declared with `detail`."""
+    """The base of a method's details: a frozen dataclass whose fields are declared with
+    `detail`.
+    """
 
     def __iter__(self) -> Iterator[Detail]:
         for each in fields(self):
@@ -41,7 +43,9 @@ class Details:
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    """Scores (higher is better), with the method's details and anything that the user should be told."""
+    """Scores (higher is better), with the method's details and anything that the user should be
+    told.
+    """
 
     scores: ArrayLike
     details: Details | None = None

@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from workbench.arrays import Floats
 from workbench.core.details import Scored
-from workbench.core.errors import PluginError, StudyError, unknown
 from workbench.core.parameters import Parameter, describe, parameter_model
-from workbench.core.problem import Floats, Problem
-from workbench.core.sections.base import Section
+from workbench.core.problem import Problem
+from workbench.messages.errors import PluginError, StudyError, unknown
+from workbench.study.base import Section
 
 Hook = TypeVar("Hook", bound=Callable[..., Any])
 Quadratic = bool | float | Callable[[Problem, Mapping[str, Any]], float]
@@ -41,12 +42,16 @@ class Method:
         return self.function(problem, **params)
 
     def batch(self, hook: Hook) -> Hook:
-        """Decorate `hook(problem, weights, **params)`: k weight vectors (rows summing to 1) to k x n scores."""
+        """Decorate `hook(problem, weights, **params)`: k weight vectors (rows summing to 1) to k x
+        n scores.
+        """
         self.batch_hook = hook
         return hook
 
     def contributions(self, hook: Hook) -> Hook:
-        """Decorate `hook(problem, **params)`: n x p terms whose rows sum to the scores, up to a constant."""
+        """Decorate `hook(problem, **params)`: n x p terms whose rows sum to the scores, up to a
+        constant.
+        """
         self.contributions_hook = hook
         return hook
 
@@ -80,7 +85,9 @@ class Method:
                 raise StudyError(unknown(f"'{self.key}' parameter", name, self._model.model_fields))
         given = dict(params)
         for each in self.parameters if given else ():
-            if each.kind == "array" and isinstance(typed := given.get(each.name), str | float | int):
+            if each.kind == "array" and isinstance(
+                typed := given.get(each.name), str | float | int
+            ):
                 given[each.name] = str(typed).strip("[]").replace(",", " ").split()
         return dict(self._model.parse(given, f"Method '{self.key}'"))
 
@@ -94,8 +101,13 @@ class Method:
         answer = self.function(problem, **params)
         scored = answer if isinstance(answer, Scored) else Scored(answer)
         scores: Any = scored.scores
-        labelled = isinstance(scores, pd.Series) and not scores.index.equals(pd.RangeIndex(problem.n))
-        return self._checked(scores.reindex(problem.objects) if labelled else scores, (problem.n,)), scored
+        labelled = isinstance(scores, pd.Series) and not scores.index.equals(
+            pd.RangeIndex(problem.n)
+        )
+        return (
+            self._checked(scores.reindex(problem.objects) if labelled else scores, (problem.n,)),
+            scored,
+        )
 
     def score_batch(self, problem: Problem, weights: Floats, params: Mapping[str, Any]) -> Floats:
         """Scores under each row of positive `weights`, through the hook where there is one."""

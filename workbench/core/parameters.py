@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, TypeVar, get_type_hints
 
 from pydantic import Field, create_model
 
-from workbench.core.sections.base import Section
+from workbench.study.base import Section
 
 T = TypeVar("T")
 # One value for all criteria, or values by name: see Problem.per_criterion.
@@ -24,7 +24,8 @@ def Param(
     le: float | None = None,
     lt: float | None = None,
 ) -> Any:
-    """Describe a parameter and its range: `alpha: Annotated[float, wb.Param("Damping", ge=0)] = 0.1`.
+    """Describe a parameter and its range: `alpha: Annotated[float, wb.Param("Damping", ge=0)] =
+    0.1`.
 
     For a per-criterion or list parameter, put the range on the inner type:
     `Annotated[wb.PerCriterion[Annotated[float, wb.Param("", ge=0)]], wb.Param("Threshold")]`.
@@ -45,15 +46,26 @@ class Parameter:
     @property
     def allowed(self) -> str:
         """The allowed values, in words."""
-        kinds = {"integer": "whole number", "boolean": "true or false", "array": "list", "string": "text"}
-        values = ", ".join(map(str, self.choices)) or f"{kinds.get(self.kind, self.kind)} {self.limits}".strip()
+        kinds = {
+            "integer": "whole number",
+            "boolean": "true or false",
+            "array": "list",
+            "string": "text",
+        }
+        values = (
+            ", ".join(map(str, self.choices))
+            or f"{kinds.get(self.kind, self.kind)} {self.limits}".strip()
+        )
         return values + ("; for all criteria or for each" if self.per_criterion else "")
 
 
 def parameter_model(function: Callable[..., Any]) -> type[Section]:
     hints = get_type_hints(function, include_extras=True)
     fields: dict[str, Any] = {
-        name: (hints.get(name, type(each.default)), ... if each.default is each.empty else each.default)
+        name: (
+            hints.get(name, type(each.default)),
+            ... if each.default is each.empty else each.default,
+        )
         for name, each in inspect.signature(function).parameters.items()
         if each.kind is each.KEYWORD_ONLY
     }
@@ -61,7 +73,10 @@ def parameter_model(function: Callable[..., Any]) -> type[Section]:
 
 
 def describe(model: type[Section]) -> tuple[Parameter, ...]:
-    return tuple(_parameter(name, schema) for name, schema in model.model_json_schema().get("properties", {}).items())
+    return tuple(
+        _parameter(name, schema)
+        for name, schema in model.model_json_schema().get("properties", {}).items()
+    )
 
 
 def _parameter(name: str, schema: Mapping[str, Any]) -> Parameter:

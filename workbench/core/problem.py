@@ -10,14 +10,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from workbench.core.errors import StudyError, unknown
-from workbench.core.sections.criteria import Criterion, Group
+from workbench.arrays import Floats
+from workbench.messages.errors import StudyError, unknown
+from workbench.study.criteria import Criterion, Group
 
 if TYPE_CHECKING:
     from workbench.kernels.codes import Coded
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
 T = TypeVar("T")
 
 
@@ -81,11 +80,16 @@ class Problem:
     @cached_property
     def oriented(self) -> Floats:
         """Values times directions: more is better everywhere."""
-        return self.values if (self.directions > 0).all() else read_only(self.values * self.directions)
+        return (
+            self.values if (self.directions > 0).all() else read_only(self.values * self.directions)
+        )
 
     @cached_property
     def span(self) -> Floats:
-        """`best - worst`, negative for a cost. Infinite for a constant criterion, which so scales to 0."""
+        """`best - worst`, negative for a cost.
+
+        Infinite for a constant criterion, which so scales to 0.
+        """
         return read_only(np.where(self.best == self.worst, np.inf, self.best - self.worst))
 
     @cached_property
@@ -134,11 +138,17 @@ class Problem:
         return varied
 
     def per_criterion(self, parameter: T | Mapping[str, T] | None, default: Any) -> list[Any]:
-        """Spread a `PerCriterion` parameter over the criteria. `default` is one value, or an array of p."""
+        """Spread a `PerCriterion` parameter over the criteria.
+
+        `default` is one value, or an array of p.
+        """
         defaults = list(default) if isinstance(default, np.ndarray | list) else [default] * self.p
         if not isinstance(parameter, Mapping):
             return defaults if parameter is None else [parameter] * self.p
-        return [parameter.get(name, fallback) for name, fallback in zip(self.criteria, defaults, strict=True)]
+        return [
+            parameter.get(name, fallback)
+            for name, fallback in zip(self.criteria, defaults, strict=True)
+        ]
 
     def position(self, criterion: str) -> int:
         if criterion not in self.criteria:

@@ -9,9 +9,9 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from workbench.core.errors import PluginError, StudyError, unknown
-from workbench.core.files import bundled_folder
 from workbench.core.method import Method, Quadratic
+from workbench.files import bundled_folder
+from workbench.messages.errors import PluginError, StudyError, unknown
 
 CORE_METHODS = ("pca", "drape", "uti", "sar", "dom", "pareto")
 RESERVED_KEYS = {"consensus", "all", "default", "expert", "scorecard"}
@@ -35,20 +35,38 @@ def method(
     suits: str = "",
     references: Sequence[str] = (),
 ) -> Callable[[Callable[..., Any]], Method]:
-    """Register `function(problem, *, parameters...)`, which returns one score an object, higher is better.
+    """Register `function(problem, *, parameters...)`, which returns one score an object, higher is
+    better.
 
-    `quadratic` says that it compares every pair: True, or the seconds that a billion pairs take, or a
-    function of the problem and the parameters that gives those seconds. `suits` says when to choose it.
+    `quadratic` says that it compares every pair: True, or the seconds that a billion pairs take, or
+    a function of the problem and the parameters that gives those seconds. `suits` says when to
+    choose it.
     """
-    if not isinstance(key, str) or not re.fullmatch(r"[a-z][a-z0-9_-]*", key) or key in RESERVED_KEYS:
-        raise PluginError(f"{key!r} cannot be a method's key. Use an unreserved word in lower case.")
+    if (
+        not isinstance(key, str)
+        or not re.fullmatch(r"[a-z][a-z0-9_-]*", key)
+        or key in RESERVED_KEYS
+    ):
+        raise PluginError(
+            f"{key!r} cannot be a method's key. Use an unreserved word in lower case."
+        )
 
     def register(function: Callable[..., Any]) -> Method:
         _discover()
         if key in _methods and _methods[key].function.__module__ != function.__module__:
-            raise PluginError(f"The key '{key}' is taken by '{_methods[key].title}'. Choose another.")
-        flags = (ordinal_safe, uses_weights, uses_row_weights, uses_goalposts, uses_geometric_groups)
-        _methods[key] = Method(key, title or key, function, *flags, quadratic, suits, tuple(references))
+            raise PluginError(
+                f"The key '{key}' is taken by '{_methods[key].title}'. Choose another."
+            )
+        flags = (
+            ordinal_safe,
+            uses_weights,
+            uses_row_weights,
+            uses_goalposts,
+            uses_geometric_groups,
+        )
+        _methods[key] = Method(
+            key, title or key, function, *flags, quadratic, suits, tuple(references)
+        )
         return _methods[key]
 
     return register
@@ -74,7 +92,9 @@ def plugin_failures() -> dict[str, str]:
 
 
 def load_plugin(path: str | Path) -> list[str]:
-    """Run a Python file, or each one in a folder, and return the keys of the methods that it registers."""
+    """Run a Python file, or each one in a folder, and return the keys of the methods that it
+    registers.
+    """
     path = Path(path)
     if not path.exists():
         raise StudyError(f"There is no plugin file {path}.")
@@ -83,7 +103,9 @@ def load_plugin(path: str | Path) -> list[str]:
         _run_file(file, f"plugin:{file.resolve().with_suffix('').as_posix().replace('.', '_')}")
     if keys := [key for key, each in _methods.items() if each is not before.get(key)]:
         return keys
-    raise PluginError(f"The plugin {path} registers no method. Decorate a function with @wb.method.")
+    raise PluginError(
+        f"The plugin {path} registers no method. Decorate a function with @wb.method."
+    )
 
 
 def _run_file(file: Path, module_name: str) -> None:
@@ -94,7 +116,9 @@ def _run_file(file: Path, module_name: str) -> None:
     try:
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
-        raise PluginError(f"The plugin {file} failed to load: {type(error).__name__}: {error}") from error
+        raise PluginError(
+            f"The plugin {file} failed to load: {type(error).__name__}: {error}"
+        ) from error
 
 
 def _discover() -> None:

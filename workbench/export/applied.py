@@ -2,18 +2,20 @@
 
 import pandas as pd
 
-from workbench.analysis.model import Applied
+from workbench.analyses.model.fixed import Applied
+from workbench.analyses.model.view import applied_view
 from workbench.export.files import views_bytes
 from workbench.export.ranks import beside_source, source_columns
 from workbench.export.text import csv_bytes, json_bytes
-from workbench.views.model import applied_view
 
 
 def applied_bytes(applied: Applied, kind: str, chart: str | None = None) -> bytes:
     """CSV and JSON keep the input order."""
     if kind == "csv":
         scores = pd.concat([applied.scores, applied.ranks], axis=1)
-        return csv_bytes(beside_source([scores], applied.filled, applied.unranked, applied.table, applied.kept))
+        return csv_bytes(
+            beside_source([scores], applied.filled, applied.unranked, applied.table, applied.kept)
+        )
     if kind != "json":
         return views_bytes([applied_view(applied)], kind, applied.notes, chart)
     drift = applied.drift and vars(applied.drift) | {"weights": applied.drift.weights.reset_index()}

@@ -5,33 +5,43 @@ from pathlib import Path
 
 import pandas as pd
 
+from workbench.analyses.report.sections import report_views
+from workbench.analyses.robustness.parts import Done
 from workbench.core.comparison import Comparison
-from workbench.core.errors import WorkbenchError, unknown
-from workbench.core.files import write_whole
 from workbench.export.pictures import png_bytes, svg_bytes
 from workbench.export.ranks import ranks_json, ranks_table
 from workbench.export.report import report_bytes
 from workbench.export.text import csv_bytes, json_bytes, views_json
 from workbench.export.workbook import checked_cells, workbook_bytes
+from workbench.files import write_whole
+from workbench.messages.errors import WorkbenchError, unknown
 from workbench.views.blocks import Grid, Text, View
-from workbench.views.report import report_views
-from workbench.views.robustness import Done
 
 FORMATS = ("csv", "json", "xlsx", "html", "png", "svg")
 
 
 def format_of(path: str | Path) -> str:
     if (ending := Path(path).suffix.lower().lstrip(".")) not in FORMATS:
-        raise WorkbenchError(f"The ending of {path} must say what to write: .{', .'.join(FORMATS)}.")
+        raise WorkbenchError(
+            f"The ending of {path} must say what to write: .{', .'.join(FORMATS)}."
+        )
     return ending
 
 
 def save(result: Comparison, path: str | Path, *, chart: str | None = None) -> None:
-    """Save a comparison as .csv, .json, .xlsx or an .html report, or one `chart` of it as .png or .svg."""
+    """Save a comparison as .csv, .json, .xlsx or an .html report, or one `chart` of it as .png or
+    .svg.
+    """
     if not isinstance(result, Comparison):
-        raise WorkbenchError("Only a comparison can be saved. Put an analysis in its study to have it in the report.")
+        raise WorkbenchError(
+            "Only a comparison can be saved. Put an analysis in its study to have it in the report."
+        )
     kind = format_of(path)
-    write_whole(path, for_a_file(comparison_bytes(result, kind, chart), kind), inputs=[result.study.input.path])
+    write_whole(
+        path,
+        for_a_file(comparison_bytes(result, kind, chart), kind),
+        inputs=[result.study.input.path],
+    )
 
 
 def for_a_file(content: bytes, kind: str) -> bytes:
@@ -67,8 +77,12 @@ def _rank_sheets(result: Comparison) -> list[View]:
     return [View(title, "", [Grid(title, frame)]) for title, frame in sheets.items()]
 
 
-def views_bytes(views: Sequence[View], kind: str, notes: Sequence[str] = (), chart: str | None = None) -> bytes:
-    """CSV holds the first table, and a picture the first chart or the one whose title contains `chart`."""
+def views_bytes(
+    views: Sequence[View], kind: str, notes: Sequence[str] = (), chart: str | None = None
+) -> bytes:
+    """CSV holds the first table, and a picture the first chart or the one whose title contains
+    `chart`.
+    """
     if kind == "json":
         return json_bytes(views_json(views, notes))
     if kind == "csv":
@@ -81,12 +95,16 @@ def views_bytes(views: Sequence[View], kind: str, notes: Sequence[str] = (), cha
         if (chart or "").casefold() in each.title.casefold():
             return png_bytes(each) if kind == "png" else svg_bytes(each)
     raise WorkbenchError(
-        unknown("chart", chart, [each.title for each in charts]) if charts else "There is no chart to draw."
+        unknown("chart", chart, [each.title for each in charts])
+        if charts
+        else "There is no chart to draw."
     )
 
 
 def _first_table(views: Sequence[View]) -> pd.DataFrame:
-    """The first table, with those of the same title below it: one for each group, if there are groups."""
+    """The first table, with those of the same title below it: one for each group, if there are
+    groups.
+    """
     grids = [(view, grid) for view in views for grid in view.grids]
     if not grids:
         raise WorkbenchError(f"There is no table to write. {views[0].finding}")

@@ -4,11 +4,24 @@ from typing import Any
 
 from workbench.views.blocks import Chart
 
-_AXIS = {"labelFontSize": 11, "titleFontSize": 11, "titleFontWeight": "normal", "labelColor": "#3a414c"}
+_AXIS = {
+    "labelFontSize": 11,
+    "titleFontSize": 11,
+    "titleFontWeight": "normal",
+    "labelColor": "#3a414c",
+}
 _PRINT_STYLE = {
     "font": "Helvetica, Arial, Liberation Sans, sans-serif",
     "view": {"stroke": None},
-    "axis": _AXIS | {"titleColor": "#3a414c", "gridColor": "#e9ecf0", "domainColor": "#c5cbd3", "tickColor": "#c5cbd3"},
+    "axis": (
+        _AXIS
+        | {
+            "titleColor": "#3a414c",
+            "gridColor": "#e9ecf0",
+            "domainColor": "#c5cbd3",
+            "tickColor": "#c5cbd3",
+        }
+    ),
     "title": {"anchor": "start", "fontSize": 14, "offset": 12},
 }
 

@@ -4,23 +4,34 @@ from typing import Any
 
 import pandas as pd
 
+from workbench.analyses.ranking.view import filled_criteria
+from workbench.arrays import Integers
 from workbench.core.comparison import Comparison
-from workbench.core.problem import Integers
 from workbench.tables.table import Table
 from workbench.views.blocks import distinct
-from workbench.views.ranking import filled_criteria
 
 
 def source_columns(table: Table, rows: Integers) -> pd.DataFrame:
-    """The table's own columns, so that results join back to it. Names are included unless they are the labels."""
+    """The table's own columns, so that results join back to it.
+
+    Names are included unless they are the labels.
+    """
     names, labels = table.names, table.frame.index.astype("str")
-    are_labels = len(names.columns) == 1 and names.iloc[:, 0].astype("str").array.equals(labels.array)
+    are_labels = len(names.columns) == 1 and names.iloc[:, 0].astype("str").array.equals(
+        labels.array
+    )
     wanted = [*(() if are_labels else names), *table.frame]
-    return pd.DataFrame({name: table.as_written(name) for name in wanted}, table.frame.index, copy=False).iloc[rows]
+    return pd.DataFrame(
+        {name: table.as_written(name) for name in wanted}, table.frame.index, copy=False
+    ).iloc[rows]
 
 
 def beside_source(
-    pieces: list[pd.DataFrame], filled: pd.DataFrame, unranked: pd.Series, table: Table, rows: Integers
+    pieces: list[pd.DataFrame],
+    filled: pd.DataFrame,
+    unranked: pd.Series,
+    table: Table,
+    rows: Integers,
 ) -> pd.DataFrame:
     """The labels of `rows`, the `pieces`, any remarks, and the table's own columns."""
     objects = table.frame.index[rows]

@@ -8,9 +8,18 @@ from workbench.tables.table import Table
 
 def table_csv(table: Table) -> bytes:
     """Reading it again gives the same names, cells, directions and weights."""
-    frame = pd.DataFrame({name: table.as_written(name).array for name in (*table.names, *table.frame)})
-    marks = {title: row for title, row in (("Factor", table.directions), ("Weight", table.weights)) if row}
+    frame = pd.DataFrame(
+        {name: table.as_written(name).array for name in (*table.names, *table.frame)}
+    )
+    marks = {
+        title: row
+        for title, row in (("Factor", table.directions), ("Weight", table.weights))
+        if row
+    }
     if marks and len(table.names.columns):
-        top = pd.DataFrame([{frame.columns[0]: title, **row} for title, row in marks.items()], columns=frame.columns)
+        top = pd.DataFrame(
+            [{frame.columns[0]: title, **row} for title, row in marks.items()],
+            columns=frame.columns,
+        )
         frame = pd.concat([top.astype(object), frame.astype(object)], ignore_index=True)
     return csv_bytes(frame)

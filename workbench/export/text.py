@@ -22,8 +22,13 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     import pyarrow as pa
 
-    columns = [cells if pd.api.types.is_numeric_dtype(cells) else _inert(cells) for _, cells in frame.items()]
-    table = pa.table([pa.array(_dense(cells)) for cells in columns], names=list(_inert(pd.Series(frame.columns))))
+    columns = [
+        cells if pd.api.types.is_numeric_dtype(cells) else _inert(cells)
+        for _, cells in frame.items()
+    ]
+    table = pa.table(
+        [pa.array(_dense(cells)) for cells in columns], names=list(_inert(pd.Series(frame.columns)))
+    )
     step = max(1, CELLS_AT_ONCE // max(1, len(columns)))
     parts = [slice(start, start + step) for start in range(0, max(1, len(frame)), step)]
     buffer = io.BytesIO()
@@ -35,7 +40,9 @@ def _csv_part(table: Any, rows: slice) -> bytes:
     import pyarrow.csv
 
     buffer = pyarrow.BufferOutputStream()
-    pyarrow.csv.write_csv(table[rows], buffer, pyarrow.csv.WriteOptions(include_header=not rows.start))
+    pyarrow.csv.write_csv(
+        table[rows], buffer, pyarrow.csv.WriteOptions(include_header=not rows.start)
+    )
     return bytes(buffer.getvalue())
 
 

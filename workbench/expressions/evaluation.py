@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.core.errors import TableError, unknown
-from workbench.core.wording import count
-from workbench.expressions.functions import FUNCTIONS, LONGEST_WINDOW, WINDOWS, Floats
+from workbench.arrays import Floats
+from workbench.expressions.functions import FUNCTIONS, LONGEST_WINDOW, WINDOWS
 from workbench.expressions.syntax import ExpressionError, Step, parse, quoted
+from workbench.messages.errors import TableError, unknown
+from workbench.messages.wording import count
 from workbench.tables.cells import folded
 from workbench.tables.table import OR_IGNORE, Table
 
@@ -23,7 +24,8 @@ _ARGUMENTS = {
 
 
 def evaluate(text: str, table: Table, rows: np.ndarray | None = None) -> Floats:
-    """The expression's value for each of `rows` (positions; all by default), or NaN where it is unknown.
+    """The expression's value for each of `rows` (positions; all by default), or NaN where it is
+    unknown.
 
     Occurrences and windows see only `rows`. Text that is exactly a column's name is that column.
     """
@@ -35,7 +37,9 @@ def evaluate(text: str, table: Table, rows: np.ndarray | None = None) -> Floats:
     with np.errstate(all="ignore"):
         for step in steps:
             if step.kind == "call":
-                stack[-step.arguments :] = [np.asarray(run.call(step, stack[-step.arguments :]), dtype=float)]
+                stack[-step.arguments :] = [
+                    np.asarray(run.call(step, stack[-step.arguments :]), dtype=float)
+                ]
             else:
                 stack.append(step)
     return run.column(stack[0]) + 0.0  # a copy, without negative zeros
@@ -43,7 +47,9 @@ def evaluate(text: str, table: Table, rows: np.ndarray | None = None) -> Floats:
 
 def columns_in(text: str, table: Table) -> list[str]:
     """The columns that the expression names, in order of appearance."""
-    return list(dict.fromkeys(step.word for step in _checked_steps(text, table) if step.kind == "column"))
+    return list(
+        dict.fromkeys(step.word for step in _checked_steps(text, table) if step.kind == "column")
+    )
 
 
 def depends_on_other_rows(text: str, table: Table) -> bool:
@@ -55,17 +61,24 @@ def depends_on_other_rows(text: str, table: Table) -> bool:
 
 
 def doubts(text: str, table: Table) -> list[str]:
-    """Notes on what is valid but probably a slip: text that no cell holds, a number that names a column."""
+    """Notes on what is valid but probably a slip: text that no cell holds, a number that names a
+    column.
+    """
     steps, notes = _checked_steps(text, table), []
     for step in steps:
         if step.kind == "number" and len(step.word) > 1 and step.word in table.frame:
-            notes.append(f"In {text}, {step.word} is a number. The column of that name is {quoted(step.word)}.")
+            notes.append(
+                f"In {text}, {step.word} is a number. The column of that name is"
+                f" {quoted(step.word)}."
+            )
     for *pair, call in zip(steps, steps[1:], steps[2:], strict=False):
         column, word = sorted(pair)
         compared = (column.kind, word.kind, call.kind) == ("column", "text", "call")
         if compared and not table.matches(column.word, [word.word]).any():
             found = table.categories(column.word).categories
-            notes.append(f"In {text}, column '{column.word}': " + unknown("value", word.word, found))
+            notes.append(
+                f"In {text}, column '{column.word}': " + unknown("value", word.word, found)
+            )
     return list(dict.fromkeys(notes))
 
 
@@ -130,7 +143,10 @@ class _Run:
         except TableError as error:
             why = str(error).replace(OR_IGNORE, "")
             if self.is_text(value):
-                why = f"'{value.word}' holds text, not numbers. Compare it with quoted text, by == or !=."
+                why = (
+                    f"'{value.word}' holds text, not numbers. Compare it with quoted text, by =="
+                    " or !=."
+                )
             raise ExpressionError(self.text, value.position, why) from None
 
     def column(self, value: Value) -> Floats:
@@ -144,12 +160,19 @@ class _Run:
 
     def codes(self, value: Value) -> np.ndarray:
         """Equal codes for equal cells, and -1 for gaps."""
-        if isinstance(value, Step) and value.kind == "column" and value.word not in self.table.numeric_columns:
+        if (
+            isinstance(value, Step)
+            and value.kind == "column"
+            and value.word not in self.table.numeric_columns
+        ):
             return np.asarray(self.table.categories(value.word).codes[self.rows], dtype=np.intp)
         return np.asarray(pd.factorize(self.column(value))[0])
 
     def same_text(self, first: Value, second: Value) -> Floats | None:
-        """Where a column equals a text, a number as written or another column. None for any other pair."""
+        """Where a column equals a text, a number as written or another column.
+
+        None for any other pair.
+        """
         if not (isinstance(first, Step) and isinstance(second, Step)):
             return None
         column, other = sorted((first, second))
@@ -157,7 +180,9 @@ class _Run:
             return None
         if other.kind == "column":
             left, right = (
-                np.array([*map(folded, cells.categories), None], dtype=object)[cells.codes[self.rows]]
+                np.array([*map(folded, cells.categories), None], dtype=object)[
+                    cells.codes[self.rows]
+                ]
                 for cells in map(self.table.categories, (column.word, other.word))
             )
             return np.where(pd.isna(left) | pd.isna(right), np.nan, left == right)
@@ -167,6 +192,9 @@ class _Run:
     def window(self, step: Step, length: Value) -> int:
         k, least = self.numbers(length), int(step.word != "delay")
         if k.ndim or not least <= k <= LONGEST_WINDOW or k % 1:
-            why = f"The length in {step.word} must be a whole number from {least} to {LONGEST_WINDOW:,}."
+            why = (
+                f"The length in {step.word} must be a whole number from {least} to"
+                f" {LONGEST_WINDOW:,}."
+            )
             raise ExpressionError(self.text, step.position, why)
         return min(int(k), len(self.rows))

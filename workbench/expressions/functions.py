@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from workbench.arrays import Floats
+
 LONGEST_WINDOW = 10_000
 
 
@@ -39,7 +39,9 @@ def _round(x: Floats, digits: Floats | float = 0.0) -> Any:
 
 
 def _truth(x: Floats) -> Any:
-    """1 for true, 0 for false and a half for unknown, so that 'and' is a minimum and 'or' a maximum."""
+    """1 for true, 0 for false and a half for unknown, so that 'and' is a minimum and 'or' a
+    maximum.
+    """
     return np.where(np.isnan(x), 0.5, x > 0)
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from workbench.core.errors import StudyError
+from workbench.messages.errors import StudyError
 
 LONGEST = 2_000
 DEEPEST = 40
@@ -19,7 +19,16 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
-_BINDING = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 3), "+": 4, "-": 4, "*": 5, "/": 5, "^": 7}
+_BINDING = {
+    "or": 1,
+    "and": 2,
+    **dict.fromkeys(COMPARISONS, 3),
+    "+": 4,
+    "-": 4,
+    "*": 5,
+    "/": 5,
+    "^": 7,
+}
 _SIGN_BINDING = 6
 _HINTS = {
     "=": "Compare with ==.",
@@ -68,7 +77,10 @@ def quoted(column: str) -> str:
 
 def parse(text: str) -> list[Step]:
     if len(text) > LONGEST:
-        why = f"It has {len(text):,} characters, and the limit is {LONGEST:,}. Derive a part of it first."
+        why = (
+            f"It has {len(text):,} characters, and the limit is {LONGEST:,}. Derive a part of it"
+            " first."
+        )
         raise ExpressionError(text, LONGEST + 1, why)
     parser = _Parser(text)
     parser.expression(0, 0)
@@ -80,7 +92,9 @@ class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
         self.steps: list[Step] = []
-        found = [_Token(str(each.lastgroup), each[0], each.start() + 1) for each in _TOKEN.finditer(text)]
+        found = [
+            _Token(str(each.lastgroup), each[0], each.start() + 1) for each in _TOKEN.finditer(text)
+        ]
         self.ahead = [_Token("end", "", len(text) + 1), *reversed(found)]
 
     def expression(self, binding: int, depth: int) -> None:
@@ -132,6 +146,12 @@ class _Parser:
 
     def unexpected(self, token: _Token, wanted: str) -> ExpressionError:
         if token.kind == "end":
-            return ExpressionError(self.text, token.position, f"It ends where {wanted} should follow.")
-        hint = _HINTS.get(token.word, "A column's name goes in backticks if it has spaces or signs: `a b`.")
-        return ExpressionError(self.text, token.position, f"Expected {wanted}, not '{token.word[:30]}'. {hint}")
+            return ExpressionError(
+                self.text, token.position, f"It ends where {wanted} should follow."
+            )
+        hint = _HINTS.get(
+            token.word, "A column's name goes in backticks if it has spaces or signs: `a b`."
+        )
+        return ExpressionError(
+            self.text, token.position, f"Expected {wanted}, not '{token.word[:30]}'. {hint}"
+        )

@@ -1,4 +1,6 @@
-"""Dominators among one block of rows: the AND, over the criteria, of the bit sets "at least this good"."""
+"""Dominators among one block of rows: the AND, over the criteria, of the bit sets "at least this
+good".
+"""
 
 from typing import Any
 
@@ -20,8 +22,12 @@ BLOCK = 64 * WORDS
 CHUNK = 128  # later rows whose sets are built up together
 
 
-def by_bit_sets(table: Int32s, finished: slice, values: Int32s, start: int, found: Int32s, add: bool) -> None:
-    """Gather the values of one block of rows into `found`, which is for the rows of `table` from `start`."""
+def by_bit_sets(
+    table: Int32s, finished: slice, values: Int32s, start: int, found: Int32s, add: bool
+) -> None:
+    """Gather the values of one block of rows into `found`, which is for the rows of `table` from
+    `start`.
+    """
     block, later = table[:, finished], found.shape[1]
     if add:
         planes = values[0] >> np.arange(int(values.max()).bit_length())[:, None] & 1
@@ -33,25 +39,44 @@ def by_bit_sets(table: Int32s, finished: slice, values: Int32s, start: int, foun
         _raise_to_first(sets, places, np.append(values[0, order] + 1, np.int32(0)), found[0])
     else:
         value_sets, floors = _at_least(values, np.hstack([values + 1, found]), 0, BLOCK + later)
-        _raise_to_largest(*_at_least(block, table, start, later), value_sets, floors, values + 1, found)
+        _raise_to_largest(
+            *_at_least(block, table, start, later), value_sets, floors, values + 1, found
+        )
 
 
 def _at_least(block: Int32s, wanted: Int32s, start: int, count: int) -> tuple[Words, Places]:
-    """sets[j, places[j, i]] holds the rows of the block whose code on j is at least wanted[j, start + i]."""
+    """sets[j, places[j, i]] holds the rows of the block whose code on j is at least wanted[j, start
+    + i].
+    """
     block = np.array(block, order="C")
     room = np.empty((len(block) * (BLOCK + 1) + 1) * WORDS, np.uint64)
     skip = -room.ctypes.data % 64 // 8  # one set to a cache line
     sets = room[skip : skip + len(room) - WORDS].reshape(len(block), BLOCK + 1, WORDS)
-    places, lookup = np.empty((len(block), count), np.uint16), np.empty(int(np.ptp(block)) + 2, np.uint16)
+    places, lookup = (
+        np.empty((len(block), count), np.uint16),
+        np.empty(int(np.ptp(block)) + 2, np.uint16),
+    )
     _fill_sets(
-        block, np.argsort(block, axis=1), np.require(wanted, requirements=["C", "W"]), start, lookup, sets, places
+        block,
+        np.argsort(block, axis=1),
+        np.require(wanted, requirements=["C", "W"]),
+        start,
+        lookup,
+        sets,
+        places,
     )
     return sets, places
 
 
 @kernel
 def _fill_sets(
-    block: Int32s, order: NDArray[np.intp], wanted: Int32s, start: int, lookup: Places, sets: Words, places: Places
+    block: Int32s,
+    order: NDArray[np.intp],
+    wanted: Int32s,
+    start: int,
+    lookup: Places,
+    sets: Words,
+    places: Places,
 ) -> None:
     for j in range(len(block)):
         for word in range(WORDS):
@@ -59,7 +84,9 @@ def _fill_sets(
         for place in range(BLOCK - 1, -1, -1):
             row = order[j, place]
             for word in range(WORDS):
-                sets[j, place, word] = sets[j, place + 1, word] | np.uint64((word == row >> 6) << (row & 63))
+                sets[j, place, word] = sets[j, place + 1, word] | np.uint64(
+                    (word == row >> 6) << (row & 63)
+                )
         lowest, filled = block[j, order[j, 0]], np.uintp(0)
         for place in range(BLOCK):
             end = np.uintp(block[j, order[j, place]] - lowest + 1)
@@ -68,12 +95,17 @@ def _fill_sets(
             filled = end
         lookup[filled] = BLOCK
         for i in range(np.uintp(places.shape[1])):
-            places[j, i] = lookup[min(np.uintp(max(wanted[j, np.uintp(start) + i] - lowest, 0)), filled)]
+            places[j, i] = lookup[
+                min(np.uintp(max(wanted[j, np.uintp(start) + i] - lowest, 0)), filled)
+            ]
 
 
 @inlined
 def _intersect(sets: Words, places: Places, first: int, common: Words) -> int:
-    """Put the dominators of a chunk of later rows into `common`. Returns how many rows need a look."""
+    """Put the dominators of a chunk of later rows into `common`.
+
+    Returns how many rows need a look.
+    """
     count = min(CHUNK, places.shape[1] - first)
     for word in range(CHUNK * WORDS):
         common[word] = ~np.uint64(0)
@@ -104,7 +136,10 @@ def _add_dominators(sets: Words, places: Places, planes: Words, found: Int32s) -
 
 @kernel
 def _raise_to_first(sets: Words, places: Places, values: Int32s, found: Int32s) -> None:
-    """The values fall, so the first dominator has the largest. One more value, 0, stands for no dominator."""
+    """The values fall, so the first dominator has the largest.
+
+    One more value, 0, stands for no dominator.
+    """
     common = np.zeros(CHUNK * WORDS, np.uint64)
     for first in range(0, len(found), CHUNK):
         for i in range(_intersect(sets, places, first, common)):
@@ -120,7 +155,9 @@ def _raise_to_first(sets: Words, places: Places, values: Int32s, found: Int32s) 
 def _raise_to_largest(
     sets: Words, places: Places, value_sets: Words, floors: Places, values: Int32s, found: Int32s
 ) -> None:
-    """`floors` has the set of larger values for each row of the block, and then for each later row."""
+    """`floors` has the set of larger values for each row of the block, and then for each later
+    row.
+    """
     common = np.zeros(CHUNK * WORDS, np.uint64)
     for first in range(0, found.shape[1], CHUNK):
         count = _intersect(sets, places, first, common)
@@ -139,7 +176,9 @@ def _raise_to_largest(
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _and_set(typing: Any, target: Any, i: Any, source: Any, t: Any) -> Any:
-    """target's set i &= source's set t, as one vector operation. numba would do it a word at a time."""
+    """target's set i &= source's set t, as one vector operation. numba would do it a word at a
+    time.
+    """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         def address(n: int) -> Any:
@@ -148,11 +187,15 @@ def _and_set(typing: Any, target: Any, i: Any, source: Any, t: Any) -> Any:
             return builder.gep(vectors, [arguments[n + 1]])
 
         into, other = address(0), address(2)
-        builder.store(builder.and_(builder.load(into, align=8), builder.load(other, align=8)), into, align=8)
+        builder.store(
+            builder.and_(builder.load(into, align=8), builder.load(other, align=8)), into, align=8
+        )
 
     return types.void(target, types.intp, source, types.intp), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _count_bits(typing: Any, word: Any) -> Any:
-    return types.int64(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+    return types.int64(word), lambda context, builder, signature, arguments: builder.ctpop(
+        arguments[0]
+    )

@@ -3,10 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.arrays import Floats
 from workbench.kernels.compiled import inlined, kernel
 
-Floats = NDArray[np.float64]
-Limits = tuple[float, float, float]  # the weight of all goods, of all bads, and the least of a class
+Limits = tuple[
+    float, float, float
+]  # the weight of all goods, of all bads, and the least of a class
 NOISE = 1e-12  # rates or values that differ by less are equal, so that rounding decides nothing
 RATE, VALUE, PARENT, END = range(4)
 
@@ -14,8 +16,8 @@ RATE, VALUE, PARENT, END = range(4)
 def best_cuts(goods: Floats, bads: Floats, limits: Limits, most: int) -> list[int]:
     """Where to cut a row of bins, as the first bin of each class after the first.
 
-    Each of at most `most` classes holds goods, bads and the least weight, and the bad rate rises or falls
-    throughout. No cuts if that cannot be met.
+    Each of at most `most` classes holds goods, bads and the least weight, and the bad rate rises or
+    falls throughout. No cuts if that cannot be met.
     """
     return _either_way(np.r_[0.0, np.cumsum(goods)], np.r_[0.0, np.cumsum(bads)], limits, most)[1]
 
@@ -37,7 +39,9 @@ def _gain(good: Floats, bad: Floats, start: int, end: int, limits: Limits) -> fl
     There its rate lies between that of all the bins before it and that of all after it.
     """
     g, b = good[end] - good[start], bad[end] - bad[start]
-    in_order = (b * good[start] >= g * bad[start]) & (b * (good[-1] - good[end]) <= g * (bad[-1] - bad[end]))
+    in_order = (b * good[start] >= g * bad[start]) & (
+        b * (good[-1] - good[end]) <= g * (bad[-1] - bad[end])
+    )
     if not (in_order & (g > 0) & (b > 0) & (g + b >= limits[2])):
         return -1.0
     g, b = g / limits[0], b / limits[1]
@@ -46,7 +50,9 @@ def _gain(good: Floats, bad: Floats, start: int, end: int, limits: Limits) -> fl
 
 @kernel
 def _ceilings(good: Floats, bad: Floats, limits: Limits, most: int) -> Floats:
-    """By start and by number of classes, no less than the best value of the bins from that start on."""
+    """By start and by number of classes, no less than the best value of the bins from that start
+    on.
+    """
     m = len(good) - 1
     ceilings = np.full((m + 1, most + 1), -np.inf)
     ceilings[m] = 0.0
@@ -71,8 +77,13 @@ def _first_above(entries: Floats, low: int, high: int, rate: float) -> int:
 
 
 @inlined
-def _offer(entries: Floats, low: int, high: int, rate: float, value: float, parent: int, end: int) -> int:
-    """Add to the front entries[low:high], unless it has as high a value at no higher a rate. Its new end."""
+def _offer(
+    entries: Floats, low: int, high: int, rate: float, value: float, parent: int, end: int
+) -> int:
+    """Add to the front entries[low:high], unless it has as high a value at no higher a rate.
+
+    Its new end.
+    """
     at = _first_above(entries, low, high, rate)
     if at > low and entries[at - 1, VALUE] >= value - NOISE:
         return high
@@ -84,7 +95,12 @@ def _offer(entries: Floats, low: int, high: int, rate: float, value: float, pare
         source = high - 1 - step if shift > 0 else beaten + step
         for field in range(4):
             entries[source + shift, field] = entries[source, field]
-    entries[at, RATE], entries[at, VALUE], entries[at, PARENT], entries[at, END] = rate, value, parent, end
+    entries[at, RATE], entries[at, VALUE], entries[at, PARENT], entries[at, END] = (
+        rate,
+        value,
+        parent,
+        end,
+    )
     return high + shift
 
 
@@ -94,15 +110,18 @@ def _rising_classes(
 ) -> tuple[float, NDArray[np.int64]]:
     """The best value and its cuts, from cumulative weights; -1 and no cuts if none reaches `floor`.
 
-    For each end and each number of classes, a front keeps the classings of the bins before that end which no
-    other beats on both counts: a higher value, and a lower rate in the last class.
+    For each end and each number of classes, a front keeps the classings of the bins before that end
+    which no other beats on both counts: a higher value, and a lower rate in the last class.
     """
     m, ceilings = len(good) - 1, _ceilings(good, bad, limits, most)
     entries, used = np.zeros((4 * m + 4, 4)), 1  # the first is the empty classing
     entries[0, RATE] = -1.0
     low, high = np.zeros((most + 1, m + 1), np.int64), np.zeros((most + 1, m + 1), np.int64)
     high[0, 0] = 1
-    starts, counts = np.zeros((most + 1, m + 1), np.int64), np.zeros(most + 1, np.int64)  # fronts in use
+    starts, counts = (
+        np.zeros((most + 1, m + 1), np.int64),
+        np.zeros(most + 1, np.int64),
+    )  # fronts in use
     counts[0] = 1
     for end in range(1, m + 1):
         for k in range(most, 0, -1):

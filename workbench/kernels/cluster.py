@@ -1,4 +1,6 @@
-"""The executor's link to dask.distributed, which does all the scheduling, retrying and transport."""
+"""The executor's link to dask.distributed, which does all the scheduling, retrying and
+transport.
+"""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -7,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from workbench.core.errors import WorkbenchError
+from workbench.messages.errors import WorkbenchError
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -26,7 +28,10 @@ class Cluster:
         return max(1, sum(self._client.nthreads().values()))
 
     def share(self, data: object) -> Any:
-        """A future of `data`. Unlike scattered data, a task's result survives the loss of any worker."""
+        """A future of `data`.
+
+        Unlike scattered data, a task's result survives the loss of any worker.
+        """
         import dask.config
 
         shared = self._shared
@@ -61,13 +66,16 @@ def connect(scheduler: "str | Client") -> Iterator[Cluster]:
         import distributed
     except ImportError as error:
         raise WorkbenchError(
-            "Running on a scheduler needs Dask. Install the extra 'cluster', or run: pip install 'dask[distributed]'"
+            "Running on a scheduler needs Dask. Install the extra 'cluster', or run: pip install"
+            " 'dask[distributed]'"
         ) from error
     with ExitStack() as stack:
         client: Any = scheduler
         if isinstance(scheduler, str):
             if not scheduler.strip():  # Dask would start a cluster of its own
-                raise WorkbenchError("The scheduler's address is empty. Give one such as tcp://HOST:8786.")
+                raise WorkbenchError(
+                    "The scheduler's address is empty. Give one such as tcp://HOST:8786."
+                )
             # Dask's client logs a traceback for a lost scheduler, which is explained here instead.
             log = logging.getLogger("distributed.client")
             stack.callback(log.setLevel, log.level)
@@ -78,8 +86,9 @@ def connect(scheduler: "str | Client") -> Iterator[Cluster]:
                 )
             except (OSError, ValueError) as error:
                 raise WorkbenchError(
-                    f"No Dask scheduler answers at '{scheduler}'. Check that `dask scheduler` runs there "
-                    "and that the address has the form tcp://HOST:8786, or run without a scheduler."
+                    f"No Dask scheduler answers at '{scheduler}'. Check that `dask scheduler` runs"
+                    " there and that the address has the form tcp://HOST:8786, or run without a"
+                    " scheduler."
                 ) from error
         if client.status != "running":
             raise WorkbenchError(f"The Dask client is {client.status}. Pass one that is running.")
@@ -88,9 +97,12 @@ def connect(scheduler: "str | Client") -> Iterator[Cluster]:
         except TimeoutError as error:
             address = client.scheduler.address
             raise WorkbenchError(
-                f"The Dask scheduler at '{address}' has no workers. Start one with: dask worker {address}"
+                f"The Dask scheduler at '{address}' has no workers. Start one with: dask worker"
+                f" {address}"
             ) from error
-        if client.amm.running():  # Dask's memory manager would drop the workers' copies of the table between passes
+        if (
+            client.amm.running()
+        ):  # Dask's memory manager would drop the workers' copies of the table between passes
             client.amm.stop()
             stack.callback(_restart_memory_manager, client)
         yield Cluster(client)

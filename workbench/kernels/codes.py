@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from workbench.arrays import Floats
+
 Integers = NDArray[np.signedinteger[Any]]
 
 FEW_LEVELS = 256
@@ -14,7 +15,9 @@ FEW_LEVELS = 256
 
 @dataclass(frozen=True, eq=False)
 class Coded:
-    """The distinct rows of a table in falling lexicographic order, so that dominators come first."""
+    """The distinct rows of a table in falling lexicographic order, so that dominators come
+    first.
+    """
 
     codes: Integers
     """Criteria by distinct rows: 0 for a criterion's worst value, 1 for the next. int16 where that fits."""

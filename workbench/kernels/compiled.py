@@ -9,11 +9,18 @@ from numba.core import event
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}, "no_cfunc_wrapper": True}
+_OPTIONS = {
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract", "nsz"},
+    "no_cfunc_wrapper": True,
+}
 
 
 def kernel(function: Function) -> Function:
-    """Compile `function` on its first use. Its sums may be reordered, so that loops become vector code."""
+    """Compile `function` on its first use.
+
+    Its sums may be reordered, so that loops become vector code.
+    """
     return _compiled(function, _OPTIONS)
 
 
@@ -30,7 +37,9 @@ def _compiled(function: Function, options: dict[str, Any]) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A part of the kernels in its own file; the cache would not notice a change to it from another."""
+    """A part of the kernels in its own file; the cache would not notice a change to it from
+    another.
+    """
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
@@ -40,9 +49,13 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     announced = False
 
     def on_start(self, happening: Any) -> None:
-        if not self.announced and happening.data["dispatcher"].py_func.__module__.startswith("workbench."):
+        if not self.announced and happening.data["dispatcher"].py_func.__module__.startswith(
+            "workbench."
+        ):
             self.announced = True
-            logging.getLogger("workbench").info("Compiling for this computer: a few seconds, only once.")
+            logging.getLogger("workbench").info(
+                "Compiling for this computer: a few seconds, only once."
+            )
 
     def on_end(self, happening: Any) -> None:
         pass

@@ -1,12 +1,9 @@
 """Concordant less discordant pairs of a score and an outcome, row by row."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from workbench.arrays import Floats, Integers
 from workbench.kernels.compiled import kernel
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
 
 
 def concordance_by_row(steps: Integers, levels: Integers, weights: Floats) -> Floats:
@@ -18,7 +15,9 @@ def concordance_by_row(steps: Integers, levels: Integers, weights: Floats) -> Fl
 
 
 @kernel
-def _add_earlier_rows(order: Integers, steps: Integers, levels: Integers, weights: Floats, balance: Floats) -> None:
+def _add_earlier_rows(
+    order: Integers, steps: Integers, levels: Integers, weights: Floats, balance: Floats
+) -> None:
     """Sweep the steps, with a Fenwick tree of the weight seen so far at each level."""
     tree, at_level = np.zeros(levels.max() + 2), np.zeros(levels.max() + 1)
     seen, added = 0.0, 0

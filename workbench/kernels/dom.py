@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.kernels.codes import Coded, Floats
+from workbench.arrays import Floats
+from workbench.kernels.codes import Coded
 from workbench.kernels.compiled import inlined, kernel
 from workbench.kernels.tiles import PADDING, as_votes, counts_as_x, in_batches, pair_sums
 
@@ -14,15 +15,29 @@ BITS = 11  # criteria whose wins are looked up together
 
 
 def dom_scores(coded: Coded, weights: Floats) -> Floats:
-    """The mean over the other objects of ((1 + won) / (1 + lost) - 0.5) / 1.5, for each weighting."""
+    """The mean over the other objects of ((1 + won) / (1 + lost) - 0.5) / 1.5, for each
+    weighting.
+    """
 
     def score(some: Floats) -> Floats:
         steps, unit, _ = as_votes(coded, some)
-        if not (whole := steps.dtype.kind == "i"):  # each criterion gets a bit, and a table weighs the bits
+        if not (
+            whole := steps.dtype.kind == "i"
+        ):  # each criterion gets a bit, and a table weighs the bits
             steps = (1 << np.arange(some.shape[1]) % BITS).astype(np.int16)[None]
         x, arguments = counts_as_x(coded, len(some)), (steps[0], some, whole, 1 / unit)
-        ratios, _ = pair_sums(_add_ratios, coded.codes, coded.codes.dtype, x, *arguments, label="Dominance", slowness=2)
-        mean = (ratios[:, 0] + coded.counts - 1) / (len(coded.inverse) - 1)  # an identical object gives 1
+        ratios, _ = pair_sums(
+            _add_ratios,
+            coded.codes,
+            coded.codes.dtype,
+            x,
+            *arguments,
+            label="Dominance",
+            slowness=2,
+        )
+        mean = (ratios[:, 0] + coded.counts - 1) / (
+            len(coded.inverse) - 1
+        )  # an identical object gives 1
         return np.asarray((mean - 0.5) / 1.5)
 
     return in_batches(score, coded, weights)
@@ -57,13 +72,28 @@ def _add_ratios(
                 x, x_other, y_other = x_left[w, 0, i], x_right[w, 0], y_right[w, 0]
                 if whole:
                     _count(left, right, i, start, width, 0, len(left), steps, counted)
-                    y_left[w, 0, i] += _ratios(counted, one, seen, start, width, x, x_other, y_other)
+                    y_left[w, 0, i] += _ratios(
+                        counted, one, seen, start, width, x, x_other, y_other
+                    )
                     continue
                 for low in range(0, len(left), BITS):
-                    _count(left, right, i, start, width, low, min(low + BITS, len(left)), steps, counted)
+                    _count(
+                        left,
+                        right,
+                        i,
+                        start,
+                        width,
+                        low,
+                        min(low + BITS, len(left)),
+                        steps,
+                        counted,
+                    )
                     part = table[low // BITS]
                     for m in range(width):
-                        won_here, lost_here = part[np.uint16(counted[m])], part[np.uint16(counted[m + lost])]
+                        won_here, lost_here = (
+                            part[np.uint16(counted[m])],
+                            part[np.uint16(counted[m + lost])],
+                        )
                         weighed[m] = weighed[m] + won_here if low else won_here
                         weighed[m + lost] = weighed[m + lost] + lost_here if low else lost_here
                 y_left[w, 0, i] += _ratios(weighed, one, seen, start, width, x, x_other, y_other)
@@ -81,7 +111,9 @@ def _count(
     steps: NDArray[np.int16],
     sums: NDArray[np.int16],
 ) -> None:
-    """The steps that row i wins, and from WIDTH on those that it loses, on the criteria from `low` to `high`."""
+    """The steps that row i wins, and from WIDTH on those that it loses, on the criteria from `low`
+    to `high`.
+    """
     zero, lost = np.int16(0), np.uintp(WIDTH)
     for m in range(width):
         sums[m] = sums[m + lost] = zero
@@ -91,7 +123,9 @@ def _count(
         for m in range(width):
             other, other_too = right[j, start + m], right[k, start + m]
             sums[m] += (step if own > other else zero) + (step_too if own_too > other_too else zero)
-            sums[m + lost] += (step if own < other else zero) + (step_too if own_too < other_too else zero)
+            sums[m + lost] += (step if own < other else zero) + (
+                step_too if own_too < other_too else zero
+            )
 
 
 @inlined

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.arrays import Floats
 from workbench.kernels.bit_sets import BLOCK, Int32s, by_bit_sets
-from workbench.kernels.codes import Coded, Floats, Integers
+from workbench.kernels.codes import Coded, Integers
 from workbench.kernels.executor import report, run_pieces
 from workbench.kernels.gathering import by_sweep, layers_of_two, within_block
 
@@ -30,12 +31,16 @@ class Violation(NamedTuple):
 
 
 def dominance_cost(criteria: int, lanes: int = 1) -> float:
-    """The seconds for a billion pairs of one pass over the dominators; 0 where it is not quadratic."""
+    """The seconds for a billion pairs of one pass over the dominators; 0 where it is not
+    quadratic.
+    """
     return 0.0 if criteria <= SWEPT_CRITERIA else 0.006 * criteria + 0.03 * (lanes - 1)
 
 
 def pareto_layers(coded: Coded) -> Integers:
-    """Each object's layer: 1 for the non-dominated, 2 for the non-dominated of the rest, and so on."""
+    """Each object's layer: 1 for the non-dominated, 2 for the non-dominated of the rest, and so
+    on.
+    """
     depth = np.zeros((1, coded.size), np.int32)
     if len(coded.codes) <= 2 and coded.size > BLOCK:
         layers_of_two(coded.codes[-1].astype(np.int32), np.empty(coded.size, np.int32), depth[0])
@@ -68,13 +73,17 @@ def dominated(oriented: NDArray[Any], i: int) -> NDArray[np.bool_]:
 
 
 def dominance_violation(coded: Coded, ranks: Floats) -> list[Violation | None]:
-    """For each ranking, its widest gap between an object and a dominator that ranks below it, if any.
+    """For each ranking, its widest gap between an object and a dominator that ranks below it, if
+    any.
 
-    `ranks` is rankings by objects: ranks or mid-ranks with 1 for the best, and NaN for an object left out.
+    `ranks` is rankings by objects: ranks or mid-ranks with 1 for the best, and NaN for an object
+    left out.
     """
     if not len(ranks):
         return []
-    places = np.nan_to_num(2 * np.asarray(ranks, dtype=np.float64)).astype(np.int32)  # 0 where left out
+    places = np.nan_to_num(2 * np.asarray(ranks, dtype=np.float64)).astype(
+        np.int32
+    )  # 0 where left out
     worst = np.zeros((len(places), coded.size), np.int32)
     # An object that is left out has nothing to find, which saves searching for it.
     found = np.full(worst.shape, places.max(), np.int32)
@@ -105,7 +114,8 @@ class _Push(NamedTuple):
 
 
 def _gather(codes: Integers, values: Int32s, found: Int32s, add: bool, label: str) -> None:
-    """Add the `values` of each row's dominators to `found`, or else raise it to their largest plus 1.
+    """Add the `values` of each row's dominators to `found`, or else raise it to their largest plus
+    1.
 
     Both are lanes by rows. For Pareto layers they are the same array.
     """
@@ -118,12 +128,22 @@ def _gather(codes: Integers, values: Int32s, found: Int32s, add: bool, label: st
         height, width = (middle - start, stop - middle) if swept else (BLOCK, reach)
         so_far = np.zeros_like(found[:, middle:stop]) if add else found[:, middle:stop].copy()
         pushes = [
-            _Push(rows, values[:, rows], later, so_far[:, later.start - middle : later.stop - middle], add)
+            _Push(
+                rows,
+                values[:, rows],
+                later,
+                so_far[:, later.start - middle : later.stop - middle],
+                add,
+            )
             for rows in _spans(start, middle, height)
             for later in _spans(middle, stop, width)
         ]
         # Within a stripe the pieces are too short to hand out.
-        results = run_pieces(_push, rest, pushes) if middle - start > BLOCK else map(partial(_push, rest), pushes)
+        results = (
+            run_pieces(_push, rest, pushes)
+            if middle - start > BLOCK
+            else map(partial(_push, rest), pushes)
+        )
         for each, result in zip(pushes, results, strict=True):
             (np.add if add else np.maximum)(found[:, each.later], result, out=found[:, each.later])
 

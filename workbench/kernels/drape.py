@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.kernels.codes import Coded, Floats
+from workbench.arrays import Floats
+from workbench.kernels.codes import Coded
 from workbench.kernels.executor import one_blas_thread
 from workbench.kernels.perron import perron_vectors
 from workbench.kernels.tiles import Votes, as_votes, in_batches
@@ -29,7 +30,10 @@ class Drape:
 
 
 def drape_by_threshold(
-    coded: Coded, weights: Floats, alpha: float | None = None, thresholds: Sequence[float] | None = None
+    coded: Coded,
+    weights: Floats,
+    alpha: float | None = None,
+    thresholds: Sequence[float] | None = None,
 ) -> Drape:
     """The consensus power-weakness ratio and what it is made of. `alpha` defaults to 1 / n."""
     votes = as_votes(coded, np.asarray(weights / weights.sum())[None])
@@ -39,13 +43,20 @@ def drape_by_threshold(
         scores, loadings = _consensus(pwr, shares, coded)
     objects = len(coded.inverse)
     drawn = 1 - _beyond(levels, bins)[0] @ bins.pairs[0] / (objects * (objects - 1) / 2)
-    return Drape(scores[0, coded.inverse], pwr[0][:, coded.inverse], levels[0], shares[0], drawn, loadings[0])
+    return Drape(
+        scores[0, coded.inverse], pwr[0][:, coded.inverse], levels[0], shares[0], drawn, loadings[0]
+    )
 
 
 def drape_scores(
-    coded: Coded, weights: Floats, alpha: float | None = None, thresholds: Sequence[float] | None = None
+    coded: Coded,
+    weights: Floats,
+    alpha: float | None = None,
+    thresholds: Sequence[float] | None = None,
 ) -> Floats:
-    """The consensus power-weakness ratio alone, under one weighting or under each row of several."""
+    """The consensus power-weakness ratio alone, under one weighting or under each row of
+    several.
+    """
 
     def score(some: Floats) -> Floats:
         votes = as_votes(coded, some)
@@ -55,8 +66,12 @@ def drape_scores(
     return in_batches(score, coded, weights)
 
 
-def _thresholds(coded: Coded, votes: Votes, given: Sequence[float] | None) -> tuple[Floats, Floats, Bins]:
-    """Thresholds and their shares, weightings by lanes, and the pairs in bins that no threshold divides."""
+def _thresholds(
+    coded: Coded, votes: Votes, given: Sequence[float] | None
+) -> tuple[Floats, Floats, Bins]:
+    """Thresholds and their shares, weightings by lanes, and the pairs in bins that no threshold
+    divides.
+    """
     if given is not None:
         levels = np.tile(np.asarray(given, dtype=np.float64), (len(votes.steps), 1))
         return levels, np.full(levels.shape, 1 / len(given)), binned(coded, votes, _cuts(levels))
@@ -98,15 +113,21 @@ def _ratios(coded: Coded, votes: Votes, levels: Floats, bins: Bins, alpha: float
     def skew_times(x: Floats, active: NDArray[np.bool_], number: int) -> Floats:
         if number == 1:  # x is counts / sqrt(n), so the bins hold the answer
             return np.asarray(_beyond(levels, bins) * (SHRINK / np.sqrt(objects)) @ bins.margins)
-        return SHRINK * margins_times(coded, votes, np.where(active, _cuts(levels), np.inf), x, f"DRAPE, pass {number}")
+        return SHRINK * margins_times(
+            coded, votes, np.where(active, _cuts(levels), np.inf), x, f"DRAPE, pass {number}"
+        )
 
-    power, weakness = perron_vectors(skew_times, coded.counts.astype(np.float64), np.isfinite(levels))
+    power, weakness = perron_vectors(
+        skew_times, coded.counts.astype(np.float64), np.isfinite(levels)
+    )
     damping = 1 / objects if alpha is None else alpha
     return (damping + power) / (damping + weakness)
 
 
 def _consensus(pwr: Floats, shares: Floats, coded: Coded) -> tuple[Floats, Floats]:
-    """The first principal component of each weighting's lanes, and its loadings (NaN for a flat lane)."""
+    """The first principal component of each weighting's lanes, and its loadings (NaN for a flat
+    lane).
+    """
     mass = coded.counts / len(coded.inverse)
     centred = pwr - (pwr @ mass)[..., None]
     deviation = np.sqrt(centred**2 @ mass)

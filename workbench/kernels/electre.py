@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from workbench.kernels.codes import Coded, Floats
+from workbench.arrays import Floats
+from workbench.kernels.codes import Coded
 from workbench.kernels.compiled import inlined, kernel
 from workbench.kernels.promethee import ramp_ends
 from workbench.kernels.tiles import PADDING, counts_as_x, in_batches, pair_sums
@@ -11,16 +12,22 @@ WIDTH = 256
 STEEP = 1e300  # the slope of a step
 
 
-def electre_flows(coded: Coded, oriented: Floats, weights: Floats, q: Floats, p: Floats, v: Floats) -> Floats:
+def electre_flows(
+    coded: Coded, oriented: Floats, weights: Floats, q: Floats, p: Floats, v: Floats
+) -> Floats:
     """Net credibility over n - 1, for one weighting or several. q <= p <= v are by criterion."""
     table = np.empty(coded.codes.shape)
     table[:, coded.inverse] = oriented.T
-    ends = np.array([[ramp_ends(*pair) for pair in zip(*ramp, strict=True)] for ramp in ((q, p), (p, v))])
+    ends = np.array(
+        [[ramp_ends(*pair) for pair in zip(*ramp, strict=True)] for ramp in ((q, p), (p, v))]
+    )
     lows, slopes = ends[..., 0], 1 / np.maximum(ends[..., 1] - ends[..., 0], 1 / STEEP)
 
     def score(some: Floats) -> Floats:
         x = counts_as_x(coded, len(some))
-        flows, _ = pair_sums(_add_flows, table, np.float64, x, some, lows, slopes, label="ELECTRE", slowness=4)
+        flows, _ = pair_sums(
+            _add_flows, table, np.float64, x, some, lows, slopes, label="ELECTRE", slowness=4
+        )
         return flows[:, 0] / (len(oriented) - 1)
 
     return in_batches(score, coded, weights)
@@ -46,7 +53,9 @@ def _add_flows(
     lows: Floats,
     slopes: Floats,
 ) -> None:
-    """Cell m of `against` and `credible` is for "i outranks m", and cell m + WIDTH for the reverse."""
+    """Cell m of `against` and `credible` is for "i outranks m", and cell m + WIDTH for the
+    reverse.
+    """
     against, credible, back = np.zeros(2 * WIDTH), np.zeros(2 * WIDTH), np.uintp(WIDTH)
     for w in range(len(weights)):
         for first in range(0, right.shape[1], WIDTH):
@@ -71,7 +80,9 @@ def _add_flows(
                     for m in range(width):
                         lead = right[j, start + m] - own
                         credible[m] *= min(1.0, (1 - _ramp(lead, low, slope)) * against[m])
-                        credible[m + back] *= min(1.0, (1 - _ramp(-lead, low, slope)) * against[m + back])
+                        credible[m + back] *= min(
+                            1.0, (1 - _ramp(-lead, low, slope)) * against[m + back]
+                        )
                 total, own_x = 0.0, x_left[w, 0, i]
                 for m in range(np.uintp(max(0, i + 1 - begin) if diagonal else 0), width):
                     net = credible[m] - credible[m + back]

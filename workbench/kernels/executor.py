@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from threadpoolctl import ThreadpoolController
 
-from workbench.core.errors import StudyError
 from workbench.kernels.cluster import Cluster, connect
+from workbench.messages.errors import StudyError
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -44,12 +44,17 @@ _abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
 
 @contextmanager
 def running(
-    threads: int | None = None, scheduler: "str | Client | None" = None, progress: Progress | None = None
+    threads: int | None = None,
+    scheduler: "str | Client | None" = None,
+    progress: Progress | None = None,
 ) -> Iterator[None]:
-    """Say how the work inside the block runs. What is not given is inherited from an enclosing block.
+    """Say how the work inside the block runs.
 
-    `scheduler` is the address of a Dask scheduler, or a Dask client. `progress(label, done, total)` is
-    called from the calling thread, and can cancel the work by raising KeyboardInterrupt. Other threads are unaffected.
+    What is not given is inherited from an enclosing block.
+
+    `scheduler` is the address of a Dask scheduler, or a Dask client. `progress(label, done, total)`
+    is called from the calling thread, and can cancel the work by raising KeyboardInterrupt. Other
+    threads are unaffected.
     """
     if threads is not None and threads < 1:
         raise StudyError(f"The number of threads is {threads}. Give 1 or more.")
@@ -57,18 +62,23 @@ def running(
     with ExitStack() as stack:
         cluster = outer.cluster if scheduler is None else stack.enter_context(connect(scheduler))
         reporter = outer.progress if progress is None else progress
-        stack.callback(_settings.reset, _settings.set(_Settings(threads or outer.threads, cluster, reporter)))
+        stack.callback(
+            _settings.reset, _settings.set(_Settings(threads or outer.threads, cluster, reporter))
+        )
         yield
 
 
 def run_pieces(
-    function: Callable[[Shared, Piece], Result], shared: Shared, pieces: Sequence[Piece], label: str = ""
+    function: Callable[[Shared, Piece], Result],
+    shared: Shared,
+    pieces: Sequence[Piece],
+    label: str = "",
 ) -> Iterator[Result]:
     """Give `function(shared, piece)` for each piece, in order, with only a few in flight.
 
-    Keep pieces short: cancelling does not interrupt one. For a cluster everything must be picklable, and
-    `shared`, which is sent once, must not change. A single piece, and a call from inside a piece, run inline.
-    Progress is reported only for work that has a label.
+    Keep pieces short: cancelling does not interrupt one. For a cluster everything must be
+    picklable, and `shared`, which is sent once, must not change. A single piece, and a call from
+    inside a piece, run inline. Progress is reported only for work that has a label.
     """
     if (abandoned := _abandoned.get()) is not None:
         for piece in pieces:
@@ -94,7 +104,9 @@ def run_pieces(
 
 
 def one_blas_thread() -> AbstractContextManager[object]:
-    """Pieces already fill the cores, and the matrix library's own threads would only spin beside them."""
+    """Pieces already fill the cores, and the matrix library's own threads would only spin beside
+    them.
+    """
     return cast(AbstractContextManager[object], _libraries().limit(limits=1, user_api="blas"))
 
 
@@ -110,7 +122,9 @@ def report(label: str, done: int, total: int) -> None:
 
 
 def interruptibly(call: Callable[[], Result]) -> Result:
-    """Make one long call into a library on a thread of its own, which an interruption leaves behind."""
+    """Make one long call into a library on a thread of its own, which an interruption leaves
+    behind.
+    """
     outcome: Future[Result] = Future()
 
     def run() -> None:
@@ -127,10 +141,16 @@ def interruptibly(call: Callable[[], Result]) -> Result:
 
 
 def _on_threads(
-    function: Callable[[Shared, Piece], Result], shared: Shared, pieces: Sequence[Piece], threads: int
+    function: Callable[[Shared, Piece], Result],
+    shared: Shared,
+    pieces: Sequence[Piece],
+    threads: int,
 ) -> Generator[Result, None, None]:
     pool, abandoned = ThreadPoolExecutor(threads, thread_name_prefix="workbench"), Event()
-    futures = (pool.submit(copy_context().run, _run, function, shared, piece, abandoned) for piece in pieces)
+    futures = (
+        pool.submit(copy_context().run, _run, function, shared, piece, abandoned)
+        for piece in pieces
+    )
     try:
         yield from _in_order(futures, threads)
     finally:
@@ -139,7 +159,10 @@ def _on_threads(
 
 
 def _on_cluster(
-    function: Callable[[Shared, Piece], Result], shared: Shared, pieces: Sequence[Piece], cluster: Cluster
+    function: Callable[[Shared, Piece], Result],
+    shared: Shared,
+    pieces: Sequence[Piece],
+    cluster: Cluster,
 ) -> Generator[Result, None, None]:
     with cluster.explaining_failures():
         remote = cluster.share(shared)
@@ -161,7 +184,10 @@ def _in_order(futures: Iterator[Any], threads: int) -> Iterator[Any]:
 
 
 def _run(
-    function: Callable[[Shared, Piece], Result], shared: Shared, piece: Piece, abandoned: Event | None = None
+    function: Callable[[Shared, Piece], Result],
+    shared: Shared,
+    piece: Piece,
+    abandoned: Event | None = None,
 ) -> Result:
     token = _abandoned.set(abandoned or Event())
     try:

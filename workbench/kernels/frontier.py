@@ -1,23 +1,26 @@
 """Each row's best weighted sum, under non-negative weights that give no row more than 1.
 
-That is one small linear programme a row, all over the same constraints. Calling a solver for each costs
-milliseconds, so they are solved here by walking from corner to corner of the weights' polytope.
+That is one small linear programme a row, all over the same constraints. Calling a solver for each
+costs milliseconds, so they are solved here by walking from corner to corner of the weights'
+polytope.
 """
 
 import numpy as np
 
+from workbench.arrays import Floats
 from workbench.kernels.codes import Integers, encode
 from workbench.kernels.compiled import kernel
 from workbench.kernels.dominance import dominance_cost, pareto_layers
 from workbench.kernels.executor import run_pieces
-from workbench.kernels.linear import Floats
 
 STEPS_PER_PIECE = 2**26
 FLAT = 1e-11  # a slope below this, along an edge of unit length, is rounding
 
 
 def best_weighted_sums(table: Floats) -> tuple[Floats, Floats]:
-    """The best sums of a table of values from 0 to 1, and for each row weights that reach its sum."""
+    """The best sums of a table of values from 0 to 1, and for each row weights that reach its
+    sum.
+    """
     coded = encode(table)
     rows, outer = np.empty((coded.size, table.shape[1])), np.empty(coded.size, dtype=bool)
     rows[coded.inverse], outer[coded.inverse] = table, pareto_layers(coded) == 1
@@ -31,20 +34,29 @@ def best_weighted_sums(table: Floats) -> tuple[Floats, Floats]:
 
 
 def frontier_cost(sample: Floats, rows: int) -> float:
-    """The seconds for a billion pairs, in a table of so many `rows` like those of a shuffled `sample`.
+    """The seconds for a billion pairs, in a table of so many `rows` like those of a shuffled
+    `sample`.
 
-    Nearly all of it goes on the rows that nothing dominates. Their share falls like a power of the table's size.
+    Nearly all of it goes on the rows that nothing dominates. Their share falls like a power of the
+    table's size.
     """
-    fewer, share = (np.mean(pareto_layers(encode(part)) == 1) for part in (sample[: len(sample) // 4 + 1], sample))
+    fewer, share = (
+        np.mean(pareto_layers(encode(part)) == 1)
+        for part in (sample[: len(sample) // 4 + 1], sample)
+    )
     share *= min(1, share / fewer) ** (np.log(rows / len(sample)) / np.log(4))
     p = sample.shape[1]
-    return float(dominance_cost(p) + (90 + 6 * p) * (share**2 + (1 - share) * min(share, 10 * p / rows)))
+    return float(
+        dominance_cost(p) + (90 + 6 * p) * (share**2 + (1 - share) * min(share, 10 * p / rows))
+    )
 
 
 def _solve(rows: Floats, limiting: Floats) -> Floats:
     p = rows.shape[1]
     normals = np.ascontiguousarray(np.vstack([-np.eye(p), limiting]).T)
-    step = max(1, STEPS_PER_PIECE // (max(p, 30) * normals.size))  # a dense frontier takes many turns
+    step = max(
+        1, STEPS_PER_PIECE // (max(p, 30) * normals.size)
+    )  # a dense frontier takes many turns
     pieces = [rows[start : start + step] for start in range(0, len(rows), step)]
     return np.vstack(list(run_pieces(_solve_piece, normals, pieces, "Benefit of the doubt")))
 
@@ -59,11 +71,20 @@ def _solve_piece(normals: Floats, rows: Floats) -> Floats:
 
 @kernel
 def _walk(
-    normals: Floats, rows: Floats, weights: Floats, edges: Floats, tight: Integers, slack: Floats, rate: Floats
+    normals: Floats,
+    rows: Floats,
+    weights: Floats,
+    edges: Floats,
+    tight: Integers,
+    slack: Floats,
+    rate: Floats,
 ) -> None:
-    """The simplex method from the origin. Edge r has unit length, and leaves only the constraint `tight[r]`.
+    """The simplex method from the origin.
 
-    The first p constraints keep the weights non-negative. Long walks turn to Bland's rule, lest they cycle.
+    Edge r has unit length, and leaves only the constraint `tight[r]`.
+
+    The first p constraints keep the weights non-negative. Long walks turn to Bland's rule, lest
+    they cycle.
     """
     p, m = normals.shape
     for i in range(len(rows)):
@@ -80,7 +101,9 @@ def _walk(
                 gain = 0.0
                 for j in range(p):
                     gain += rows[i, j] * edges[r, j]
-                if gain > FLAT and (edge < 0 or (tight[r] < tight[edge] if bland else gain > steepest)):
+                if gain > FLAT and (
+                    edge < 0 or (tight[r] < tight[edge] if bland else gain > steepest)
+                ):
                     edge, steepest = r, gain
             if edge < 0:
                 break

@@ -1,8 +1,10 @@
-"""Ways to gather values over dominators: directly, and by sweeps. `bit_sets` has the general one.
+"""Ways to gather values over dominators: directly, and by sweeps.
 
-Codes are criteria by rows, values and `found` lanes by rows. An earlier row dominates a later one if it is at
-least as good on every criterion given. With `add`, its value is added to the later row's `found`; without,
-`found` is raised to its value plus 1.
+`bit_sets` has the general one.
+
+Codes are criteria by rows, values and `found` lanes by rows. An earlier row dominates a later one
+if it is at least as good on every criterion given. With `add`, its value is added to the later
+row's `found`; without, `found` is raised to its value plus 1.
 """
 
 import numpy as np
@@ -13,9 +15,14 @@ from workbench.kernels.compiled import kernel
 
 
 @kernel
-def within_block(codes: Int32s, start: int, stop: int, values: Int32s, found: Int32s, add: bool) -> None:
+def within_block(
+    codes: Int32s, start: int, stop: int, values: Int32s, found: Int32s, add: bool
+) -> None:
     """Directly, among the rows of one block, in order: `values` may be `found` itself."""
-    worse, first = np.zeros(BLOCK, np.int32), np.uintp(start)  # negative for a row that does not dominate
+    worse, first = (
+        np.zeros(BLOCK, np.int32),
+        np.uintp(start),
+    )  # negative for a row that does not dominate
     for i in range(start + 1, stop):
         earlier = np.uintp(min(stop - start, (i - start + 31) // 32 * 32))  # whole vectors
         for m in range(earlier):
@@ -35,8 +42,12 @@ def within_block(codes: Int32s, start: int, stop: int, values: Int32s, found: In
             found[k, i] = total
 
 
-def by_sweep(table: Int32s, finished: slice, values: Int32s, start: int, found: Int32s, add: bool) -> None:
-    """For two criteria: go down the first, with a Fenwick tree of the values met so far over the second."""
+def by_sweep(
+    table: Int32s, finished: slice, values: Int32s, start: int, found: Int32s, add: bool
+) -> None:
+    """For two criteria: go down the first, with a Fenwick tree of the values met so far over the
+    second.
+    """
     codes, later = table[:, finished], table[:, start : start + found.shape[1]]
     order, later_order = np.argsort(-codes[0]), np.argsort(-later[0])
     levels, nodes = np.unique(-codes[1], return_inverse=True)
@@ -73,7 +84,9 @@ def _sweep(
 
 @kernel
 def layers_of_two(second: Int32s, best: Int32s, depth: Int32s) -> None:
-    """Layers from 0 on two criteria: a row joins the first whose `best` second code is below its own."""
+    """Layers from 0 on two criteria: a row joins the first whose `best` second code is below its
+    own.
+    """
     layers = 0
     for i in range(len(second)):
         low, high = 0, layers

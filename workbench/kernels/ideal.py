@@ -2,21 +2,27 @@
 
 import numpy as np
 
+from workbench.arrays import Floats
 from workbench.kernels.compiled import kernel
-from workbench.kernels.linear import Floats
 
 BLOCK = 2048
 
 
-def ideal_distances(values: Floats, best: Floats, worst: Floats, factor: Floats) -> tuple[Floats, Floats]:
-    """Each row's Euclidean distance from `best` and from `worst`, with differences multiplied by `factor`."""
+def ideal_distances(
+    values: Floats, best: Floats, worst: Floats, factor: Floats
+) -> tuple[Floats, Floats]:
+    """Each row's Euclidean distance from `best` and from `worst`, with differences multiplied by
+    `factor`.
+    """
     to_best, to_worst = np.zeros((2, len(values)))
     _add_squares(_columns(values), np.array([best, worst, factor]), to_best, to_worst)
     return np.sqrt(to_best, out=to_best), np.sqrt(to_worst, out=to_worst)
 
 
 def regrets(values: Floats, best: Floats, factor: Floats) -> tuple[Floats, Floats]:
-    """For each row, the sum and the largest of `(best - value) * factor`, none of which is negative."""
+    """For each row, the sum and the largest of `(best - value) * factor`, none of which is
+    negative.
+    """
     total, largest = np.zeros((2, len(values)))
     _add_regrets(_columns(values), np.array([best, factor]), total, largest)
     return total, largest
@@ -45,7 +51,11 @@ def _add_regrets(columns: Floats, constants: Floats, total: Floats, largest: Flo
     for start in range(0, len(total), BLOCK):
         sums, tops = total[start : start + BLOCK], largest[start : start + BLOCK]
         for j in range(len(columns)):
-            column, best, factor = columns[j, start : start + BLOCK], constants[0, j], constants[1, j]
+            column, best, factor = (
+                columns[j, start : start + BLOCK],
+                constants[0, j],
+                constants[1, j],
+            )
             for i in range(len(sums)):
                 regret = (best - column[i]) * factor
                 sums[i] += regret

@@ -1,18 +1,17 @@
 """Weighted sums of scaled columns."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from workbench.arrays import Floats
 from workbench.kernels.compiled import exact_kernel
-
-Floats = NDArray[np.float64]
 
 
 def scaled_sum(values: Floats, origin: ArrayLike, span: ArrayLike, weights: ArrayLike) -> Floats:
     """For each row, the sum over j of `weights[j] * (values[j] - origin[j]) / span[j]`.
 
-    It adds criterion by criterion, so a row gives the same bits alone or among others, which a matrix
-    product does not.
+    It adds criterion by criterion, so a row gives the same bits alone or among others, which a
+    matrix product does not.
     """
     columns = np.ascontiguousarray(values.T, dtype=np.float64).view()
     columns.flags.writeable = False  # one compiled version serves every caller

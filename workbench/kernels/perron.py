@@ -1,8 +1,9 @@
 """Both Perron vectors of many tournaments from one Krylov run.
 
-A positive tournament table is (J + S) / 2, with J all ones and S skew-symmetric. Lanczos on S from the
-all-ones vector gives a basis in which J + S is skew tridiagonal, plus n in its first cell. That small
-matrix's Perron vector holds the coefficients of power; with alternating signs, those of weakness.
+A positive tournament table is (J + S) / 2, with J all ones and S skew-symmetric. Lanczos on S from
+the all-ones vector gives a basis in which J + S is skew tridiagonal, plus n in its first cell. That
+small matrix's Perron vector holds the coefficients of power; with alternating signs, those of
+weakness.
 """
 
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.kernels.codes import Floats
+from workbench.arrays import Floats
 from workbench.kernels.compiled import kernel
 
 ACCURACY = 1e-10
@@ -18,9 +19,12 @@ MOST_PASSES = 400  # chains, the slowest case, take about 30
 
 
 def perron_vectors(
-    skew_times: Callable[[Floats, NDArray[np.bool_], int], Floats], counts: Floats, wanted: NDArray[np.bool_]
+    skew_times: Callable[[Floats, NDArray[np.bool_], int], Floats],
+    counts: Floats,
+    wanted: NDArray[np.bool_],
 ) -> tuple[Floats, Floats]:
-    """Power and weakness, of unit length, for each lane of `wanted`; row i stands for counts[i] objects.
+    """Power and weakness, of unit length, for each lane of `wanted`; row i stands for counts[i]
+    objects.
 
     `skew_times(x, active, number of the pass)` gives S x for the active lanes. x is lanes by rows.
     """
@@ -55,13 +59,18 @@ def perron_vectors(
 def _solve_small(
     couplings: Floats, passes: int, objects: float, active: NDArray[np.bool_], coefficients: Floats
 ) -> None:
-    """Each active lane's Perron vector in the basis so far. A lane whose residual is small is done."""
+    """Each active lane's Perron vector in the basis so far.
+
+    A lane whose residual is small is done.
+    """
     for lane in range(len(active)):
         if not active[lane]:
             continue
         beta, y = couplings[lane], coefficients[lane]
-        # Newton's method on the characteristic polynomial, written as a continued fraction. From the
-        # upper bound n it descends to the largest real root. Until the basis is large there may be none.
+        # Newton's method on the characteristic polynomial, written as a continued fraction. From
+        # the
+        # upper bound n it descends to the largest real root. Until the basis is large there may be
+        # none.
         value, step = objects, objects
         while 1e-15 * value < step <= value:
             pivot, slope, others = value, 1.0, 0.0
@@ -78,7 +87,8 @@ def _solve_small(
             y[j] *= y[j - 1]
             length += y[j] * y[j]
             overlap += -y[j] * y[j] if j % 2 else y[j] * y[j]
-        # The last coefficient is the relative residual. The less that power and weakness overlap, the
+        # The last coefficient is the relative residual. The less that power and weakness overlap,
+        # the
         # further a residual moves them.
         small = y[passes] <= ACCURACY * max(overlap / length, 1e-3) * length**0.5
         active[lane] = not (small and abs(excess) <= 1e-12 * objects)

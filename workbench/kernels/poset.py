@@ -5,17 +5,22 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.kernels.codes import Coded, Floats
+from workbench.arrays import Floats
+from workbench.kernels.codes import Coded
 from workbench.kernels.dominance import dominance_cost, dominance_counts
 
 Estimator = Literal["exact", "LPOMext", "LPOM0"]
 
 LARGEST_TABLE = 2_000  # distinct rows; LPOMext is cubic and needs the whole order at hand
-EXACT_STEPS = 2**23  # down-sets times rows, while a set fits one machine word; a quarter of it beyond
+EXACT_STEPS = (
+    2**23
+)  # down-sets times rows, while a set fits one machine word; a quarter of it beyond
 
 
 def average_heights(coded: Coded) -> tuple[Floats, Estimator]:
-    """Each object's height, from 1 at the bottom, with identical objects as one; and how it was found."""
+    """Each object's height, from 1 at the bottom, with identical objects as one; and how it was
+    found.
+    """
     if coded.size > LARGEST_TABLE:
         return lpom0(coded)[coded.inverse], "LPOM0"
     reaches = at_or_above(coded)
@@ -25,7 +30,9 @@ def average_heights(coded: Coded) -> tuple[Floats, Estimator]:
 
 
 def heights_cost(coded: Coded) -> float:
-    """The seconds that `average_heights` takes, for each billion pairs; 0 where it is not quadratic."""
+    """The seconds that `average_heights` takes, for each billion pairs; 0 where it is not
+    quadratic.
+    """
     if (size := coded.size) > LARGEST_TABLE:
         return 2 * dominance_cost(len(coded.codes))
     seconds = 1e-5 * size + 7e-8 * size**2
@@ -52,31 +59,45 @@ def at_or_above(coded: Coded) -> NDArray[np.bool_]:
 
 
 def lpom0(coded: Coded) -> Floats:
-    above, below = dominance_counts(Coded(coded.codes, np.ones(coded.size, np.intp), np.arange(coded.size)))
+    above, below = dominance_counts(
+        Coded(coded.codes, np.ones(coded.size, np.intp), np.arange(coded.size))
+    )
     return (below + 1.0) * (coded.size + 1) / (above + below + 2)
 
 
 def lpom_extended(reaches: NDArray[np.bool_]) -> Floats:
     apart = ~(reaches | reaches.T)
-    down, loose = reaches.astype(np.float32), apart.astype(np.float32)  # exact for whole numbers this small
+    down, loose = (
+        reaches.astype(np.float32),
+        apart.astype(np.float32),
+    )  # exact for whole numbers this small
     under, over = down @ loose, down.T @ loose
-    shares = np.divide(under, under + over, out=np.zeros(apart.shape), where=apart, dtype=np.float64)
+    shares = np.divide(
+        under, under + over, out=np.zeros(apart.shape), where=apart, dtype=np.float64
+    )
     return np.asarray(reaches.sum(axis=1) + shares.sum(axis=1))
 
 
 def exact_heights(reaches: NDArray[np.bool_]) -> Floats | None:
-    """A linear extension is a path through the down-sets: count the paths. None if the sets are too many."""
+    """A linear extension is a path through the down-sets: count the paths.
+
+    None if the sets are too many.
+    """
     size = len(reaches)
     dtype, budget = np.uint64 if size <= 64 else object, _budget(size)
     if _fewest_down_sets(reaches) > budget:
         return None
     own = np.array([1 << row for row in range(size)], dtype)
-    down = np.array([int.from_bytes(np.packbits(row, bitorder="little"), "little") for row in reaches], dtype)
+    down = np.array(
+        [int.from_bytes(np.packbits(row, bitorder="little"), "little") for row in reaches], dtype
+    )
     sets, paths, steps = np.zeros(1, dtype), np.ones(1), []
     for _ in range(size):
         if (budget := budget - len(sets)) < 0:
             return None
-        source, row = np.nonzero(~sets[:, None] & down == own)  # all that is missing below it is itself
+        source, row = np.nonzero(
+            ~sets[:, None] & down == own
+        )  # all that is missing below it is itself
         sets, target = np.unique(sets[source] | own[row], return_inverse=True)
         steps.append((source, row, target, paths[source]))
         paths = _rescaled_sums(target, paths[source])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.kernels.codes import Floats
+from workbench.arrays import Floats
 from workbench.kernels.compiled import kernel
 from workbench.kernels.executor import run_pieces
 
@@ -15,7 +15,9 @@ TERMS, REACH = 24, 6.5  # enough for a Gaussian to the last digit of a float
 
 
 class Preference(NamedTuple):
-    """One of the six shapes, with its thresholds of indifference and preference and its Gaussian spread."""
+    """One of the six shapes, with its thresholds of indifference and preference and its Gaussian
+    spread.
+    """
 
     shape: str
     q: float
@@ -24,11 +26,15 @@ class Preference(NamedTuple):
 
 
 def promethee_flows(oriented: Floats, preferences: Sequence[Preference]) -> Floats:
-    """Objects by criteria: the mean over the other objects of preference to them less preference for them."""
+    """Objects by criteria: the mean over the other objects of preference to them less preference
+    for them.
+    """
     numbered, step = list(enumerate(preferences)), max(1, CELLS_PER_PIECE // len(oriented))
     pieces = [numbered[start : start + step] for start in range(0, len(numbered), step)]
     label = "PROMETHEE" if len(pieces) > 1 else ""
-    return np.array([flow for flows in run_pieces(_flows, oriented, pieces, label) for flow in flows]).T
+    return np.array(
+        [flow for flows in run_pieces(_flows, oriented, pieces, label) for flow in flows]
+    ).T
 
 
 def _flows(oriented: Floats, criteria: list[tuple[int, Preference]]) -> list[Floats]:
@@ -49,7 +55,12 @@ def _preferred(values: Floats, counts: Floats, preference: Preference) -> Floats
     if shape == "gaussian" and s > 0:
         _add_gaussian(values, counts, s * 2**0.5, np.empty(TERMS), total)
         return total
-    ramps = {"ushape": [(q, q)], "vshape": [(0.0, p)], "level": [(q, q), (p, p)], "linear": [(q, p)]}
+    ramps = {
+        "ushape": [(q, q)],
+        "vshape": [(0.0, p)],
+        "level": [(q, q), (p, p)],
+        "linear": [(q, p)],
+    }
     for low, high in (parts := ramps.get(shape, [(0.0, 0.0)])):
         _add_ramp(values, counts, *ramp_ends(low, high), total)
     return total / len(parts)
@@ -63,10 +74,11 @@ def ramp_ends(low: float, high: float) -> tuple[float, float]:
 
 @kernel
 def _add_ramp(values: Floats, counts: Floats, low: float, high: float, total: Floats) -> None:
-    """Preference is 0 for a lead up to `low` and 1 for a lead over `high`, with a straight line between.
+    """Preference is 0 for a lead up to `low` and 1 for a lead over `high`, with a straight line
+    between.
 
-    The leads on the line are summed in a sliding window. Unlike prefix sums, that keeps its digits when the
-    values are far larger than the thresholds.
+    The leads on the line are summed in a sliding window. Unlike prefix sums, that keeps its digits
+    when the values are far larger than the thresholds.
     """
     tail = head = 0
     beyond = inside = excess = 0.0
@@ -87,11 +99,13 @@ def _add_ramp(values: Floats, counts: Floats, low: float, high: float, total: Fl
 
 
 @kernel
-def _add_gaussian(values: Floats, counts: Floats, unit: float, moments: Floats, total: Floats) -> None:
+def _add_gaussian(
+    values: Floats, counts: Floats, unit: float, moments: Floats, total: Floats
+) -> None:
     """Preference is 1 - exp(-(lead / unit)^2), summed by the fast Gauss transform.
 
-    Near a centre, exp(-(a - b)^2) = exp(-a^2) exp(-b^2) sum of a^k (2 b)^k / k!, so the lower values b enter
-    through a few moments. The centre moves on whenever a would pass 0.5.
+    Near a centre, exp(-(a - b)^2) = exp(-a^2) exp(-b^2) sum of a^k (2 b)^k / k!, so the lower
+    values b enter through a few moments. The centre moves on whenever a would pass 0.5.
     """
     origin, below, source = values[0], 0.0, 0
     for i in range(len(values)):

@@ -1,20 +1,20 @@
 """Scores to ranks, and the statistics of two rankings."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from workbench.arrays import Floats, Integers
 from workbench.kernels.compiled import kernel
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
 TIE_TOLERANCE = 1e-12
 LONGEST_RUN = 64
 
 
 def rank_scores(scores: Floats, tolerance: float = TIE_TOLERANCE) -> tuple[Floats, Floats]:
-    """Ranks (1, 2, 2, 4) and mid-ranks (1, 2.5, 2.5, 4) along the last axis; the highest score is first.
+    """Ranks (1, 2, 2, 4) and mid-ranks (1, 2.5, 2.5, 4) along the last axis; the highest score is
+    first.
 
-    Neighbours tie when they differ by at most 1e-12 * max(1, largest absolute score). NaN stays NaN.
+    Neighbours tie when they differ by at most 1e-12 * max(1, largest absolute score). NaN stays
+    NaN.
     """
     return _rank(scores, tolerance, True)
 
@@ -38,12 +38,18 @@ def _rank(values: Floats, tolerance: float, descending: bool) -> tuple[Floats, F
 
 
 def _sorted(rows: Floats, tolerance: float) -> tuple[Floats, Integers, Floats]:
-    """Each row in rising order (up to ties), where its values came from, and the gap within which they tie.
+    """Each row in rising order (up to ties), where its values came from, and the gap within which
+    they tie.
 
-    Sorting whole numbers is three times as quick as an argsort, so each value's position replaces its last bits.
+    Sorting whole numbers is three times as quick as an argsort, so each value's position replaces
+    its last bits.
     """
     position_mask = 2 ** (rows.shape[1] - 1).bit_length() - 1
-    ordered, orders, gaps = np.empty(rows.shape), np.empty(rows.shape, np.int64), np.empty(len(rows))
+    ordered, orders, gaps = (
+        np.empty(rows.shape),
+        np.empty(rows.shape, np.int64),
+        np.empty(len(rows)),
+    )
     complete = _pack(rows, rows.view(np.int64), position_mask, tolerance, orders, gaps)
     if complete:
         orders.sort()
@@ -54,7 +60,9 @@ def _sorted(rows: Floats, tolerance: float) -> tuple[Floats, Integers, Floats]:
 
 
 @kernel
-def _pack(rows: Floats, bits: Integers, mask: int, tolerance: float, keys: Integers, gaps: Floats) -> bool:
+def _pack(
+    rows: Floats, bits: Integers, mask: int, tolerance: float, keys: Integers, gaps: Floats
+) -> bool:
     """Keys that sort as the values do, apart from their last bits. False if a value is missing."""
     missing = 0
     for k in range(len(rows)):
@@ -70,7 +78,10 @@ def _pack(rows: Floats, bits: Integers, mask: int, tolerance: float, keys: Integ
 
 @kernel
 def _unpack(rows: Floats, mask: int, gaps: Floats, keys: Integers, ordered: Floats) -> bool:
-    """Turn sorted keys into positions, and mend the runs that the lost bits left unsorted. False if one is long."""
+    """Turn sorted keys into positions, and mend the runs that the lost bits left unsorted.
+
+    False if one is long.
+    """
     for k in range(len(rows)):
         order, values, start = keys[k], ordered[k], 0
         for i in range(len(order)):
@@ -97,7 +108,14 @@ def _unpack(rows: Floats, mask: int, gaps: Floats, keys: Integers, ordered: Floa
 
 
 @kernel
-def _sweep(ordered: Floats, orders: Integers, gaps: Floats, descending: bool, ranks: Floats, middles: Floats) -> None:
+def _sweep(
+    ordered: Floats,
+    orders: Integers,
+    gaps: Floats,
+    descending: bool,
+    ranks: Floats,
+    middles: Floats,
+) -> None:
     for k in range(len(ordered)):
         values, order, n = ordered[k], orders[k], ordered.shape[1]
         while n and np.isnan(values[n - 1]):
@@ -114,16 +132,24 @@ def _sweep(ordered: Floats, orders: Integers, gaps: Floats, descending: bool, ra
 
 
 def weighted_midranks(ranks: Floats, weights: Floats) -> Floats:
-    """The mid-ranks that whole-number `ranks` would have if each row were repeated by its weight."""
+    """The mid-ranks that whole-number `ranks` would have if each row were repeated by its
+    weight.
+    """
     places = ranks.astype(np.intp)
     mass = np.bincount(places, weights)
     return np.asarray((np.cumsum(mass) - (mass - 1) / 2)[places], dtype=np.float64)
 
 
 def kendall_tau(first: Floats, second: Floats, weights: Floats) -> float:
-    """Kendall's tau-b of two vectors of whole-number ranks, pairs weighted by the product. NaN if undefined."""
+    """Kendall's tau-b of two vectors of whole-number ranks, pairs weighted by the product.
+
+    NaN if undefined.
+    """
     x, y = first.astype(np.int64), second.astype(np.int64)
-    untied = [(mass[1:] * np.cumsum(mass)[:-1]).sum() for mass in (np.bincount(each, weights) for each in (x, y))]
+    untied = [
+        (mass[1:] * np.cumsum(mass)[:-1]).sum()
+        for mass in (np.bincount(each, weights) for each in (x, y))
+    ]
     if min(untied) <= 0:
         return np.nan
     order = np.argsort(x)

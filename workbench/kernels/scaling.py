@@ -7,16 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from workbench.core.errors import NotApplicable
-from workbench.core.wording import listing
-from workbench.kernels.linear import Floats, scaled_sum
+from workbench.arrays import Floats
+from workbench.kernels.linear import scaled_sum
 from workbench.kernels.ranks import midranks
+from workbench.messages.errors import NotApplicable
+from workbench.messages.wording import listing
 
 Scaling = Annotated[
     Literal["minmax", "zscore", "rank", "max", "sum", "vector", "none", "goalposts"],
     Field(description="How the criteria are put on a common scale"),
 ]
-MOST_SHARES = 100_000  # beyond this, shares of a total lie closer together than the tolerance for ties
+MOST_SHARES = (
+    100_000  # beyond this, shares of a total lie closer together than the tolerance for ties
+)
 
 
 class Measured(Protocol):
@@ -37,7 +40,8 @@ class Measured(Protocol):
 
 
 class Scale(NamedTuple):
-    """For each criterion: clip to `low` and `high`, take 1 / x if `reciprocal`, then (x - origin) / span.
+    """For each criterion: clip to `low` and `high`, take 1 / x if `reciprocal`, then (x - origin) /
+    span.
 
     The span is negative for a cost, and infinite where all values are the same.
     """
@@ -49,7 +53,9 @@ class Scale(NamedTuple):
     reciprocal: NDArray[np.bool_]
 
     def columns(self, values: Floats) -> Iterator[Floats]:
-        for column, low, high, reciprocal in zip(values.T, self.low, self.high, self.reciprocal, strict=True):
+        for column, low, high, reciprocal in zip(
+            values.T, self.low, self.high, self.reciprocal, strict=True
+        ):
             clipped = column if np.isinf(low) and np.isinf(high) else np.clip(column, low, high)
             yield 1 / clipped if reciprocal else clipped
 
@@ -60,7 +66,10 @@ class Scale(NamedTuple):
         return table
 
     def total(self, values: Floats, weights: Floats) -> Floats:
-        """`table(values) @ weights` without that table. A row gives the same bits alone or among others."""
+        """`table(values) @ weights` without that table.
+
+        A row gives the same bits alone or among others.
+        """
         if np.isinf([self.low, self.high]).all() and not self.reciprocal.any():
             return scaled_sum(values, self.origin, self.span, weights)
         total = np.zeros(len(values))
@@ -72,10 +81,15 @@ class Scale(NamedTuple):
 def fit_scale(problem: Measured, scaling: Scaling) -> Scale:
     """The scale that the problem's objects set. It can be stored, and applied to other objects."""
     if scaling == "rank":
-        raise NotApplicable("The scaling 'rank' has no fixed scale: a rank depends on the other objects.")
+        raise NotApplicable(
+            "The scaling 'rank' has no fixed scale: a rank depends on the other objects."
+        )
     posts, sign = problem.goalposts, problem.directions
     posted = ~np.isnan(posts[:, 0])
-    low, high = np.where(posted, posts.min(axis=1), -np.inf), np.where(posted, posts.max(axis=1), np.inf)
+    low, high = (
+        np.where(posted, posts.min(axis=1), -np.inf),
+        np.where(posted, posts.max(axis=1), np.inf),
+    )
     worst, best = np.clip([problem.worst, problem.best], low, high)
     _check(problem, scaling, posted, np.minimum(worst, best))
     zeros, inverted = np.zeros(len(sign)), (sign < 0) & (scaling in ("max", "sum"))
@@ -108,10 +122,17 @@ def scaled_table(problem: Measured, scaling: Scaling) -> Floats:
 
 
 def scaling_notes(problem: Measured, scaling: Scaling, method: str) -> list[str]:
-    posted = [name for name, post in zip(problem.criteria, problem.goalposts[:, 0], strict=True) if not np.isnan(post)]
+    posted = [
+        name
+        for name, post in zip(problem.criteria, problem.goalposts[:, 0], strict=True)
+        if not np.isnan(post)
+    ]
     if not posted or scaling in ("minmax", "goalposts"):
         return []
-    return [f"In {method}, the goalposts of {listing(posted)} only clip the values: the scaling is '{scaling}'."]
+    return [
+        f"In {method}, the goalposts of {listing(posted)} only clip the values: the scaling is"
+        f" '{scaling}'."
+    ]
 
 
 def norm(column: Floats) -> float:
@@ -124,16 +145,17 @@ def _check(problem: Measured, scaling: Scaling, posted: NDArray[np.bool_], least
     names = np.array(problem.criteria, dtype=object)
     if scaling == "goalposts" and not posted.all():
         raise NotApplicable(
-            f"The scaling 'goalposts' needs them for every criterion, and there are none for "
-            f"{listing(names[~posted])}. Give them, or choose 'minmax', which uses those that there are."
+            "The scaling 'goalposts' needs them for every criterion, and there are none for"
+            f" {listing(names[~posted])}. Give them, or choose 'minmax', which uses those that"
+            " there are."
         )
     if scaling in ("max", "sum") and least.min() <= 0:
         raise NotApplicable(
-            f"The scaling '{scaling}' needs positive values, and '{names[least.argmin()]}' goes down to "
-            f"{least.min():g}. Choose another, such as 'minmax'."
+            f"The scaling '{scaling}' needs positive values, and '{names[least.argmin()]}' goes"
+            f" down to {least.min():g}. Choose another, such as 'minmax'."
         )
     if scaling == "sum" and len(problem.values) > MOST_SHARES:
         raise NotApplicable(
-            f"The scaling 'sum' takes at most {MOST_SHARES:,} objects: the shares of {len(problem.values):,} "
-            "are too small to tell apart. Choose 'max'."
+            f"The scaling 'sum' takes at most {MOST_SHARES:,} objects: the shares of"
+            f" {len(problem.values):,} are too small to tell apart. Choose 'max'."
         )

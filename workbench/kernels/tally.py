@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.kernels.codes import Floats
+from workbench.arrays import Floats
 from workbench.kernels.compiled import kernel
 
 EXACT_OBJECTS = 2000
@@ -12,7 +12,10 @@ CELLS = 10_000_000
 
 
 class Tally:
-    """Bin b holds the ranks from `edges[b]` to before `edges[b + 1]`. Tied objects share their places."""
+    """Bin b holds the ranks from `edges[b]` to before `edges[b + 1]`.
+
+    Tied objects share their places.
+    """
 
     def __init__(self, objects: int, top: int) -> None:
         self.top = min(top, objects)
@@ -32,15 +35,22 @@ class Tally:
         return np.minimum(within / self.draws, 1)
 
     def quantiles(self) -> tuple[Floats, Floats, Floats]:
-        """The 5% point, the median and the 95% point. With bins, the outer two are rounded outwards."""
-        parts = [self._quantiles(self.counts[start : start + 10_000]) for start in range(0, len(self.counts), 10_000)]
+        """The 5% point, the median and the 95% point.
+
+        With bins, the outer two are rounded outwards.
+        """
+        parts = [
+            self._quantiles(self.counts[start : start + 10_000])
+            for start in range(0, len(self.counts), 10_000)
+        ]
         low, median, high = np.concatenate(parts, axis=1)
         return low, median, high
 
     def _quantiles(self, counts: Floats) -> tuple[Floats, Floats, Floats]:
         reached = np.cumsum(counts, axis=1)
         low, middle, high = (
-            (reached >= share * self.draws).argmax(axis=1) for share in (0.05 + 1e-9, 0.5 - 1e-9, 0.95 - 1e-9)
+            (reached >= share * self.draws).argmax(axis=1)
+            for share in (0.05 + 1e-9, 0.5 - 1e-9, 0.95 - 1e-9)
         )
         cell = np.arange(len(reached)), middle
         into_bin = 1 - (reached[cell] - (0.5 - 1e-9) * self.draws) / counts[cell]
@@ -57,7 +67,13 @@ def _edges(objects: int, top: int) -> NDArray[np.int64]:
 
 
 @kernel
-def _count(ranks: Floats, midranks: Floats, bin_of: NDArray[np.intp], edges: NDArray[np.int64], counts: Floats) -> None:
+def _count(
+    ranks: Floats,
+    midranks: Floats,
+    bin_of: NDArray[np.intp],
+    edges: NDArray[np.int64],
+    counts: Floats,
+) -> None:
     alone = np.empty(ranks.shape, np.int32)  # the bin of each untied rank, or -1
     for k in range(len(ranks)):
         for i in range(len(counts)):
@@ -65,7 +81,9 @@ def _count(ranks: Floats, midranks: Floats, bin_of: NDArray[np.intp], edges: NDA
             alone[k, i] = bin_of[np.uintp(first)] if first == last else -1
             if first < last:
                 for b in range(bin_of[first], bin_of[last] + 1):
-                    counts[i, b] += (min(last + 1, edges[b + 1]) - max(first, edges[b])) / (last - first + 1)
+                    counts[i, b] += (min(last + 1, edges[b + 1]) - max(first, edges[b])) / (
+                        last - first + 1
+                    )
     for i in range(len(counts)):  # one object at a time, so that its counts stay in the cache
         for k in range(len(ranks)):
             if alone[k, i] >= 0:

@@ -1,8 +1,9 @@
 """All pairs of rows, each once, cut into square tiles that are pieces of work. Nothing is n x n.
 
-A tile kernel is `kernel(left, right, diagonal, x_left, x_right, y_left, y_right, *arguments)`. `left` and
-`right` are criteria by rows; on the `diagonal` they are the same rows. For each pair it adds one side's x,
-times a term of its own, to the other side's y. x and y are weightings by lanes by rows.
+A tile kernel is `kernel(left, right, diagonal, x_left, x_right, y_left, y_right, *arguments)`.
+`left` and `right` are criteria by rows; on the `diagonal` they are the same rows. For each pair it
+adds one side's x, times a term of its own, to the other side's y. x and y are weightings by lanes
+by rows.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,13 +14,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from workbench.kernels.codes import Coded, Floats
+from workbench.arrays import Floats
+from workbench.kernels.codes import Coded
 from workbench.kernels.executor import run_pieces
 
 PADDING = 16  # a tile's side is padded to a multiple of this with rows whose x is 0
 CACHE_LINE = 64
 SMALLEST_SIDE = 768
-STEPS_PER_TILE = 2**29  # a step is one criterion or lane of one pair: a tile takes a fraction of a second
+STEPS_PER_TILE = (
+    2**29
+)  # a step is one criterion or lane of one pair: a tile takes a fraction of a second
 CELLS_PER_BATCH = 2**13  # weightings times rows that are worked on together
 
 
@@ -42,7 +46,9 @@ def over_tiles(
     label: str,
     slowness: int = 1,
 ) -> Iterator[tuple[slice, slice, Floats, Floats, Any]]:
-    """For each tile of `table`, read as `dtype`: its rows and columns, their y, and the kernel's answer."""
+    """For each tile of `table`, read as `dtype`: its rows and columns, their y, and the kernel's
+    answer.
+    """
     criteria, size = table.shape
     steps_per_pair = slowness * len(x) * (criteria + x.shape[1] + 8)
     side = min(max(SMALLEST_SIDE, size // 6), isqrt(STEPS_PER_TILE // steps_per_pair))
@@ -84,7 +90,9 @@ def _run_tile(table: NDArray[Any], tile: _Tile) -> tuple[slice, slice, Floats, F
     # Fresh arrays are contiguous and writable, so one compiled version serves every caller.
     arguments = [each.copy() if isinstance(each, np.ndarray) else each for each in tile.arguments]
     diagonal = tile.rows == tile.columns
-    answer = resolve_name(tile.kernel)(left, right, diagonal, x_left, x_right, y_left, y_right, *arguments)
+    answer = resolve_name(tile.kernel)(
+        left, right, diagonal, x_left, x_right, y_left, y_right, *arguments
+    )
     height, width = tile.x_left.shape[-1], tile.x_right.shape[-1]
     return tile.rows, tile.columns, y_left[..., :height], y_right[..., :width], answer
 
@@ -92,7 +100,10 @@ def _run_tile(table: NDArray[Any], tile: _Tile) -> tuple[slice, slice, Floats, F
 def _padded(part: NDArray[Any], dtype: DTypeLike, x: Floats) -> tuple[NDArray[Any], Floats]:
     size = part.shape[1]
     room = size + -size % PADDING
-    padded, padded_x = _aligned_zeros((len(part), room), dtype), _aligned_zeros((*x.shape[:-1], room))
+    padded, padded_x = (
+        _aligned_zeros((len(part), room), dtype),
+        _aligned_zeros((*x.shape[:-1], room)),
+    )
     padded[:, :size], padded[:, size:], padded_x[..., :size] = part, part[:, -1:], x
     return padded, padded_x
 
@@ -105,7 +116,10 @@ def _aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> NDA
 
 
 class Votes(NamedTuple):
-    """Weightings by criteria, as `steps` times `unit`. Whole steps are four times as quick to add up."""
+    """Weightings by criteria, as `steps` times `unit`.
+
+    Whole steps are four times as quick to add up.
+    """
 
     steps: NDArray[Any]
     unit: float
@@ -114,7 +128,9 @@ class Votes(NamedTuple):
 
 
 def as_votes(coded: Coded, weights: Floats) -> Votes:
-    """Weightings whose rows sum to 1, in whole steps if there is one and it is a ratio of small numbers."""
+    """Weightings whose rows sum to 1, in whole steps if there is one and it is a ratio of small
+    numbers.
+    """
     if len(weights) == 1:
         most = np.iinfo(np.int16).max
         smallest = weights[weights > 0].min()
@@ -127,11 +143,15 @@ def as_votes(coded: Coded, weights: Floats) -> Votes:
 
 
 def in_batches(score: Callable[[Floats], Floats], coded: Coded, weights: Floats) -> Floats:
-    """Scores by object under one weighting or several, from `score(some weightings)` by distinct row."""
+    """Scores by object under one weighting or several, from `score(some weightings)` by distinct
+    row.
+    """
     rows = np.array(weights, dtype=np.float64, ndmin=2)
     rows /= rows.sum(axis=1, keepdims=True)
     step = max(1, CELLS_PER_BATCH // max(coded.size, 64))
-    scores = np.concatenate([score(rows[start : start + step]) for start in range(0, len(rows), step)])
+    scores = np.concatenate(
+        [score(rows[start : start + step]) for start in range(0, len(rows), step)]
+    )
     return np.reshape(scores[:, coded.inverse], (*np.shape(weights)[:-1], -1))
 
 

@@ -1,7 +1,8 @@
 """The weighted tournament, never stored.
 
-The margin of i over m is the weight of the criteria that i wins less the weight of those that it loses:
-2 t(i, m) - 1 for the tournament table t. Margins are made a strip at a time and used at once.
+The margin of i over m is the weight of the criteria that i wins less the weight of those that it
+loses: 2 t(i, m) - 1 for the tournament table t. Margins are made a strip at a time and used at
+once.
 """
 
 from typing import Any, NamedTuple
@@ -9,9 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.kernels.codes import Coded, Floats
+from workbench.arrays import Floats
+from workbench.kernels.codes import Coded
 from workbench.kernels.compiled import inlined, kernel
-from workbench.kernels.tiles import PADDING, Votes, as_votes, counts_as_x, in_batches, over_tiles, pair_sums
+from workbench.kernels.tiles import (
+    PADDING,
+    Votes,
+    as_votes,
+    counts_as_x,
+    in_batches,
+    over_tiles,
+    pair_sums,
+)
 
 TOLERANCE = 1e-9  # on entries of t, so twice this on margins
 BANDS = 23
@@ -24,13 +34,18 @@ def copeland_scores(coded: Coded, weights: Floats) -> Floats:
     def score(some: Floats) -> Floats:
         steps, unit, dtype = as_votes(coded, some)
         x, cuts = counts_as_x(coded, len(some)), np.full((len(some), 1), 2 * TOLERANCE)
-        return pair_sums(_multiply, coded.codes, dtype, x, steps, unit, cuts, True, label="Copeland")[0][:, 0]
+        return pair_sums(
+            _multiply, coded.codes, dtype, x, steps, unit, cuts, True, label="Copeland"
+        )[0][:, 0]
 
     return in_batches(score, coded, weights)
 
 
 class Bins(NamedTuple):
-    """The pairs of objects, sorted by the size of their margin. Each field is weightings by bins."""
+    """The pairs of objects, sorted by the size of their margin.
+
+    Each field is weightings by bins.
+    """
 
     largest: Floats
     """The largest size. It is 0 in an empty bin."""
@@ -48,7 +63,16 @@ def binned(coded: Coded, votes: Votes, cuts: Floats | None = None) -> Bins:
     shape = len(cuts), (cuts.shape[1] or BANDS + 1) + 1
     x = np.broadcast_to(counts_as_x(coded, len(cuts)), (*shape, coded.size))
     bins = Bins(np.zeros(shape), np.zeros(shape), np.zeros(x.shape))
-    tiles = over_tiles(_sort_pairs, coded.codes, votes.dtype, x, votes.steps, votes.unit, cuts, label="DRAPE, pass 1")
+    tiles = over_tiles(
+        _sort_pairs,
+        coded.codes,
+        votes.dtype,
+        x,
+        votes.steps,
+        votes.unit,
+        cuts,
+        label="DRAPE, pass 1",
+    )
     for rows, columns, y_left, y_right, (largest, pairs) in tiles:
         np.maximum(bins.largest, largest, out=bins.largest)
         bins.pairs[:] += pairs
@@ -62,7 +86,9 @@ def margins_times(coded: Coded, votes: Votes, cuts: Floats, x: Floats, label: st
 
     A lane whose cut is infinite costs nothing.
     """
-    return pair_sums(_multiply, coded.codes, votes.dtype, x, votes.steps, votes.unit, cuts, False, label=label)[0]
+    return pair_sums(
+        _multiply, coded.codes, votes.dtype, x, votes.steps, votes.unit, cuts, False, label=label
+    )[0]
 
 
 @inlined
@@ -77,7 +103,9 @@ def _fill_strip(
     sums: NDArray[Any],
     strip: Floats,
 ) -> tuple[np.uintp, np.uintp]:
-    """Margins of the rows from `top` over a run of columns from `first`: where it starts, and its width."""
+    """Margins of the rows from `top` over a run of columns from `first`: where it starts, and its
+    width.
+    """
     last = min(first + WIDTH, right.shape[1])
     if diagonal:
         first = max(first, top - top % PADDING)
@@ -117,13 +145,26 @@ def _sort_pairs(
 ) -> tuple[Floats, Floats]:
     sums, strip = np.zeros(HEIGHT * WIDTH, steps.dtype), np.zeros((HEIGHT, WIDTH))
     bins, places = x_left.shape[1], np.zeros((HEIGHT, WIDTH), np.uint32)
-    largest, pairs, by_row = np.zeros((len(steps), bins)), np.zeros((len(steps), bins)), np.zeros((bins, 2 * HEIGHT))
+    largest, pairs, by_row = (
+        np.zeros((len(steps), bins)),
+        np.zeros((len(steps), bins)),
+        np.zeros((bins, 2 * HEIGHT)),
+    )
     for w in range(len(steps)):
         for first in range(0, right.shape[1], WIDTH):
-            for top in range(0, min(first + WIDTH, left.shape[1]) if diagonal else left.shape[1], HEIGHT):
-                start, width = _fill_strip(left, right, diagonal, top, first, steps[w], unit, sums, strip)
+            for top in range(
+                0, min(first + WIDTH, left.shape[1]) if diagonal else left.shape[1], HEIGHT
+            ):
+                start, width = _fill_strip(
+                    left, right, diagonal, top, first, steps[w], unit, sums, strip
+                )
                 _find_bins(strip, width, cuts[w], places)
-                x = x_left[w, 0, top], x_left[w, 0, top + 1], x_left[w, 0, top + 2], x_left[w, 0, top + 3]
+                x = (
+                    x_left[w, 0, top],
+                    x_left[w, 0, top + 1],
+                    x_left[w, 0, top + 2],
+                    x_left[w, 0, top + 3],
+                )
                 for m in range(width):
                     x_other = x_right[w, 0, start + m]
                     for row in range(HEIGHT):
@@ -146,7 +187,11 @@ def _find_bins(strip: Floats, width: np.uintp, cuts: Floats, places: NDArray[np.
     for row in range(HEIGHT):
         for m in range(width):
             size = abs(strip[row, m])
-            places[row, m] = np.int32(BANDS * size + TOLERANCE) + 1 if size > 2 * TOLERANCE and not len(cuts) else 0
+            places[row, m] = (
+                np.int32(BANDS * size + TOLERANCE) + 1
+                if size > 2 * TOLERANCE and not len(cuts)
+                else 0
+            )
         for k in range(len(cuts)):
             for m in range(width):
                 places[row, m] += abs(strip[row, m]) > cuts[k]
@@ -170,15 +215,33 @@ def _multiply(
     least = unit if signs or unit < 1 else 0.0  # no margin but 0 is smaller
     for w in range(len(steps)):
         for first in range(0, right.shape[1], WIDTH):
-            for top in range(0, min(first + WIDTH, left.shape[1]) if diagonal else left.shape[1], HEIGHT):
-                start, width = _fill_strip(left, right, diagonal, top, first, steps[w], unit, sums, strip)
+            for top in range(
+                0, min(first + WIDTH, left.shape[1]) if diagonal else left.shape[1], HEIGHT
+            ):
+                start, width = _fill_strip(
+                    left, right, diagonal, top, first, steps[w], unit, sums, strip
+                )
                 if signs:
                     _to_signs(strip, width, cuts[w, 0])
                 for k in range(cuts.shape[1]):
                     if cuts[w, k] < least:
-                        _add_strip(strip, top, start, width, None, w, k, x_left, x_right, y_left, y_right)
+                        _add_strip(
+                            strip, top, start, width, None, w, k, x_left, x_right, y_left, y_right
+                        )
                     elif cuts[w, k] <= 1:
-                        _add_strip(strip, top, start, width, cuts[w, k], w, k, x_left, x_right, y_left, y_right)
+                        _add_strip(
+                            strip,
+                            top,
+                            start,
+                            width,
+                            cuts[w, k],
+                            w,
+                            k,
+                            x_left,
+                            x_right,
+                            y_left,
+                            y_right,
+                        )
 
 
 @inlined
@@ -195,7 +258,12 @@ def _add_strip(
     y_left: Floats,
     y_right: Floats,
 ) -> None:
-    xa, xb, xc, xd = x_left[w, k, top], x_left[w, k, top + 1], x_left[w, k, top + 2], x_left[w, k, top + 3]
+    xa, xb, xc, xd = (
+        x_left[w, k, top],
+        x_left[w, k, top + 1],
+        x_left[w, k, top + 2],
+        x_left[w, k, top + 3],
+    )
     ya = yb = yc = yd = 0.0
     for m in range(width):
         a = strip[0, m] if cut is None or abs(strip[0, m]) > cut else 0.0

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.kernels.codes import Floats
+from workbench.arrays import Floats
 from workbench.kernels.compiled import kernel
 
 Positions = NDArray[np.intp]
@@ -11,7 +11,10 @@ ROOM = 1e-6
 
 
 def centre(low: Floats, high: Floats, order: Positions) -> Floats | None:
-    """The weights furthest from every limit, or None if there is no room. `order` is heaviest first."""
+    """The weights furthest from every limit, or None if there is no room.
+
+    `order` is heaviest first.
+    """
     from scipy.optimize import linprog
 
     unit, free = np.eye(len(low)), low < high
@@ -29,13 +32,31 @@ def centre(low: Floats, high: Floats, order: Positions) -> Floats | None:
     return found.x[:-1] if found.success and found.x[-1] > ROOM and free.sum() > 1 else None
 
 
-def walk(start: Floats, low: Floats, high: Floats, order: Positions, draws: int, random: np.random.Generator) -> Floats:
+def walk(
+    start: Floats,
+    low: Floats,
+    high: Floats,
+    order: Positions,
+    draws: int,
+    random: np.random.Generator,
+) -> Floats:
     """Each draw is the end of its own Gibbs walk from `start`, so the draws are independent."""
     heavier, lighter = np.full((2, len(start)), -1)
     heavier[order[1:]], lighter[order[:-1]] = order[:-1], order[1:]
     weights = np.tile(start, (draws, 1))
-    steps = 100 * len(start) + 4 * len(start) * len(order) ** 2  # neighbours in an order hem each other in
-    _trade(weights, low.copy(), high.copy(), heavier, lighter, np.flatnonzero(low < high), steps, random)
+    steps = (
+        100 * len(start) + 4 * len(start) * len(order) ** 2
+    )  # neighbours in an order hem each other in
+    _trade(
+        weights,
+        low.copy(),
+        high.copy(),
+        heavier,
+        lighter,
+        np.flatnonzero(low < high),
+        steps,
+        random,
+    )
     return weights
 
 
@@ -50,7 +71,9 @@ def _trade(
     steps: int,
     random: np.random.Generator,
 ) -> None:
-    """Again and again, share the weight of two criteria between them anew, evenly over what is allowed."""
+    """Again and again, share the weight of two criteria between them anew, evenly over what is
+    allowed.
+    """
     for w in weights:
         for _ in range(steps):
             i, j = free[int(random.random() * len(free))], free[int(random.random() * len(free))]

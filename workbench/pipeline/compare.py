@@ -10,38 +10,44 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
+from workbench.arrays import Integers
 from workbench.core.comparison import Comparison, Part
-from workbench.core.errors import NotApplicable, NothingToRank
-from workbench.core.problem import Integers, Problem
+from workbench.core.problem import Problem
 from workbench.core.registry import plugin_failures
-from workbench.core.study import Study
-from workbench.core.study_file import load_study
-from workbench.core.wording import count, listing
 from workbench.expressions import doubts
 from workbench.kernels.executor import report, running
+from workbench.messages.errors import NotApplicable, NothingToRank
+from workbench.messages.wording import count, listing
 from workbench.pipeline.consensus import check_voters, form_consensus, refuse_rule_early
 from workbench.pipeline.corrections import with_corrected_cells
-from workbench.pipeline.criteria import settle_criteria
+from workbench.pipeline.fit.criteria import settle_criteria
+from workbench.pipeline.fit.prepare import Prepared, prepare
 from workbench.pipeline.long_work import FEW_OBJECTS, refuse_long_ranking, say_if_long
-from workbench.pipeline.methods import Cache, run_methods, settle_methods, with_passed_over
-from workbench.pipeline.options import Options, given_options, with_options
 from workbench.pipeline.outside import outside_rankings
-from workbench.pipeline.prepare import Prepared, prepare
-from workbench.pipeline.selection import failed_requirements, kept_rows
+from workbench.pipeline.rank import Cache, run_methods, settle_methods, with_passed_over
+from workbench.pipeline.select import failed_requirements, kept_rows
 from workbench.pipeline.sources import Data, load_table, name_source, working_table
+from workbench.study.file import load_study
+from workbench.study.options import Options, given_options, with_options
+from workbench.study.study import Study
 from workbench.tables.table import Table
 
 GROUPS = "Ranking the groups"
 
 
 def compare(
-    data: Data = None, *, study: Study | str | Path | None = None, cache: Cache = None, **options: Unpack[Options]
+    data: Data = None,
+    *,
+    study: Study | str | Path | None = None,
+    cache: Cache = None,
+    **options: Unpack[Options],
 ) -> Comparison:
     """Rank a table's objects by several methods, and form their consensus.
 
-    `data` is a path, an example's name, a Table, or a DataFrame whose index names the objects. It can be left
-    out when `study` (a Study or a study file) names the table. Options override the study.
-    Pass the same dict as `cache` to several calls, and a method runs again only when its input changes.
+    `data` is a path, an example's name, a Table, or a DataFrame whose index names the objects. It
+    can be left out when `study` (a Study or a study file) names the table. Options override the
+    study. Pass the same dict as `cache` to several calls, and a method runs again only when its
+    input changes.
 
     >>> result = compare("cars", weights={"mpg": 2}, methods=["drape", "sar"])
     >>> result.ranks.shape
@@ -95,7 +101,9 @@ def _announce(problem: Problem, study: Study, sizes: Sequence[int], cache: Cache
     say_if_long("Ranking", seconds)
 
 
-def _rank(source: Table, table: Table, study: Study, rows: Integers, prepared: Prepared, cache: Cache) -> Comparison:
+def _rank(
+    source: Table, table: Table, study: Study, rows: Integers, prepared: Prepared, cache: Cache
+) -> Comparison:
     problem = prepared.problem
     outside, outside_notes = outside_rankings(table, prepared.rows, problem, study)
     done = run_methods(problem, study, cache)
@@ -105,7 +113,9 @@ def _rank(source: Table, table: Table, study: Study, rows: Integers, prepared: P
         table=table,
         study=study,
         kept=rows,
-        parts=(Part(problem, prepared.rows, methods | {each.key: each for each in outside}, consensus),),
+        parts=(
+            Part(problem, prepared.rows, methods | {each.key: each for each in outside}, consensus),
+        ),
         unranked=prepared.unranked.set_axis(table.frame.index[prepared.unranked.index.astype(int)]),
         filled=prepared.filled,
         notes=[*prepared.notes, *done.notes, *consensus_notes, *outside_notes],
@@ -114,13 +124,19 @@ def _rank(source: Table, table: Table, study: Study, rows: Integers, prepared: P
     )
 
 
-def _rank_within_groups(source: Table, table: Table, study: Study, rows: Integers, cache: Cache) -> Comparison:
+def _rank_within_groups(
+    source: Table, table: Table, study: Study, rows: Integers, cache: Cache
+) -> Comparison:
     by = str(study.objects.by)
     groups: dict[str, Comparison] = {}
     reasons, gap_notes, groups_by_note = [], [], defaultdict(list)
     members_of = _members(table, by, rows)
     if sizes := [len(members) for name, members in members_of if not pd.isna(name)]:
-        largest = next(members for name, members in members_of if len(members) == max(sizes) and not pd.isna(name))
+        largest = next(
+            members
+            for name, members in members_of
+            if len(members) == max(sizes) and not pd.isna(name)
+        )
         with suppress(NothingToRank, NotApplicable):  # said below, with the group's name
             _announce(prepare(table, study, largest).problem, study, sizes, cache)
     for done, (name, members) in enumerate(members_of):
@@ -128,12 +144,18 @@ def _rank_within_groups(source: Table, table: Table, study: Study, rows: Integer
         labels = table.frame.index[members]
         if pd.isna(name):
             reasons.append(pd.Series(f"no value for '{by}'", index=labels))
-            gap_notes.append(f"Gaps in '{by}' leave {count(len(labels), 'object')} unranked: {listing(labels)}.")
+            gap_notes.append(
+                f"Gaps in '{by}' leave {count(len(labels), 'object')} unranked: {listing(labels)}."
+            )
             continue
         alone = study.changed(objects={"by": None, "keep": {**study.objects.keep, by: [name]}})
         try:
-            with running(progress=lambda *_: None) if len(members) <= FEW_OBJECTS else nullcontext():
-                groups[name] = _rank(source, table, alone, members, prepare(table, alone, members), cache)
+            with (
+                running(progress=lambda *_: None) if len(members) <= FEW_OBJECTS else nullcontext()
+            ):
+                groups[name] = _rank(
+                    source, table, alone, members, prepare(table, alone, members), cache
+                )
         except (NothingToRank, NotApplicable) as error:
             reasons.append(pd.Series(f"its group '{name}' cannot be ranked", index=labels))
             groups_by_note[f"Nothing is ranked. {error}"].append(name)
@@ -153,7 +175,11 @@ def _rank_within_groups(source: Table, table: Table, study: Study, rows: Integer
         parts=tuple(each.parts[0] for each in groups.values()),
         unranked=_in_table_order(pd.concat(reasons), table),
         filled=pd.concat([each.filled for each in groups.values()], ignore_index=True),
-        notes=[f"Ranks and scales hold within each '{by}': {count(len(groups), 'group')}.", *gap_notes, *notes],
+        notes=[
+            f"Ranks and scales hold within each '{by}': {count(len(groups), 'group')}.",
+            *gap_notes,
+            *notes,
+        ],
         skipped={key: why for each in groups.values() for key, why in each.skipped.items()},
         failed={key: why for each in groups.values() for key, why in each.failed.items()},
         groups=groups,

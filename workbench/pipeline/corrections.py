@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from workbench.core.errors import StudyError
-from workbench.core.sections.data import Correction
-from workbench.core.study import Study
+from workbench.messages.errors import StudyError
+from workbench.study.data import Correction
+from workbench.study.study import Study
 from workbench.tables.table import Table, locate
 
 
@@ -13,8 +13,9 @@ def corrected(table: Table, corrections: Sequence[Correction]) -> Table:
     fitting = set(fitting_corrections(table, remembering))
     for each in (each for each in remembering if each not in fitting):
         raise StudyError(
-            f"The study corrects '{each.column}' of '{each.object}' from '{each.was}' to '{each.value}', but "
-            f"{table.source} has no such cell. Delete that correction from the study, or give it anew (--correct)."
+            f"The study corrects '{each.column}' of '{each.object}' from '{each.was}' to"
+            f" '{each.value}', but {table.source} has no such cell. Delete that correction from the"
+            " study, or give it anew (--correct)."
         )
     return table.corrected((each.object, each.column, each.value) for each in corrections)
 
@@ -22,14 +23,20 @@ def corrected(table: Table, corrections: Sequence[Correction]) -> Table:
 def fitting_corrections(table: Table, corrections: Sequence[Correction]) -> list[Correction]:
     """Those whose cell is there, and holds what it did or the correction already."""
     held = _held(table, corrections)
-    return [each for each in corrections if each in held and (each.was is None or held[each] in (each.was, each.value))]
+    return [
+        each
+        for each in corrections
+        if each in held and (each.was is None or held[each] in (each.was, each.value))
+    ]
 
 
 def with_corrected_cells(study: Study, table: Table) -> Study:
     """The study in which each correction says what its cell holds in the table as read."""
     if not (held := _held(table, [each for each in study.input.corrections if each.was is None])):
         return study
-    corrections = [each.changed(was=held[each]) if each in held else each for each in study.input.corrections]
+    corrections = [
+        each.changed(was=held[each]) if each in held else each for each in study.input.corrections
+    ]
     return study.changed(input={"corrections": corrections})
 
 
@@ -42,5 +49,7 @@ def _held(table: Table, corrections: Sequence[Correction]) -> dict[Correction, s
     held: dict[Correction, str] = {}
     for column in {each.column for each in found}:
         places = [at for at, each in enumerate(found) if each.column == column]
-        held |= dict(zip((found[at] for at in places), table.plain_cells(column, rows[places]), strict=True))
+        held |= dict(
+            zip((found[at] for at in places), table.plain_cells(column, rows[places]), strict=True)
+        )
     return held

@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.core.errors import NotApplicable, PluginError
+from workbench.arrays import Floats
 from workbench.core.method import Method
-from workbench.core.problem import Floats, Problem
+from workbench.core.problem import Problem
 from workbench.core.registry import find_method
-from workbench.core.sections.criteria import Criterion
-from workbench.core.study import Study
 from workbench.kernels.ranks import rank_scores
-from workbench.pipeline.prepare import build_problem
+from workbench.messages.errors import NotApplicable, PluginError
+from workbench.pipeline.fit.prepare import build_problem
+from workbench.study.criteria import Criterion
+from workbench.study.study import Study
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,24 +31,38 @@ class Trial:
     @property
     def problem(self) -> Problem:
         values, labels = self.values.copy(order="F"), pd.RangeIndex(len(self.values))
-        return build_problem(values, labels, self.criteria, Study(), self.row_weights / self.row_weights.mean())[0]
+        return build_problem(
+            values, labels, self.criteria, Study(), self.row_weights / self.row_weights.mean()
+        )[0]
 
     def scores(self, **changes: Any) -> Floats:
         return self.method.score(replace(self, **changes).problem, self.params)[0]
 
 
 def check_method(key: str, params: Mapping[str, Any] | None = None, *, seed: int = 0) -> None:
-    """Hold a registered method to the laws and to what it declares. A PluginError lists what it breaks."""
+    """Hold a registered method to the laws and to what it declares.
+
+    A PluginError lists what it breaks.
+    """
     method, random = find_method(key), np.random.default_rng(seed)
     settled, applied = method.settle(params or {}), False
     broken: dict[str, str] = {}
     for name, values in _tables(random):
-        directions = random.choice(["max", "min"], values.shape[1]) if "chain" not in name else ["max"] * 99
-        weights = random.choice([1.0, 2.0, 0.37], values.shape[1]) if random.random() < 0.7 else np.ones(99)
-        criteria = tuple(
-            Criterion(name=f"c{j}", direction=directions[j], weight=weights[j]) for j in range(values.shape[1])
+        directions = (
+            random.choice(["max", "min"], values.shape[1]) if "chain" not in name else ["max"] * 99
         )
-        row_weights = random.uniform(0.2, 3, len(values)) if random.random() < 0.5 else np.ones(len(values))
+        weights = (
+            random.choice([1.0, 2.0, 0.37], values.shape[1])
+            if random.random() < 0.7
+            else np.ones(99)
+        )
+        criteria = tuple(
+            Criterion(name=f"c{j}", direction=directions[j], weight=weights[j])
+            for j in range(values.shape[1])
+        )
+        row_weights = (
+            random.uniform(0.2, 3, len(values)) if random.random() < 0.5 else np.ones(len(values))
+        )
         trial = Trial(method, settled, values.astype(float), criteria, row_weights)
         try:
             scores, applied = trial.scores(), True
@@ -60,10 +75,13 @@ def check_method(key: str, params: Mapping[str, Any] | None = None, *, seed: int
             broken.setdefault(f"It must run without {type(error).__name__}: {error}", name)
     if broken:
         raise PluginError(
-            f"'{key}' breaks a law. " + " ".join(f"{law} (Broken on {on}.)" for law, on in broken.items())
+            f"'{key}' breaks a law. "
+            + " ".join(f"{law} (Broken on {on}.)" for law, on in broken.items())
         )
     if not applied:
-        raise PluginError(f"'{key}' applies to none of the trial tables, so it could not be checked.")
+        raise PluginError(
+            f"'{key}' applies to none of the trial tables, so it could not be checked."
+        )
 
 
 def _tables(random: np.random.Generator) -> Iterator[tuple[str, Floats]]:
@@ -74,7 +92,10 @@ def _tables(random: np.random.Generator) -> Iterator[tuple[str, Floats]]:
     for _ in range(2):
         yield "a random table", random.uniform(1, 9, (12, 4))
         yield "a table with ties", varied(random.integers(1, 4, (25, 3)))
-        yield "a table with repeated objects", random.uniform(1, 9, (5, 3))[[0, 1, 2, 3, 4, 0, 2, 2]]
+        yield (
+            "a table with repeated objects",
+            random.uniform(1, 9, (5, 3))[[0, 1, 2, 3, 4, 0, 2, 2]],
+        )
         yield "a table with negative values", random.normal(size=(9, 3)) * [1e-3, 1, 1e4]
         yield "correlated criteria", 5 + random.random((15, 1)) + 0.1 * random.random((15, 3))
     yield "a chain", np.arange(1.0, 8)[:, None] * [1, 2, 3]
@@ -93,19 +114,29 @@ def _alike(first: Floats, second: Floats) -> bool:
 def _rows(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
     """The order of the rows must not matter."""
     order = random.permutation(len(scores))
-    return _alike(trial.scores(values=trial.values[order], row_weights=trial.row_weights[order]), scores[order])
+    return _alike(
+        trial.scores(values=trial.values[order], row_weights=trial.row_weights[order]),
+        scores[order],
+    )
 
 
 def _columns(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
     """The order of the columns must not matter."""
     order = np.roll(np.arange(len(trial.criteria)), 1)
-    return _alike(trial.scores(values=trial.values[:, order], criteria=tuple(trial.criteria[j] for j in order)), scores)
+    return _alike(
+        trial.scores(
+            values=trial.values[:, order], criteria=tuple(trial.criteria[j] for j in order)
+        ),
+        scores,
+    )
 
 
 def _twins(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
     """Identical objects must tie."""
     ranks = rank_scores(scores)[0]
-    return bool((ranks[:, None] == ranks)[(trial.values[:, None] == trial.values).all(axis=2)].all())
+    return bool(
+        (ranks[:, None] == ranks)[(trial.values[:, None] == trial.values).all(axis=2)].all()
+    )
 
 
 def _dominance(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
@@ -123,7 +154,9 @@ def _inputs(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
 
 
 def _ordinal(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
-    """An ordinal-safe method must give the same scores after an increasing transform of a criterion."""
+    """An ordinal-safe method must give the same scores after an increasing transform of a
+    criterion.
+    """
     if not trial.method.ordinal_safe:
         return True
     steps = [np.unique(column, return_inverse=True)[1] for column in trial.values.T]
@@ -149,7 +182,9 @@ def _batch(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:
     method, problem = trial.method, trial.problem
     weights = np.vstack([problem.weights, random.dirichlet(np.ones(problem.p), 2)])
     one_by_one = [method.score(problem.with_weights(row), trial.params)[0] for row in weights]
-    return not method.batch_hook or all(map(_alike, method.score_batch(problem, weights, trial.params), one_by_one))
+    return not method.batch_hook or all(
+        map(_alike, method.score_batch(problem, weights, trial.params), one_by_one)
+    )
 
 
 def _contributions(trial: Trial, scores: Floats, random: np.random.Generator) -> bool:

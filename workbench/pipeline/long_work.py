@@ -1,15 +1,18 @@
-"""Very long work is refused before it starts. The estimates are rough, but the same on every computer."""
+"""Very long work is refused before it starts.
+
+The estimates are rough, but the same on every computer.
+"""
 
 import logging
 from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.core.errors import StudyError
 from workbench.core.problem import Problem
 from workbench.core.registry import find_method
-from workbench.core.study import Study
-from workbench.core.wording import count, listing
+from workbench.messages.errors import StudyError
+from workbench.messages.wording import count, listing
+from workbench.study.study import Study
 
 MOST_DISTINCT_OBJECTS = 250_000
 MOST_SECONDS = 600
@@ -22,7 +25,9 @@ ALLOW = "allow it with --allow-large (allow_large=True)."
 def duration(seconds: float) -> str:
     if seconds < 5:
         return "a few seconds"
-    size, unit = (1, "second") if seconds < 90 else (60, "minute") if seconds < 5400 else (3600, "hour")
+    size, unit = (
+        (1, "second") if seconds < 90 else (60, "minute") if seconds < 5400 else (3600, "hour")
+    )
     return f"about {count(int(float(f'{seconds / size:.1g}')), unit)}"
 
 
@@ -35,39 +40,60 @@ def pair_seconds(size: int, seconds_per_billion: float) -> float:
     return seconds_per_billion * size * (size - 1) / 2e9
 
 
-def refuse_many_pairs(who: str, size: int, seconds_per_billion: float, study: Study, remedy: str) -> None:
-    """`size` counts distinct objects. `remedy` is the start of a sentence: what else the user can do."""
+def refuse_many_pairs(
+    who: str, size: int, seconds_per_billion: float, study: Study, remedy: str
+) -> None:
+    """`size` counts distinct objects.
+
+    `remedy` is the start of a sentence: what else the user can do.
+    """
     seconds = pair_seconds(size, seconds_per_billion)
-    if seconds and (size > MOST_DISTINCT_OBJECTS or seconds > MOST_SECONDS) and not study.methods.allow_large:
+    if (
+        seconds
+        and (size > MOST_DISTINCT_OBJECTS or seconds > MOST_SECONDS)
+        and not study.methods.allow_large
+    ):
         raise StudyError(
-            f"Comparing every pair of {size:,} distinct objects, as {who} would, takes {duration(seconds)} on two "
-            f"cores. The limits are {MOST_DISTINCT_OBJECTS:,} objects and {MOST_SECONDS // 60} minutes. "
-            f"{remedy}, or {ALLOW}"
+            f"Comparing every pair of {size:,} distinct objects, as {who} would, takes"
+            f" {duration(seconds)} on two cores. The limits are {MOST_DISTINCT_OBJECTS:,} objects"
+            f" and {MOST_SECONDS // 60} minutes. {remedy}, or {ALLOW}"
         )
 
 
 def pairwise_costs(problem: Problem, study: Study) -> dict[str, float]:
     """The seconds for a billion pairs, of each of the study's methods that compares them."""
     params = study.methods.params
-    costs = {key: find_method(key).seconds_per_billion_pairs(problem, params.get(key, {})) for key in study.methods.run}
+    costs = {
+        key: find_method(key).seconds_per_billion_pairs(problem, params.get(key, {}))
+        for key in study.methods.run
+    }
     return {key: cost for key, cost in costs.items() if cost}
 
 
 def refuse_long_ranking(problem: Problem, study: Study, sizes: Sequence[int]) -> float:
-    """`sizes` has the number of objects in each group, and `problem` is the largest's. Returns the seconds."""
+    """`sizes` has the number of objects in each group, and `problem` is the largest's.
+
+    Returns the seconds.
+    """
     if sum(sizes) <= FEW_OBJECTS:
         return 0.0
     costs = pairwise_costs(problem, study)
     rate, like_largest = sum(costs.values()), float(np.square(np.divide(sizes, max(sizes))).sum())
     size = problem.n
-    if rate and (size > MOST_DISTINCT_OBJECTS or pair_seconds(size, rate) * like_largest > WORTH_SAYING):
+    if rate and (
+        size > MOST_DISTINCT_OBJECTS or pair_seconds(size, rate) * like_largest > WORTH_SAYING
+    ):
         size = problem.coded.size
     quicker = "Choose other methods, such as uti or sar"
     refuse_many_pairs(listing(costs, 20, quote=False), size, rate, study, quicker)
-    seconds = pair_seconds(size, rate) * like_largest + len(sizes) * (len(study.methods.run) + 1) * SECONDS_FOR_A_GROUP
+    seconds = (
+        pair_seconds(size, rate) * like_largest
+        + len(sizes) * (len(study.methods.run) + 1) * SECONDS_FOR_A_GROUP
+    )
     if seconds > MOST_SECONDS and not study.methods.allow_large:
         raise StudyError(
-            f"Ranking within {count(len(sizes), 'group')} takes {duration(seconds)} on two cores, and the limit is "
-            f"{MOST_SECONDS // 60} minutes. Choose fewer groups, or fewer and quicker methods such as uti, or {ALLOW}"
+            f"Ranking within {count(len(sizes), 'group')} takes {duration(seconds)} on two cores,"
+            f" and the limit is {MOST_SECONDS // 60} minutes. Choose fewer groups, or fewer and"
+            f" quicker methods such as uti, or {ALLOW}"
         )
     return seconds

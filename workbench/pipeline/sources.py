@@ -8,15 +8,15 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from workbench.core.errors import StudyError, TableError, unknown
-from workbench.core.files import bundled_folder
-from workbench.core.problem import Floats
-from workbench.core.sections.data import Input, Objects
-from workbench.core.study import Study
-from workbench.core.study_file import load_study
+from workbench.arrays import Floats
 from workbench.expressions import ExpressionError, depends_on_other_rows, evaluate
+from workbench.files import bundled_folder
+from workbench.messages.errors import StudyError, TableError, unknown
 from workbench.pipeline.corrections import corrected
-from workbench.pipeline.selection import kept_rows
+from workbench.pipeline.select import kept_rows
+from workbench.study.data import Input, Objects
+from workbench.study.file import load_study
+from workbench.study.study import Study
 from workbench.tables.frames import from_frame
 from workbench.tables.read import read
 from workbench.tables.table import Table
@@ -64,7 +64,9 @@ def load_table(data: Data, settings: Input) -> Table:
     if isinstance(data, pd.DataFrame):
         return from_frame(data)
     if data is not None and not isinstance(data, str | Path):
-        raise TableError(f"A table is a path, a Table or a pandas DataFrame, not a {type(data).__name__}.")
+        raise TableError(
+            f"A table is a path, a Table or a pandas DataFrame, not a {type(data).__name__}."
+        )
     return read(source_path(data, settings), **read_options(settings))
 
 
@@ -72,10 +74,17 @@ def source_path(data: str | Path | None, settings: Input) -> str | Path:
     if settings.example is not None:
         example_study(settings.example)
         return bundled_folder("datasets") / f"{settings.example}.csv"
-    if isinstance(data, str) and data != "-" and Path(data).stem == data and not Path(data).exists():
+    if (
+        isinstance(data, str)
+        and data != "-"
+        and Path(data).stem == data
+        and not Path(data).exists()
+    ):
         raise TableError(unknown("file or example", data, example_names()))
     if (path := data or settings.path) is None:
-        raise StudyError("There is no table to rank. Name a file or an example, or a study that names one.")
+        raise StudyError(
+            "There is no table to rank. Name a file or an example, or a study that names one."
+        )
     return path
 
 
@@ -88,7 +97,9 @@ def working_table(table: Table, study: Study) -> Table:
     table = corrected(table, study.input.corrections)
     for name, expression in study.input.derive.items():
         if name in table.frame or name in table.names:
-            raise StudyError(f"The table already has a column '{name}'. Give the derived one another name.")
+            raise StudyError(
+                f"The table already has a column '{name}'. Give the derived one another name."
+            )
         frame = table.frame.copy(deep=False)
         frame[name] = _derived(expression, table, study.objects)
         table = replace(table, frame=frame)
@@ -102,7 +113,14 @@ def _derived(expression: str, table: Table, filters: Objects) -> Floats:
     except ExpressionError:
         if depends_on_other_rows(expression, table):
             raise
-    keep = {name: values for name, values in filters.keep.items() if name in table.frame or name in table.names}
-    rows, values = kept_rows(table, filters.changed(keep=keep))[0], np.full(len(table.frame), np.nan)
+    keep = {
+        name: values
+        for name, values in filters.keep.items()
+        if name in table.frame or name in table.names
+    }
+    rows, values = (
+        kept_rows(table, filters.changed(keep=keep))[0],
+        np.full(len(table.frame), np.nan),
+    )
     values[rows] = evaluate(expression, table, rows)
     return values

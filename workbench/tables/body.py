@@ -3,15 +3,16 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from workbench.core.errors import TableError
-from workbench.core.wording import count, listing
+from workbench.messages.errors import TableError
+from workbench.messages.wording import count, listing
 from workbench.tables.cells import Cells, flags
 from workbench.tables.grid import Grid
 from workbench.tables.header import Header
 from workbench.tables.numerals import looks_numeric
 
 _REMARK = (
-    r"(?i)^(#\s|#$|//|©|\*+\s|(data )?(sources?|notes?|footnotes?|quellen?|fuentes?|fontes?|hinweis|stand|"
+    r"(?i)^(#\s|#$|//|©|\*+\s|(data"
+    r" )?(sources?|notes?|footnotes?|quellen?|fuentes?|fontes?|hinweis|stand|"
     r"legend|key|(last )?updated)\s*:)"
 )
 _SENTENCE = r"(?i):$|^[#*†]|^\(?([a-z]|\d)\)\s|^(notes?|sources?)$|(\S+\s+){8}"
@@ -22,7 +23,9 @@ def find_body(grid: Grid, header: Header) -> tuple[np.ndarray, list[str]]:
     """The rows that hold data, and notes on the rows that were left out."""
     start = header.rows[-1] + 1 if header.rows else 0
     rows = start + np.flatnonzero(grid.counts[start:])
-    notes = left_out(grid, np.flatnonzero(grid.counts[: min(header.rows, default=0)]), "above the header")
+    notes = left_out(
+        grid, np.flatnonzero(grid.counts[: min(header.rows, default=0)]), "above the header"
+    )
     if len(header.rows) > 1:
         notes.append(f"Joined rows {header.rows[0] + 1} to {start} into one header.")
     if not len(rows):
@@ -39,7 +42,10 @@ def left_out(grid: Grid, rows: np.ndarray, what: str) -> list[str]:
     if not len(rows):
         return []
     quoted = [f"row {row + 1} ('{grid.line(row)}')" for row in rows[:6]]
-    return [f"Left out {count(len(rows), 'row')} {what}: {listing(quoted + [''] * (len(rows) - 6), quote=False)}."]
+    return [
+        f"Left out {count(len(rows), 'row')} {what}:"
+        f" {listing(quoted + [''] * (len(rows) - 6), quote=False)}."
+    ]
 
 
 def check_lengths(grid: Grid, header: Header, rows: np.ndarray) -> tuple[list[str], list[str]]:
@@ -47,23 +53,33 @@ def check_lengths(grid: Grid, header: Header, rows: np.ndarray) -> tuple[list[st
     if grid.lengths is None or not header.rows or not len(rows):
         return header.names, []
     width, lengths = int(grid.lengths[header.rows].max()), grid.lengths[rows]
-    beyond = Grid(grid.columns[width:]).counts[rows] > 0 if width < len(grid.columns) else np.zeros(1, bool)
-    if beyond.any() and (lengths == width + 1).all() and grid.delimiter != ",":  # as R writes row names
-        return ["", *header.names[:-1]], ["The header is one cell short, so it was taken to start at column 2."]
+    beyond = (
+        Grid(grid.columns[width:]).counts[rows] > 0
+        if width < len(grid.columns)
+        else np.zeros(1, bool)
+    )
+    if (
+        beyond.any() and (lengths == width + 1).all() and grid.delimiter != ","
+    ):  # as R writes row names
+        return ["", *header.names[:-1]], [
+            "The header is one cell short, so it was taken to start at column 2."
+        ]
     if beyond.any():
         row = rows[beyond.argmax()]
         raise TableError(
-            f"Row {row + 1} ('{grid.line(row)}') has {grid.lengths[row]} cells, but the header in row "
-            f"{header.rows[-1] + 1} has {width}. Put quotation marks around a cell that holds the separator, "
-            "give every column a name, or choose another header row (--header-row)."
+            f"Row {row + 1} ('{grid.line(row)}') has {grid.lengths[row]} cells, but the header in"
+            f" row {header.rows[-1] + 1} has {width}. Put quotation marks around a cell that holds"
+            " the separator, give every column a name, or choose another header row"
+            " (--header-row)."
         )
     named = max((at + 1 for at, name in enumerate(header.names) if name), default=0)
     if not len(short := rows[lengths < named]):
         return header.names, []
     if grid.unfinished and short[0] == grid.height - 1 and grid.delimiter != "\t":
         raise TableError(
-            f"The file seems cut short: its last row, {grid.height:,} ('{grid.line(short[0])}'), has "
-            f"{lengths[-1]} of {named} cells. Save or download it again, or complete or delete that row."
+            f"The file seems cut short: its last row, {grid.height:,} ('{grid.line(short[0])}'),"
+            f" has {lengths[-1]} of {named} cells. Save or download it again, or complete or delete"
+            " that row."
         )
     return header.names, [
         f"Found fewer cells than the header has in {count(len(short), 'row')} "
@@ -85,7 +101,10 @@ def _repeats_header(grid: Grid, header: Header) -> np.ndarray:
 
 
 def _remarks(grid: Grid, header: Header, rows: np.ndarray) -> np.ndarray:
-    """Which of `rows` are remarks. A name without values is an object unless the layout shows otherwise."""
+    """Which of `rows` are remarks.
+
+    A name without values is an object unless the layout shows otherwise.
+    """
     remarks = np.zeros(len(rows), bool)
     counts = grid.counts[rows]
     width = max(int(np.median(counts[:1000])) if len(rows) else 0, sum(map(bool, header.names)))
@@ -114,7 +133,9 @@ def _remarks(grid: Grid, header: Header, rows: np.ndarray) -> np.ndarray:
     across = [top for (top, left), (_, right) in grid.merges if right > left]
     found |= lone & (first.like(_SENTENCE) | np.isin(rows[suspects], across))
     found |= lone & header.numeric[place] & (place == place.min())
-    if not (odd & (few > 1) & (numbers > 0)).any():  # unless this file drops the empty ends of its lines
+    if not (
+        odd & (few > 1) & (numbers > 0)
+    ).any():  # unless this file drops the empty ends of its lines
         found |= lone & odd
     remarks[suspects] = found
 
@@ -135,17 +156,27 @@ def _remarks(grid: Grid, header: Header, rows: np.ndarray) -> np.ndarray:
 def _group_headings(
     alone: np.ndarray, spaced: np.ndarray, known: np.ndarray, counts: np.ndarray, width: int
 ) -> np.ndarray:
-    """Rows of one cell that open a block of data: set apart, or cutting a full table into groups."""
+    """Rows of one cell that open a block of data: set apart, or cutting a full table into
+    groups.
+    """
     opens = alone & ~np.r_[(alone | spaced)[1:], True]
     apart = opens & spaced
     if not opens[0]:
         return np.asarray(apart)
     sizes = np.diff(np.r_[np.flatnonzero(alone), len(alone)]) - 1
-    regular = width > 2 and len(sizes) > 1 and sizes.min() > 1 and (counts[~alone & ~known] >= width).all()
+    regular = (
+        width > 2
+        and len(sizes) > 1
+        and sizes.min() > 1
+        and (counts[~alone & ~known] >= width).all()
+    )
     return np.asarray(opens if regular or (opens & (spaced | known)).any() else apart)
 
 
 def _first_cells(grid: Grid) -> tuple[Cells, np.ndarray]:
     """Each row's first filled cell, and its column."""
     place = np.argmax([column.filled for column in grid.columns], axis=0)
-    return Cells(pc.coalesce(*(column.text for column in grid.columns)), np.zeros(grid.height, bool)), place
+    return (
+        Cells(pc.coalesce(*(column.text for column in grid.columns)), np.zeros(grid.height, bool)),
+        place,
+    )

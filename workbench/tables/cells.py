@@ -13,13 +13,45 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_SIGNS = ["-", "--", "---", "–", "—", "−", ".", "..", "...", "…", ":", "?", "#n/a", "#nv", "<na>", "(x)"]
-_SHORT = ["n/a", "n.a.", "n.a", "n/d", "n.d.", "k.a.", "nan", *(f"[{each}]" for each in ascii_lowercase)]
+_SIGNS = [
+    "-",
+    "--",
+    "---",
+    "–",
+    "—",
+    "−",
+    ".",
+    "..",
+    "...",
+    "…",
+    ":",
+    "?",
+    "#n/a",
+    "#nv",
+    "<na>",
+    "(x)",
+]
+_SHORT = [
+    "n/a",
+    "n.a.",
+    "n.a",
+    "n/d",
+    "n.d.",
+    "k.a.",
+    "nan",
+    *(f"[{each}]" for each in ascii_lowercase),
+]
 _WORDS = ["na", "none", "null", "missing", "no data", "not available", "\\n"]
 
 
 def _spellings(marks: list[str]) -> pa.Array:
-    cases = (str.lower, str.upper, str.title, str.capitalize, lambda mark: mark.replace("nan", "NaN"))
+    cases = (
+        str.lower,
+        str.upper,
+        str.title,
+        str.capitalize,
+        lambda mark: mark.replace("nan", "NaN"),
+    )
     return pa.array({case(mark) for mark in marks for case in cases}, pa.large_string())
 
 
@@ -48,7 +80,9 @@ def shown(value: object) -> str:
 
 
 def one_spelling(text: str) -> str:
-    """The text as typed on a keyboard: accents joined to their letters, and one space between words."""
+    """The text as typed on a keyboard: accents joined to their letters, and one space between
+    words.
+    """
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
@@ -58,14 +92,21 @@ def folded(text: str) -> str:
 
 
 class Cells:
-    """Trimmed text, null where blank. `stored` marks cells that held a true number, not text to interpret."""
+    """Trimmed text, null where blank.
+
+    `stored` marks cells that held a true number, not text to interpret.
+    """
 
     def __init__(self, text: pa.Array, stored: np.ndarray) -> None:
         self.text, self.stored = text, stored
 
     @classmethod
     def typed(cls, text: pa.Array | Iterable[str | None]) -> "Cells":
-        array: Any = text if isinstance(text, pa.Array | pa.ChunkedArray) else pa.array(text, pa.large_string())
+        array: Any = (
+            text
+            if isinstance(text, pa.Array | pa.ChunkedArray)
+            else pa.array(text, pa.large_string())
+        )
         return cls(trimmed(array.cast(pa.large_string())), np.zeros(len(array), bool))
 
     @classmethod
@@ -75,7 +116,9 @@ class Cells:
         if column.dtype.kind in "iuf" and not isinstance(column.dtype, pd.SparseDtype):
             return Numbers(pa.array(column, from_pandas=True))
         values = column.astype(object).where(column.notna(), None).tolist()
-        stored = [isinstance(each, Real | Decimal) and not isinstance(each, bool) for each in values]
+        stored = [
+            isinstance(each, Real | Decimal) and not isinstance(each, bool) for each in values
+        ]
         text = cls.typed([None if each is None else shown(each) for each in values]).text
         return cls(text, np.array(stored, bool))
 
@@ -94,7 +137,9 @@ class Cells:
         return flags(self.text.is_valid()) if self.blanks else np.ones(len(self), bool)
 
     def take(self, rows: np.ndarray | slice) -> "Cells":
-        return Cells(self.text[rows] if isinstance(rows, slice) else self.text.take(rows), self.stored[rows])
+        return Cells(
+            self.text[rows] if isinstance(rows, slice) else self.text.take(rows), self.stored[rows]
+        )
 
     def sample(self, most: int = 1000) -> "Cells":
         """Filled cells from all over the column."""
@@ -119,7 +164,9 @@ class Cells:
         return pd.array(self.text, dtype="str")
 
     def as_words(self) -> pd.api.extensions.ExtensionArray:
-        return pd.array(blanked(self.text, self.among(GAPS_AMONG_WORDS) & ~self.minus_grades()), dtype="str")
+        return pd.array(
+            blanked(self.text, self.among(GAPS_AMONG_WORDS) & ~self.minus_grades()), dtype="str"
+        )
 
     def minus_grades(self) -> np.ndarray:
         """Dashes mark a gap, except beside + or ++."""
@@ -159,4 +206,6 @@ class Numbers(Cells):
         return self.take(slice(row, row + 1)).text[0].as_py() or ""
 
     def take(self, rows: np.ndarray | slice) -> Cells:
-        return Numbers(self.values[rows] if isinstance(rows, slice) else self.values.take(rows), self.marks)
+        return Numbers(
+            self.values[rows] if isinstance(rows, slice) else self.values.take(rows), self.marks
+        )

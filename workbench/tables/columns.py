@@ -9,9 +9,16 @@ from typing import Any, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from workbench.core.wording import listing
+from workbench.messages.wording import listing
 from workbench.tables.cells import Cells, Numbers
-from workbench.tables.numerals import GAP_REPAIR, Convention, Reading, mostly_numbers, read_numbers, read_plain
+from workbench.tables.numerals import (
+    GAP_REPAIR,
+    Convention,
+    Reading,
+    mostly_numbers,
+    read_numbers,
+    read_plain,
+)
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -47,7 +54,10 @@ def read_column(cells: Cells, convention: Convention) -> Column:
     if reading.fault:
         return Column(cells.as_words(), cells, reading)
     if are_codes(cells):
-        reading.repairs = ["Kept {} as text, because numbers with leading zeros or very many digits look like codes."]
+        reading.repairs = [
+            "Kept {} as text, because numbers with leading zeros or very many digits look like"
+            " codes."
+        ]
         return Column(cells.as_words(), cells, reading)
     says_it_all = plain and not np.isinf(reading.values).any() and not spelling_matters(cells)
     return Column(_narrowed(reading.values), None if says_it_all else cells, reading)
@@ -59,9 +69,15 @@ def _words(cells: Cells) -> Column:
     return Column(words, cells, Reading(np.empty(0), repairs=repairs))
 
 
-def read_columns(cells: Mapping[str, Cells], convention: Convention) -> tuple[dict[str, Column], Convention]:
+def read_columns(
+    cells: Mapping[str, Cells], convention: Convention
+) -> tuple[dict[str, Column], Convention]:
     """Read every column; those that prove a decimal mark settle it for those that do not."""
-    columns = dict(zip(cells, threaded(lambda each: read_column(each, convention), cells.values()), strict=True))
+    columns = dict(
+        zip(
+            cells, threaded(lambda each: read_column(each, convention), cells.values()), strict=True
+        )
+    )
     readings = {name: column.reading for name, column in columns.items() if column.reading}
     marks = {mark for reading in readings.values() if not reading.fault for mark in reading.marks}
     if len(marks) > 1:
@@ -84,13 +100,17 @@ def repair_notes(columns: Mapping[str, Column]) -> list[str]:
 
 
 def are_codes(cells: Cells) -> bool:
-    """Whole numbers, some with leading zeros or more digits than a float holds: postcodes, account numbers."""
+    """Whole numbers, some with leading zeros or more digits than a float holds: postcodes, account
+    numbers.
+    """
     sample = cells.sample()
     return bool(sample.like(r"^(0\d\d|\d{16})").any() and not sample.like(r"\d\D|\D\d").any())
 
 
 def spelling_matters(cells: Cells) -> bool:
-    """Numbers that may be identifiers, which would not survive as numbers: 01, +4930123, 12E3, or sections."""
+    """Numbers that may be identifiers, which would not survive as numbers: 01, +4930123, 12E3, or
+    sections.
+    """
     first = cells.take(slice(5000))
     if first.stored.all() or not first.like(r"^(0\d+|\+\d{7,}|\d+[eE]\d+|\d+\.10)$").any():
         return False
@@ -101,7 +121,11 @@ def are_sections(cells: Cells) -> bool:
     """As in 1.9, 1.10, 1.11, where 1.10 is not 1.1."""
     first = cells.take(slice(5000))
     numbered = first.like(r"^\d+\.([1-9]|[12]\d)$")
-    return bool((numbered == first.filled).all() and first.like(r"\.10$").any() and first.like(r"\.\d$").any())
+    return bool(
+        (numbered == first.filled).all()
+        and first.like(r"\.10$").any()
+        and first.like(r"\.\d$").any()
+    )
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:

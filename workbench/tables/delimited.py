@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from workbench.core.errors import TableError
+from workbench.messages.errors import TableError
 from workbench.tables.cells import Cells
 from workbench.tables.columns import threaded
 from workbench.tables.grid import Grid
@@ -54,10 +54,14 @@ def decode(data: Content) -> Text:
     import clevercsv
 
     telling = data[:HEAD_BYTES] if np.frombuffer(data, np.uint8).max() < 128 else bytes(data)
-    found = chardet.detect(telling, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(telling))
+    found = chardet.detect(
+        telling, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(telling)
+    )
     encoding = found["encoding"]
     if encoding is None:
-        raise TableError(f"This is not a table, or it is packed or damaged ({found['mime_type']}). {FORMATS}")
+        raise TableError(
+            f"This is not a table, or it is packed or damaged ({found['mime_type']}). {FORMATS}"
+        )
     if encoding not in ("ascii", "utf-8"):
         data = bytes(data).decode(encoding, errors="replace").encode()
     head = data[:HEAD_BYTES].decode(errors="ignore")
@@ -97,13 +101,21 @@ def _rows(text: str, options: dict[str, Any]) -> Iterator[list[str]]:
     try:
         for row in reader:
             if reader.line_num > start + 1:  # a stray quote would swallow the rows under it
-                list(csv.reader(lines[start : reader.line_num], skipinitialspace=True, strict=True, **options))
+                list(
+                    csv.reader(
+                        lines[start : reader.line_num],
+                        skipinitialspace=True,
+                        strict=True,
+                        **options,
+                    )
+                )
             start = reader.line_num
             yield row
     except csv.Error as error:
         raise TableError(
-            f"Line {start + 1} has a quotation mark that is never closed, or a cell of over "
-            f"{csv.field_size_limit():,} characters. Mend that line, or check that the file is complete."
+            f"Line {start + 1} has a quotation mark that is never closed, or a cell of over"
+            f" {csv.field_size_limit():,} characters. Mend that line, or check that the file is"
+            " complete."
         ) from error
 
 
@@ -124,17 +136,25 @@ def _spread(rows: pa.Array, size: int) -> Grid:
     lengths = np.diff(starts)
     width = int(lengths.max())
     check_limit(width, MAX_WIDTH, "cells in one line")
-    check_limit(width * len(rows), FREE_CELLS + 10 * size, "cells, nearly all empty, up to the longest line's end")
+    check_limit(
+        width * len(rows),
+        FREE_CELLS + 10 * size,
+        "cells, nearly all empty, up to the longest line's end",
+    )
     places = (pa.array(starts[:-1] + column, mask=lengths <= column) for column in range(width))
     return Grid([Cells.typed(rows.values.take(each)) for each in places], lengths)
 
 
 def _read_large(text: Text, lines: int) -> Grid | None:
-    """The same grid by Arrow's parser, for a file with one row a line and nearly all rows of one length."""
+    """The same grid by Arrow's parser, for a file with one row a line and nearly all rows of one
+    length.
+    """
     data, head, options = text.data, text.head, text.options
     if len(data) < LARGE_BYTES or text.quotes_follow_spaces:
         return None
-    first_lengths = Counter(len(row) for row in csv.reader(io.StringIO(head, newline=""), **options) if row)
+    first_lengths = Counter(
+        len(row) for row in csv.reader(io.StringIO(head, newline=""), **options) if row
+    )
     width = max(first_lengths, key=first_lengths.__getitem__, default=0)
     if not 0 < width <= MAX_WIDTH or width * lines > 10 * len(data):
         return None
@@ -162,5 +182,7 @@ def _read_large(text: Text, lines: int) -> Grid | None:
         lengths[list(odd)] = [len(row) for row in rows]
         padded = [dict(zip(names, row, strict=False)) for row in rows]
         both = pa.concat_tables([table, pa.Table.from_pylist(padded, table.schema)])
-        table = both.take(np.argsort(np.r_[np.flatnonzero(lengths == width), list(odd)], kind="stable"))
+        table = both.take(
+            np.argsort(np.r_[np.flatnonzero(lengths == width), list(odd)], kind="stable")
+        )
     return Grid(threaded(Cells.typed, table.columns), lengths)

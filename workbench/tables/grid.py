@@ -48,15 +48,21 @@ class Grid:
 
     def flat(self) -> Cells:
         """All the cells, one column after another."""
-        text = pa.chunked_array([chunk for each in self.columns for chunk in _chunks(each)], pa.large_string())
+        text = pa.chunked_array(
+            [chunk for each in self.columns for chunk in _chunks(each)], pa.large_string()
+        )
         return Cells(text.combine_chunks(), np.concatenate([each.stored for each in self.columns]))
 
     def transposed(self) -> "Grid":
         flat = self.flat()
-        return Grid([flat.take(np.arange(row, len(flat), self.height)) for row in range(self.height)])
+        return Grid(
+            [flat.take(np.arange(row, len(flat), self.height)) for row in range(self.height)]
+        )
 
     def unmerged(self, rows: np.ndarray) -> "Grid":
-        """Repeat each cell that is merged downwards from one of `rows` in the rows that it covers."""
+        """Repeat each cell that is merged downwards from one of `rows` in the rows that it
+        covers.
+        """
         wanted = np.zeros(self.height, bool)
         wanted[rows] = True
         origins: dict[int, np.ndarray] = {}
@@ -65,7 +71,10 @@ class Grid:
                 if left not in origins:
                     origins[left] = np.arange(self.height)
                 origins[left][top : bottom + 1] = top
-        columns = [each.take(origins[at]) if at in origins else each for at, each in enumerate(self.columns)]
+        columns = [
+            each.take(origins[at]) if at in origins else each
+            for at, each in enumerate(self.columns)
+        ]
         return replace(self, columns=columns) if origins else self
 
 

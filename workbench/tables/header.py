@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.errors import TableError
+from workbench.messages.errors import TableError
 from workbench.tables.cells import GAPS, one_spelling
 from workbench.tables.factors import FACTOR, WEIGHT
 from workbench.tables.grid import Grid
@@ -24,7 +24,10 @@ class Header:
 
 
 class _Head:
-    """The first filled rows of a grid, with the kind of each cell. Rows are counted among these alone."""
+    """The first filled rows of a grid, with the kind of each cell.
+
+    Rows are counted among these alone.
+    """
 
     def __init__(self, grid: Grid, start: int) -> None:
         self.grid = grid
@@ -33,21 +36,31 @@ class _Head:
         shape = (len(grid.columns), len(self.rows))
         self.text = np.array(cells.text.fill_null("").to_pylist(), object).reshape(shape).T
         self.filled, self.number, self.year, gap = (
-            each.reshape(shape).T for each in (cells.filled, looks_numeric(cells), cells.like(YEAR), cells.among(GAPS))
+            each.reshape(shape).T
+            for each in (cells.filled, looks_numeric(cells), cells.like(YEAR), cells.among(GAPS))
         )
         self.word = self.filled & ~self.number & ~gap
         self.counts = self.filled.sum(axis=1)
         weight = self.counts.astype(float) ** 2  # titles and footnotes, however many, are narrow
         self.main = weight @ self.filled >= weight.sum() / 2
         numbers = self.number.sum(axis=0)
-        words_below = (self.word & (self.number.cumsum(axis=0) > 0) & (self.counts > 1)[:, None]).sum(axis=0)
-        self.numeric = (numbers > words_below / 2) & (4 * numbers >= self.word[self.counts > 1].sum(axis=0))
-        self.year &= 2 * self.year.sum(axis=0) <= numbers + 1  # a year among other numbers may be a heading
+        words_below = (
+            self.word & (self.number.cumsum(axis=0) > 0) & (self.counts > 1)[:, None]
+        ).sum(axis=0)
+        self.numeric = (numbers > words_below / 2) & (
+            4 * numbers >= self.word[self.counts > 1].sum(axis=0)
+        )
+        self.year &= (
+            2 * self.year.sum(axis=0) <= numbers + 1
+        )  # a year among other numbers may be a heading
         self.corner = int(self.main.argmax())
 
     def spans(self, row: int) -> bool:
         wide_enough = self.counts[row] > 1 or self.main.sum() < 2 or self._beside_corner(row)
-        return bool(wide_enough and (2 * self.filled[row, self.main].sum() > self.main.sum() or self.complete(row)))
+        return bool(
+            wide_enough
+            and (2 * self.filled[row, self.main].sum() > self.main.sum() or self.complete(row))
+        )
 
     def _beside_corner(self, row: int) -> bool:
         return not self.filled[row, self.corner] and self.complete(row)
@@ -57,7 +70,11 @@ class _Head:
 
     def wordy(self, row: int, years: bool = True) -> bool:
         """Whether a row has headings where the rows under it have numbers."""
-        if self.first(row).casefold().rstrip(":") in FACTOR + WEIGHT and self.filled[row, self.corner] and row:
+        if (
+            self.first(row).casefold().rstrip(":") in FACTOR + WEIGHT
+            and self.filled[row, self.corner]
+            and row
+        ):
             return False
         headings = self.word[row] | (self.year[row] & years)
         among = self.numeric if self.numeric.any() else self.main
@@ -80,20 +97,30 @@ class _Head:
             longer = self.grid.lengths[self.rows[row]] - self.grid.lengths[self.rows[better]]
             if longer < -int(self.complete(row)) or (longer > 0 and self.numeric.any()):
                 return True
-        if re.match(r"#.|sep=", self.first(row)) and (self.numeric.any() or self.first(row)[1] == " "):
+        if re.match(r"#.|sep=", self.first(row)) and (
+            self.numeric.any() or self.first(row)[1] == " "
+        ):
             return True
         if not self.numeric.any():
             return bool(apart and not self.complete(row))
         if self.complete(row):
             distinct = len(set(self.text[better, self.main])) == self.main.sum()
-            return bool(distinct and self.wordy(better, years=False) and (apart or not self.wordy(row)))
+            return bool(
+                distinct and self.wordy(better, years=False) and (apart or not self.wordy(row))
+            )
         return bool(apart or (self.filled[row, self.corner] and self.filled[better, self.corner]))
 
     def groups(self, row: int) -> bool:
         """Whether a row holds headings that each cover several columns of the header under it."""
-        merged = any(top == self.rows[row] and left > self.corner for (top, left), _ in self.grid.merges)
+        merged = any(
+            top == self.rows[row] and left > self.corner for (top, left), _ in self.grid.merges
+        )
         beside_corner = not self.filled[row, : self.corner + 1].any()
-        if self.filled[row, self.corner] and not self.filled[row + 1, self.corner] and self.counts[row] > 1:
+        if (
+            self.filled[row, self.corner]
+            and not self.filled[row + 1, self.corner]
+            and self.counts[row] > 1
+        ):
             return self.touches_next(row)
         return self.touches_next(row) and (merged or (beside_corner and self.counts[row] > 1))
 
@@ -109,37 +136,63 @@ class _Head:
             return bool(self.numeric.any() or self.grid.merges)
         if not self.numeric.any():
             return False
-        if not self.filled[row, self.main & ~self.numeric].any() and not self.filled[row, self.corner]:
+        if (
+            not self.filled[row, self.main & ~self.numeric].any()
+            and not self.filled[row, self.corner]
+        ):
             return True
         if not self.wordy(row, years=False):
             return False
-        headings, own = self.text[row - 1, self.numeric & self.filled[row - 1]], self.text[row, self.numeric]
+        headings, own = (
+            self.text[row - 1, self.numeric & self.filled[row - 1]],
+            self.text[row, self.numeric],
+        )
         repeated = len(set(headings)) < len(headings) and len(set(own)) > 1
         bracketed = all(re.fullmatch(r"\(.*\)|\[.*\]|", each) for each in own)
         under_blank_corner = not above[self.corner] and len(set(own)) > 1
-        return bool(repeated or bracketed or under_blank_corner or _UNITS.fullmatch(self.first(row)))
+        return bool(
+            repeated or bracketed or under_blank_corner or _UNITS.fullmatch(self.first(row))
+        )
 
     def is_data(self, row: int) -> bool:
-        """Whether the would-be header has numbers, other than years or 1, 2, 3, above the numbers."""
+        """Whether the would-be header has numbers, other than years or 1, 2, 3, above the
+        numbers.
+        """
         numbers = self.number[row] & self.numeric
-        if numbers.sum() <= (self.word[row] & self.numeric).sum() or not self.filled[row, self.corner]:
+        if (
+            numbers.sum() <= (self.word[row] & self.numeric).sum()
+            or not self.filled[row, self.corner]
+        ):
             return False
         found = list(self.text[row, numbers])
-        counting = len(found) > 2 and any(found == [str(first + n) for n in range(len(found))] for first in (0, 1))
+        counting = len(found) > 2 and any(
+            found == [str(first + n) for n in range(len(found))] for first in (0, 1)
+        )
         return not counting and not all(re.match(YEAR, each) for each in found)
 
     def names(self, top: int, end: int) -> list[str]:
         lines = self.text[top:end].copy()
         lines[1:][np.isin(lines[1:], ["-", "–"])] = ""
         for at, row in enumerate(range(top, end - 1)):
-            merges = [(left, right) for (first, left), (_, right) in self.grid.merges if first == self.rows[row]]
+            merges = [
+                (left, right)
+                for (first, left), (_, right) in self.grid.merges
+                if first == self.rows[row]
+            ]
             for left, right in merges:
                 lines[at, left : right + 1] = lines[at, left : left + 1]
             for column in range(self.corner + 2, lines.shape[1]) if not merges else ():
                 covered = self.filled[row + 1, column] and self.filled[row + 1, column - 1]
-                covered &= self.numeric[column] or len(self.text[row + 1, column]) > 1  # not a footnote mark
+                covered &= (
+                    self.numeric[column] or len(self.text[row + 1, column]) > 1
+                )  # not a footnote mark
                 starts_group = self.filled[top:row, column].any()
-                if covered and not starts_group and not lines[at, column] and (self.main | self.numeric)[column]:
+                if (
+                    covered
+                    and not starts_group
+                    and not lines[at, column]
+                    and (self.main | self.numeric)[column]
+                ):
                     lines[at, column] = lines[at, column - 1]
         return [one_spelling(" ".join(dict.fromkeys(parts))) for parts in lines.T]
 
@@ -156,7 +209,9 @@ def find_header(grid: Grid, header_row: int | None) -> Header:
         return Header([], [""] * len(grid.columns), head.numeric)
     top = start = 0
     if header_row is None:
-        spanning = (row for row in range(len(head.rows)) if head.spans(row) and not head.is_title(row))
+        spanning = (
+            row for row in range(len(head.rows)) if head.spans(row) and not head.is_title(row)
+        )
         top = start = next(spanning, 0)
         if head.is_data(start):
             start = top = _heading_above(head, start)
@@ -174,7 +229,7 @@ def _heading_above(head: _Head, row: int) -> int:
         return row - 1
     number = head.rows[row] + 1
     raise TableError(
-        f"Row {number} ('{head.grid.line(head.rows[row])}') holds numbers where the columns' names should "
-        f"be. Add a row of names above it, or say that it is the header (--header-row {number}) "
-        "or that there is none (--header-row 0)."
+        f"Row {number} ('{head.grid.line(head.rows[row])}') holds numbers where the columns' names"
+        " should be. Add a row of names above it, or say that it is the header (--header-row"
+        f" {number}) or that there is none (--header-row 0)."
     )

@@ -1,6 +1,6 @@
 """The largest input that is read."""
 
-from workbench.core.errors import TableError
+from workbench.messages.errors import TableError
 
 MAX_BYTES = 2_000_000_000
 MAX_OBJECTS = 5_000_000
@@ -11,4 +11,7 @@ FREE_CELLS = 5_000_000  # a table may span this many cells however few of them a
 
 def check_limit(found: int, most: int, what: str) -> None:
     if found > most:
-        raise TableError(f"There are {found:,} {what}, and the limit is {most:,}. Keep only the part to be ranked.")
+        raise TableError(
+            f"There are {found:,} {what}, and the limit is {most:,}. Keep only the part to be"
+            " ranked."
+        )

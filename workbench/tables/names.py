@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.errors import TableError, unknown
-from workbench.core.wording import count, listing
+from workbench.messages.errors import TableError, unknown
+from workbench.messages.wording import count, listing
 from workbench.tables.cells import Cells, one_spelling, shown
 from workbench.tables.columns import are_codes
 from workbench.tables.header import YEAR
@@ -20,19 +20,25 @@ _NAME = re.compile(
     r"product|model|candidate|school|university|team|player|project|site|nom|nombre|pays|land)$",
     re.IGNORECASE,
 )
-_IDENTIFIER = re.compile(r"(?i:(^|[\s_.-])(id|code|iso\d?|key|sku)$|^(#|no\.?|nr\.?|index)$)|[a-z]I[dD]$")
+_IDENTIFIER = re.compile(
+    r"(?i:(^|[\s_.-])(id|code|iso\d?|key|sku)$|^(#|no\.?|nr\.?|index)$)|[a-z]I[dD]$"
+)
 _PERIOD = re.compile(r"(?i)\b(year|date|time|period|quarter|month|jahr|année|año)\b")
 _DATE = r"^\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}"
 
 
-def guess_names(columns: Mapping[str, Cells], unheaded: Sequence[str], labelled: str | None) -> list[str]:
+def guess_names(
+    columns: Mapping[str, Cells], unheaded: Sequence[str], labelled: str | None
+) -> list[str]:
     """The name columns. `labelled` is the one that holds the word Factor."""
     heads = {name: cells.take(slice(5000)) for name, cells in columns.items()}
     first = next(iter(heads))
     height = len(heads[first])
     if len(heads) == 1:
         return []
-    variety = {name: pc.count_distinct(cells.text).as_py() / height for name, cells in heads.items()}
+    variety = {
+        name: pc.count_distinct(cells.text).as_py() / height for name, cells in heads.items()
+    }
     words = [name for name, cells in heads.items() if not mostly_numbers(cells)]
     if labelled in words:
         return [labelled]
@@ -42,7 +48,12 @@ def guess_names(columns: Mapping[str, Cells], unheaded: Sequence[str], labelled:
             return bool(variety[name] > 0.5)
         lengths = pc.utf8_length(heads[name].text)
         leads = height >= 10 or list(heads).index(name) < 3
-        return leads and variety[name] > 0.9 and pc.mean(lengths).as_py() < 60 and not heads[name].like(_DATE).any()
+        return (
+            leads
+            and variety[name] > 0.9
+            and pc.mean(lengths).as_py() < 60
+            and not heads[name].like(_DATE).any()
+        )
 
     if fit := [name for name in words if can_name(name)]:
         best = max(variety[name] for name in fit)
@@ -53,9 +64,16 @@ def guess_names(columns: Mapping[str, Cells], unheaded: Sequence[str], labelled:
             return [first]
         return (called or [name for name in fit if name != first] or fit)[:1]
 
-    called_so = first in unheaded or _IDENTIFIER.search(first) or _NAME.search(first) or are_codes(heads[first])
+    called_so = (
+        first in unheaded
+        or _IDENTIFIER.search(first)
+        or _NAME.search(first)
+        or are_codes(heads[first])
+    )
     whole = not heads[first].like(r"^-\d|^\d+[.,]\d+$").any()
-    years = heads[first].like(YEAR).all() and (_PERIOD.search(first) or _in_steps_of_one(heads[first]))
+    years = heads[first].like(YEAR).all() and (
+        _PERIOD.search(first) or _in_steps_of_one(heads[first])
+    )
     if first == labelled or (variety[first] == 1 and whole and (called_so or years)):
         return [first]
     return _repeating_names(heads, words)
@@ -66,8 +84,14 @@ def _in_steps_of_one(cells: Cells) -> bool:
 
 
 def _repeating_names(heads: Mapping[str, Cells], words: list[str]) -> list[str]:
-    """In a long table an object comes once a period, so its name and the period tell the rows apart."""
-    periods = [name for name, cells in heads.items() if _PERIOD.search(name) and cells.like(r"(19|20)\d\d").all()]
+    """In a long table an object comes once a period, so its name and the period tell the rows
+    apart.
+    """
+    periods = [
+        name
+        for name, cells in heads.items()
+        if _PERIOD.search(name) and cells.like(r"(19|20)\d\d").all()
+    ]
     others = [name for name in words if name not in periods]
     called = [name for name in others if _NAME.search(name) and name in list(heads)[:3]]
     for name in called + others[:1]:
@@ -89,15 +113,21 @@ def label_objects(names: Sequence[Cells], rows: np.ndarray) -> tuple[pd.Index, l
     if not pc.all(pc.ascii_is_printable(text), min_count=0).as_py():
         text = pa.array([each and one_spelling(each) for each in text.to_pylist()], text.type)
     if text.null_count:
-        notes.append(f"Named {count(text.null_count, 'object')} without a name by the row in the file.")
+        notes.append(
+            f"Named {count(text.null_count, 'object')} without a name by the row in the file."
+        )
         numbers = pa.array(rows + 1).cast(pa.large_string())
-        text = pc.coalesce(text, pc.binary_join_element_wise(pa.scalar("Row", space.type), numbers, space))
+        text = pc.coalesce(
+            text, pc.binary_join_element_wise(pa.scalar("Row", space.type), numbers, space)
+        )
     labels, repeats = made_unique(pd.Index(pd.array(text, dtype="str")), "names")
     return labels, notes + repeats
 
 
 def made_unique(labels: pd.Index, what: str) -> tuple[pd.Index, list[str]]:
-    """Number the repeats, as in 'Acme', 'Acme (2)', with numbers that no other label has; and a note."""
+    """Number the repeats, as in 'Acme', 'Acme (2)', with numbers that no other label has; and a
+    note.
+    """
     text = pa.array(labels.astype("str").fillna(""), pa.large_string())
     if _ends_differ(text) or len(pc.unique(text)) == len(text):
         return labels, []
@@ -127,7 +157,9 @@ def _ends_differ(text: pa.Array) -> bool:
     words = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
     lengths = np.diff(bounds)
     keys = words[bounds[:-1]] << (64 - 8 * np.minimum(lengths, 8)).astype(np.uint64)
-    keys ^= np.where(lengths > 8, words[(bounds[1:] - 8).clip(0)] * np.uint64(0x9E3779B97F4A7C15), np.uint64(0))
+    keys ^= np.where(
+        lengths > 8, words[(bounds[1:] - 8).clip(0)] * np.uint64(0x9E3779B97F4A7C15), np.uint64(0)
+    )
     keys.sort()
     return bool((keys[1:] != keys[:-1]).all())
 
@@ -141,7 +173,9 @@ def joined(labels: pd.Index) -> pd.Index:
 
 def locate(labels: pd.Index, wanted: Sequence[object]) -> np.ndarray:
     """The positions of the objects with these labels; '7' finds the label 7."""
-    found = np.asarray(labels.get_indexer(pd.Index(list(wanted), dtype=object, tupleize_cols=False)))
+    found = np.asarray(
+        labels.get_indexer(pd.Index(list(wanted), dtype=object, tupleize_cols=False))
+    )
     if (found < 0).any():
         as_text = labels.astype("str").get_indexer([str(each) for each in wanted])
         found = np.where(found < 0, as_text, found)

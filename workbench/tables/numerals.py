@@ -15,7 +15,12 @@ MARK_NAMES = {".": "point", ",": "comma"}
 GAP_REPAIR = "Read marks for a missing value as gaps in {}."
 _COMMA_REPAIR = "Read the comma as the decimal mark in {}."
 _OTHER = {".": ",", ",": "."}
-_LOOKALIKES = {"-": "−–‑", " ": "\u00a0\u202f\u2009\u2007", "'": "’", "": "\u200b\u200e\u200f\ufeff"}
+_LOOKALIKES = {
+    "-": "−–‑",
+    " ": "\u00a0\u202f\u2009\u2007",
+    "'": "’",
+    "": "\u200b\u200e\u200f\ufeff",
+}
 _SYMBOLS = "$€£¥₹₽₩₺₪₫₴₦฿¢￥"
 _CODES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|RUB|kr|zł|Kč"
 _UNIT = rf"(?:[{_SYMBOLS}%‰]|(?:US|R|C|A|AU|CA|NZ|HK)\$|{_CODES})"
@@ -40,8 +45,12 @@ _EITHER_FORM = "|".join(_FORMS.values())
 def _has_form(text: pa.Array, form: str) -> np.ndarray:
     if len(text) > 1000:
         return flags(pc.match_substring_regex(text, form))
-    match = re.compile(form, re.ASCII).match  # Arrow compiles at every call, which tells in a wide table
-    return np.array([each is not None and match(each) is not None for each in text.to_pylist()], bool)
+    match = re.compile(
+        form, re.ASCII
+    ).match  # Arrow compiles at every call, which tells in a wide table
+    return np.array(
+        [each is not None and match(each) is not None for each in text.to_pylist()], bool
+    )
 
 
 @dataclass(frozen=True)
@@ -103,7 +112,9 @@ def _holds(text: pa.Array, sign: str) -> bool:
 
 
 def _cast(text: pa.Array, mark: str) -> np.ndarray:
-    return np.asarray((text if mark == "." else pc.replace_substring(text, mark, ".")).cast(pa.float64()))
+    return np.asarray(
+        (text if mark == "." else pc.replace_substring(text, mark, ".")).cast(pa.float64())
+    )
 
 
 def read_numbers(cells: Cells, convention: Convention) -> Reading:
@@ -126,9 +137,15 @@ def _read_written(cells: Cells, convention: Convention) -> Reading:
     own = next(iter(marks)) if len(marks) == 1 else None
     mark = convention.given or own or convention.seen or convention.usual or "."
 
-    values = ways[mark] if convention.given else np.where(np.isnan(ways[mark]), ways[_OTHER[mark]], ways[mark])
+    values = (
+        ways[mark]
+        if convention.given
+        else np.where(np.isnan(ways[mark]), ways[_OTHER[mark]], ways[mark])
+    )
     if cells.stored.any():
-        values = np.where(cells.stored, np.asarray(blanked(cells.text, ~cells.stored).cast("float64")), values)
+        values = np.where(
+            cells.stored, np.asarray(blanked(cells.text, ~cells.stored).cast("float64")), values
+        )
     reading = Reading(values, marks, guessed=bool(twofold.any()) and not (convention.given or own))
     written = Cells(blanked(text, np.isnan(values)), cells.stored)
     reading.repairs = _repairs(written, mark, mixed=len(marks) > 1)
@@ -139,13 +156,16 @@ def _read_written(cells: Cells, convention: Convention) -> Reading:
         reading.fault = (row, f"is not a number{as_asked}")
     elif reading.guessed and (marks or not _settled(written, values, twofold, convention)):
         row = int(twofold.argmax())
-        reading.fault = (row, f"could be {point[row]:.10g} or {comma[row]:.10g}, which rank differently")
+        reading.fault = (
+            row,
+            f"could be {point[row]:.10g} or {comma[row]:.10g}, which rank differently",
+        )
     else:
         reading.fault = _mixed_units(written, values)
     if reading.guessed and not convention.seen and (mark, convention.usual) != (".", "."):
         reading.repairs.append(
-            f"Took the {MARK_NAMES[mark]} as the decimal mark in {{}}, where the file does not show it. "
-            "If that is wrong, set the decimal mark (--decimal)."
+            f"Took the {MARK_NAMES[mark]} as the decimal mark in {{}}, where the file does not show"
+            " it. If that is wrong, set the decimal mark (--decimal)."
         )
     return reading
 
@@ -169,14 +189,18 @@ def _values(text: pa.Array, mark: str) -> np.ndarray:
 
 
 def _settled(cells: Cells, values: np.ndarray, twofold: np.ndarray, convention: Convention) -> bool:
-    """Whether cells such as 1.200 may be read without asking, when their own column proves no mark."""
+    """Whether cells such as 1.200 may be read without asking, when their own column proves no
+    mark.
+    """
     others = np.abs(values[~twofold & ~np.isnan(values)])
     if not others.any():  # the readings differ only by a factor
         return True
     if cells.like(",")[twofold].all():
         by_currency = convention.usual is None and cells.like("[$£]").any()
         return bool(convention.seen or convention.usual == "." or by_currency)
-    like_thousands = others.max() >= 100 and others.max() > np.abs(values[twofold]).max()  # 950 and 1.200
+    like_thousands = (
+        others.max() >= 100 and others.max() > np.abs(values[twofold]).max()
+    )  # 950 and 1.200
     if convention.seen:
         return not (like_thousands and (convention.seen, convention.usual) == (".", ","))
     return convention.usual == "." and not like_thousands
@@ -196,7 +220,10 @@ def _mixed_units(cells: Cells, values: np.ndarray) -> tuple[int, str] | None:
             row = int(marked.argmax())
             return row, f"stands among fractions, where it would be written {values[row] / 100:g}"
         row = int(bare.argmax())
-        return row, f"stands among percentages, and could mean {values[row]:g}% or {values[row] * 100:g}%"
+        return (
+            row,
+            f"stands among percentages, and could mean {values[row]:g}% or {values[row] * 100:g}%",
+        )
     return None
 
 

@@ -1,14 +1,18 @@
-"""A workbook stores 12% as 0.12 and a text file as 12%, so a model of one would misread the other."""
+"""A workbook stores 12% as 0.12 and a text file as 12%, so a model of one would misread the
+other.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
 import numpy as np
 
-from workbench.core.errors import TableError
+from workbench.messages.errors import TableError
 from workbench.tables.table import Table
 
-PercentForm = tuple[Literal["percent", "plain"], float]  # how a column is written, and its typical size
+PercentForm = tuple[
+    Literal["percent", "plain"], float
+]  # how a column is written, and its typical size
 
 
 def percent_forms(table: Table, names: Iterable[str]) -> dict[str, PercentForm]:
@@ -26,13 +30,19 @@ def _form(table: Table, name: str) -> Literal["percent", "plain"]:
 
 
 def check_percent_forms(table: Table, fitted: Mapping[str, PercentForm]) -> None:
-    """Refuse a column that has gained or lost its percent signs, and is nearer to 100 times its old size than to 1."""
+    """Refuse a column that has gained or lost its percent signs, and is nearer to 100 times its old
+    size than to 1.
+    """
     changed = [name for name, (form, _) in fitted.items() if _form(table, name) != form]
     for name, now in percent_forms(table, changed).items():
         sizes = dict([fitted[name], now])
         if sizes["percent"] > 10 * sizes["plain"]:
-            written = {"percent": "with a percent sign (12% is 12)", "plain": "as fractions (a workbook's 12% is 0.12)"}
+            written = {
+                "percent": "with a percent sign (12% is 12)",
+                "plain": "as fractions (a workbook's 12% is 0.12)",
+            }
             raise TableError(
-                f"{table.source} has '{name}' {written[now[0]]}, but the model's table had it "
-                f"{written[fitted[name][0]]}. Save this table in the same format as that one, or fit a new model."
+                f"{table.source} has '{name}' {written[now[0]]}, but the model's table had it"
+                f" {written[fitted[name][0]]}. Save this table in the same format as that one, or"
+                " fit a new model."
             )

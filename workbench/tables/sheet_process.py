@@ -1,7 +1,7 @@
 """A program that turns a workbook on standard input into pickled sheets on standard output.
 
-calamine lays a sheet out in full, and ends the process when memory is refused. One far-away cell or one
-damaged byte is enough for that, so it runs here, apart from the caller and under a memory cap.
+calamine lays a sheet out in full, and ends the process when memory is refused. One far-away cell or
+one damaged byte is enough for that, so it runs here, apart from the caller and under a memory cap.
 """
 
 import datetime
@@ -53,12 +53,18 @@ def main() -> None:
     about = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
     names = [each.name for each in about]
     if wanted is None:
-        chosen = [each.name for each in about if each.visible == calamine.SheetVisibleEnum.Visible] or names
+        chosen = [
+            each.name for each in about if each.visible == calamine.SheetVisibleEnum.Visible
+        ] or names
     else:
         by_name = [name for name in names if name == wanted] or [
-            name for name in names if isinstance(wanted, str) and name.casefold() == wanted.casefold()
+            name
+            for name in names
+            if isinstance(wanted, str) and name.casefold() == wanted.casefold()
         ]
-        chosen = by_name or [name for number, name in enumerate(names, 1) if str(number) == str(wanted)]
+        chosen = by_name or [
+            name for number, name in enumerate(names, 1) if str(number) == str(wanted)
+        ]
     sheets = {name: load(book, name, most_cells) for name in chosen}
     pickle.dump((names, sheets), sys.stdout.buffer)
 

@@ -9,10 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.core.errors import TableError, unknown
-from workbench.core.wording import listing
+from workbench.messages.errors import TableError, unknown
+from workbench.messages.wording import listing
 from workbench.tables.cells import GAPS, Cells, folded, shown
-from workbench.tables.columns import Column, are_sections, read_column, repair_notes, spelling_matters
+from workbench.tables.columns import (
+    Column,
+    are_sections,
+    read_column,
+    repair_notes,
+    spelling_matters,
+)
 from workbench.tables.names import locate
 from workbench.tables.numerals import Convention, mostly_numbers, read_numbers
 
@@ -47,8 +53,12 @@ class Table:
     weights: Mapping[str, float] = field(default_factory=dict)
     layout: Layout = Layout()
     names: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
-    recipe: Mapping[str, Any] = field(default_factory=dict, repr=False)  # the path and options of `read`
-    typed: Mapping[str, Cells] = field(default_factory=dict, repr=False)  # where the frame does not say all
+    recipe: Mapping[str, Any] = field(
+        default_factory=dict, repr=False
+    )  # the path and options of `read`
+    typed: Mapping[str, Cells] = field(
+        default_factory=dict, repr=False
+    )  # where the frame does not say all
     unclear: frozenset[str] = field(default=frozenset(), repr=False)
     convention: Convention = field(default=Convention(), repr=False)
 
@@ -70,23 +80,32 @@ class Table:
     def objects_among(self, labels: Iterable[str]) -> list[str]:
         wanted = pd.Index(list(labels), dtype="str")
         names = self.frame.index.astype("str")
-        return list(wanted[wanted.isin(names[names.isin(wanted)])])  # hashes only the few that are wanted
+        return list(
+            wanted[wanted.isin(names[names.isin(wanted)])]
+        )  # hashes only the few that are wanted
 
     def plain_cells(self, name: str, rows: np.ndarray) -> list[str]:
         """Cells as text, with a number spelt the same however it was written."""
         cells = self._cells(name).take(rows)
         numbers = read_numbers(cells, self.convention).values
-        return [cells[at] if np.isnan(number) else shown(number) for at, number in enumerate(numbers)]
+        return [
+            cells[at] if np.isnan(number) else shown(number) for at, number in enumerate(numbers)
+        ]
 
     def as_written(self, name: str) -> pd.Series:
-        """A column to hand back: text and identifiers as they were typed, and other numbers as numbers."""
+        """A column to hand back: text and identifiers as they were typed, and other numbers as
+        numbers.
+        """
         column = self.column(name)
         if name in self.typed and (may_be_text(column.dtype) or spelling_matters(self.typed[name])):
             return pd.Series(self.typed[name].as_typed(), column.index, name=name)
         return column
 
     def numbers(self, name: str, rows: np.ndarray | None = None) -> np.ndarray:
-        """A column as finite numbers, with NaN for gaps. With `rows` (positions), the others do not count."""
+        """A column as finite numbers, with NaN for gaps.
+
+        With `rows` (positions), the others do not count.
+        """
         column, part = self.column(name), slice(None) if rows is None else rows
         if _is_numeric(column.dtype):
             values = np.asarray(column.array, dtype=float)[part]
@@ -102,20 +121,31 @@ class Table:
                 if "rank differently" in why or "decimal" in why:
                     remedy = "Say whether the decimal mark is a point or a comma (--decimal). "
                 elif not mostly_numbers(cells):
-                    remedy = "If the column holds levels, give their order from worst to best (--order). "
+                    remedy = (
+                        "If the column holds levels, give their order from worst to best"
+                        " (--order). "
+                    )
                 raise self._error(name, row, rows, why, remedy)
             values = reading.values
         if (infinite := np.isinf(values)).any():
             raise self._error(name, int(infinite.argmax()), rows, "is infinite")
         return values
 
-    def levels(self, name: str, levels: Sequence[str], rows: np.ndarray | None = None) -> np.ndarray:
+    def levels(
+        self, name: str, levels: Sequence[str], rows: np.ndarray | None = None
+    ) -> np.ndarray:
         """Each cell's place in `levels`, from 1, with NaN for gaps. `rows` is as in `numbers`."""
         codes, spellings, places = self._match(name, levels, rows)
-        gaps = spellings.among(GAPS) if _is_numeric(self.column(name).dtype) else spellings.gaps_among_levels()
+        gaps = (
+            spellings.among(GAPS)
+            if _is_numeric(self.column(name).dtype)
+            else spellings.gaps_among_levels()
+        )
         if (strange := np.r_[np.isnan(places) & ~gaps, False][codes]).any():
             why = f"is none of the levels {listing(levels, most=12)}"
-            raise self._error(name, int(strange.argmax()), rows, why, "Add it to the levels if it is one. ")
+            raise self._error(
+                name, int(strange.argmax()), rows, why, "Add it to the levels if it is one. "
+            )
         return np.asarray(np.r_[places, np.nan][codes])
 
     def matches(self, name: str, values: Sequence[str]) -> np.ndarray:
@@ -136,10 +166,15 @@ class Table:
         spellings = pd.Series(Cells.of(pd.Series(found)).as_typed())
         merged, _ = pd.factorize(spellings.map(folded, na_action="ignore"))
         titles = spellings[(merged >= 0) & ~pd.Series(merged).duplicated()]
-        return pd.Categorical.from_codes(np.r_[merged, -1][codes], pd.Index(titles), ordered=ordered)
+        return pd.Categorical.from_codes(
+            np.r_[merged, -1][codes], pd.Index(titles), ordered=ordered
+        )
 
     def corrected(self, corrections: Iterable[tuple[str, str, str]]) -> "Table":
-        """The table with cells retyped. A correction is an object's label, a column and the new text."""
+        """The table with cells retyped.
+
+        A correction is an object's label, a column and the new text.
+        """
         corrections = list(corrections)
         if not corrections:
             return self
@@ -149,13 +184,15 @@ class Table:
         notes = list(self.notes)
         for row, (label, name, text) in zip(rows, corrections, strict=True):
             if name not in self.frame:
-                raise TableError(f"{self.source}: '{name}' names the objects. Change a name in the file itself.")
+                raise TableError(
+                    f"{self.source}: '{name}' names the objects. Change a name in the file itself."
+                )
             was = old[name][row]
             if self.layout.decimal == "," and _is_numeric(self.frame[name].dtype):
                 if re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text.strip()):
                     raise TableError(
-                        f"{self.source} has decimal commas, so the correction '{text}' of '{label}' is unclear. "
-                        f"Write {text.replace('.', ',')} or {text.replace('.', '')}."
+                        f"{self.source} has decimal commas, so the correction '{text}' of '{label}'"
+                        f" is unclear. Write {text.replace('.', ',')} or {text.replace('.', '')}."
                     )
                 was = was if name in self.typed else was.replace(".", ",")
             notes.append(f"Corrected '{name}' of '{label}' from '{was}' to '{text}'.")
@@ -180,14 +217,24 @@ class Table:
             if getattr(self.frame[name].dtype, "ordered", False):
                 levels = self.categories(name).categories
                 places = replace(self, frame=frame, typed=cells).levels(name, list(levels))
-                frame[name] = pd.Categorical.from_codes(np.nan_to_num(places).astype(int) - 1, levels, ordered=True)
-        unclear = self.unclear - set(cells) | {name for name, column in columns.items() if column.unclear}
+                frame[name] = pd.Categorical.from_codes(
+                    np.nan_to_num(places).astype(int) - 1, levels, ordered=True
+                )
+        unclear = self.unclear - set(cells) | {
+            name for name, column in columns.items() if column.unclear
+        }
         mended = {name: column for name, column in columns.items() if name in self.unclear}
         notes = tuple(dict.fromkeys([*self.notes, *repair_notes(mended)]))
-        return replace(self, frame=frame, notes=notes, typed={**self.typed, **cells}, unclear=unclear)
+        return replace(
+            self, frame=frame, notes=notes, typed={**self.typed, **cells}, unclear=unclear
+        )
 
     def _are_sections(self, name: str) -> bool:
-        return name in self.typed and _is_numeric(self.frame[name].dtype) and are_sections(self.typed[name])
+        return (
+            name in self.typed
+            and _is_numeric(self.frame[name].dtype)
+            and are_sections(self.typed[name])
+        )
 
     def _cells(self, name: str) -> Cells:
         return self.typed[name] if name in self.typed else Cells.of(self.column(name))
@@ -195,12 +242,16 @@ class Table:
     def _match(
         self, name: str, wanted: Sequence[str], rows: np.ndarray | None = None
     ) -> tuple[np.ndarray, Cells, np.ndarray]:
-        """Each cell's code (-1 if blank), the spelling of each code, and its place in `wanted` or NaN."""
+        """Each cell's code (-1 if blank), the spelling of each code, and its place in `wanted` or
+        NaN.
+        """
         column = pd.Series(self.typed[name].as_typed()) if name in self.typed else self.column(name)
         codes, found = _factorized(column if rows is None else column.iloc[rows], sort=False)
         spellings, targets = Cells.of(pd.Series(found)), Cells.typed([str(each) for each in wanted])
         by_text = {folded(targets[at]): at + 1 for at in reversed(range(len(targets)))}
-        places = np.array([by_text.get(folded(each or ""), np.nan) for each in spellings.text.to_pylist()], float)
+        places = np.array(
+            [by_text.get(folded(each or ""), np.nan) for each in spellings.text.to_pylist()], float
+        )
         values = read_numbers(spellings, self.convention).values
         if column.dtype.kind == "b":
             values = np.asarray(found, float)
@@ -209,22 +260,35 @@ class Table:
             places[np.isnan(places) & (values == number) & (place not in spelt)] = place
         return codes, spellings, places
 
-    def _error(self, name: str, at: int, rows: np.ndarray | None, why: str, remedy: str = "") -> TableError:
+    def _error(
+        self, name: str, at: int, rows: np.ndarray | None, why: str, remedy: str = ""
+    ) -> TableError:
         row = at if rows is None else int(rows[at])
-        cell = self.typed[name][row] if name in self.typed else Cells.of(self.column(name).iloc[[row]])[0]
+        cell = (
+            self.typed[name][row]
+            if name in self.typed
+            else Cells.of(self.column(name).iloc[[row]])[0]
+        )
         cell = cell if len(cell) <= 80 else cell[:77] + "..."
-        if not cell.isascii() and not (encoding := self.layout.encoding or "utf").lower().startswith("utf"):
-            remedy = f"The text was read as {encoding}: if a letter looks wrong, save the file as UTF-8. {remedy}"
+        if not cell.isascii() and not (
+            encoding := self.layout.encoding or "utf"
+        ).lower().startswith("utf"):
+            remedy = (
+                f"The text was read as {encoding}: if a letter looks wrong, save the file as UTF-8."
+                f" {remedy}"
+            )
         return TableError(
-            f"{self.source}: '{cell}' in column '{name}' of object '{self.frame.index[row]}' {why}. {remedy}"
-            f"{'Or correct' if remedy else 'Correct'} or empty the cell (--correct OBJECT COLUMN VALUE), "
-            f"leave out the object (--exclude OBJECT){OR_IGNORE}."
+            f"{self.source}: '{cell}' in column '{name}' of object '{self.frame.index[row]}' {why}."
+            f" {remedy}{'Or correct' if remedy else 'Correct'} or empty the cell (--correct OBJECT"
+            f" COLUMN VALUE), leave out the object (--exclude OBJECT){OR_IGNORE}."
         )
 
 
 def assembled(index: pd.Index, columns: Mapping[str, Column], convention: Convention) -> Table:
     return Table(
-        pd.DataFrame({name: column.values for name, column in columns.items()}, index=index, copy=False),
+        pd.DataFrame(
+            {name: column.values for name, column in columns.items()}, index=index, copy=False
+        ),
         notes=tuple(repair_notes(columns)),
         names=pd.DataFrame(index=index),
         typed={name: column.typed for name, column in columns.items() if column.typed is not None},
@@ -243,4 +307,6 @@ def may_be_text(kind: np.dtype) -> bool:
 
 def _factorized(column: pd.Series, sort: bool) -> tuple[np.ndarray, pd.Index]:
     codes, found = pd.factorize(column, sort=sort)
-    return codes, found.astype(found.categories.dtype) if isinstance(found, pd.CategoricalIndex) else found
+    return codes, (
+        found.astype(found.categories.dtype) if isinstance(found, pd.CategoricalIndex) else found
+    )

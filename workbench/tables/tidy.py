@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from workbench.core.errors import TableError
+from workbench.messages.errors import TableError
 from workbench.tables.body import find_body
 from workbench.tables.cells import Cells, Numbers
 from workbench.tables.columns import are_codes, spelling_matters
@@ -17,7 +17,9 @@ from workbench.tables.header import find_header
 from workbench.tables.numerals import Convention, read_plain
 
 
-def read_tidy(text: Text, header_row: int | None, decimal: str | None) -> tuple[Grid, list[str]] | None:
+def read_tidy(
+    text: Text, header_row: int | None, decimal: str | None
+) -> tuple[Grid, list[str]] | None:
     """The rows and the headings, if the first line is the header and every other line an object."""
     if len(text.data) < LARGE_BYTES or text.quotes_follow_spaces or header_row not in (None, 1):
         return None
@@ -28,13 +30,17 @@ def read_tidy(text: Text, header_row: int | None, decimal: str | None) -> tuple[
         header = find_header(head, header_row)
         if header.rows != [0] or np.ptp(np.asarray(head.lengths)):
             return None
-        grid = _parsed(text, [_type_of(cells.take(slice(1, None)), decimal) for cells in head.columns])
+        grid = _parsed(
+            text, [_type_of(cells.take(slice(1, None)), decimal) for cells in head.columns]
+        )
     except (TableError, pa.ArrowInvalid):
         return None
     if grid is None:
         return None
     rows, notes = find_body(grid, replace(header, rows=[]))
-    return None if notes or not len(rows) or rows[-1] >= len(rows) else (grid.take(rows), header.names)
+    return (
+        None if notes or not len(rows) or rows[-1] >= len(rows) else (grid.take(rows), header.names)
+    )
 
 
 def _type_of(cells: Cells, decimal: str | None) -> pa.DataType:
@@ -53,7 +59,9 @@ def _parsed(text: Text, types: list[pa.DataType]) -> Grid | None:
         pa.BufferReader(text.data),
         pyarrow.csv.ReadOptions(column_names=names, skip_rows_after_names=1),
         text.parse_options(),
-        pyarrow.csv.ConvertOptions(column_types=dict(zip(names, types, strict=True)), null_values=[""]),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict(zip(names, types, strict=True)), null_values=[""]
+        ),
     )
     columns: list[Cells] = []
     for column in table.columns:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.errors import TableError, unknown
+from workbench.messages.errors import TableError, unknown
 from workbench.tables.cells import Cells
 from workbench.tables.delimited import FORMATS
 from workbench.tables.grid import Grid, letter
@@ -65,11 +65,19 @@ def _kind_and_size(data: bytes) -> tuple[str, int]:
     for kind, part in (("XLSX", "workbook.xml"), ("XLSB", "workbook.bin"), ("ODS", "content.xml")):
         if any(member.filename.endswith(part) for member in members):
             return kind, size
-    raise TableError(f"This is a ZIP archive or a document, not a workbook. Unpack it first. {FORMATS}")
+    raise TableError(
+        f"This is a ZIP archive or a document, not a workbook. Unpack it first. {FORMATS}"
+    )
 
 
-def _load(data: bytes, wanted: str | int | None, size: int) -> tuple[list[str], dict[str, dict[str, Any]]]:
-    most_cells, most_memory, most_seconds = FREE_CELLS + size, 800_000_000 + 60 * size, 60 + size // 200_000
+def _load(
+    data: bytes, wanted: str | int | None, size: int
+) -> tuple[list[str], dict[str, dict[str, Any]]]:
+    most_cells, most_memory, most_seconds = (
+        FREE_CELLS + size,
+        800_000_000 + 60 * size,
+        60 + size // 200_000,
+    )
     try:
         done = subprocess.run(
             [sys.executable, "-P", Path(__file__).with_name("sheet_process.py")],
@@ -81,7 +89,9 @@ def _load(data: bytes, wanted: str | int | None, size: int) -> tuple[list[str], 
     except subprocess.TimeoutExpired as error:
         raise TableError(_DAMAGED) from error
     if done.returncode and re.search(rb"(?i)memory|cell limit", done.stderr):
-        raise TableError(f"A sheet spans too many cells to fit in memory, or it is damaged. {_FAR_AWAY}")
+        raise TableError(
+            f"A sheet spans too many cells to fit in memory, or it is damaged. {_FAR_AWAY}"
+        )
     if done.returncode:
         raise TableError(_DAMAGED)
     names, sheets = pickle.loads(done.stdout)
@@ -92,7 +102,8 @@ def _grid(name: str, content: dict[str, Any]) -> Grid:
     if "reaches" in content:
         row, column = content["reaches"]
         raise TableError(
-            f"Sheet '{name}' is nearly empty but reaches row {row + 1:,} and column {letter(column)}. " + _FAR_AWAY
+            f"Sheet '{name}' is nearly empty but reaches row {row + 1:,} and column"
+            f" {letter(column)}. " + _FAR_AWAY
         )
     pairs = zip(content["text"], content["stored"], strict=True)
     columns = [Cells(Cells.typed(text).text, np.frombuffer(stored, bool)) for text, stored in pairs]

@@ -1,1 +1,1 @@
-"""Results as findings, tables and charts, which the terminal, the dashboard and the exports all show."""
+"""View and its blocks, the chart theme, and the chart forms that analyses share."""

@@ -26,7 +26,9 @@ class Grid:
     frame: pd.DataFrame
     caption: str = ""
     percent: Sequence[str] = ()  # columns of shares, from 0 to 1
-    bars: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # columns drawn as bars: low, high
+    bars: Mapping[str, tuple[float, float]] = field(
+        default_factory=dict
+    )  # columns drawn as bars: low, high
     missing: str = ""  # stands for a missing value
     chances: Sequence[str] = ()  # columns of p-values
 
@@ -54,7 +56,10 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """`build` returns an Altair chart or its dict. Only fronts that draw call it; the others never import Altair."""
+    """`build` returns an Altair chart or its dict.
+
+    Only fronts that draw call it; the others never import Altair.
+    """
 
     title: str
     build: Callable[[], Any]
@@ -92,14 +97,20 @@ class View:
 
 
 def decimals(cells: pd.Series) -> int:
-    """How many decimals a column of numbers needs: three or four digits of its typical value, at most."""
+    """How many decimals a column of numbers needs: three or four digits of its typical value, at
+    most.
+    """
     values = np.abs(np.asarray(cells.array[:2000], dtype=float))
     values = np.sort(values[np.isfinite(values) & (values > 1e-12)])
     if not len(values):
         return 0
     typical, largest = values[len(values) // 2], values[-1]
-    most = max(3, int(2 - log10(largest))) if largest < 10 else int(min(3, max(0, 3 - log10(typical))))
-    return next((k for k in range(most) if (np.abs(values.round(k) - values) <= 1e-9 * values).all()), most)
+    most = (
+        max(3, int(2 - log10(largest))) if largest < 10 else int(min(3, max(0, 3 - log10(typical))))
+    )
+    return next(
+        (k for k in range(most) if (np.abs(values.round(k) - values) <= 1e-9 * values).all()), most
+    )
 
 
 def chance_text(chance: float) -> str:
@@ -110,8 +121,18 @@ def plain_value(value: object) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return "undefined" if np.isnan(value) else f"{value:z,.0f}" if abs(value) >= 1000 else f"{value:z.4g}"
-    return f"{value:,}" if isinstance(value, int | np.integer) and abs(int(value)) >= 10_000 else str(value)
+        return (
+            "undefined"
+            if np.isnan(value)
+            else f"{value:z,.0f}"
+            if abs(value) >= 1000
+            else f"{value:z.4g}"
+        )
+    return (
+        f"{value:,}"
+        if isinstance(value, int | np.integer) and abs(int(value)) >= 10_000
+        else str(value)
+    )
 
 
 def distinct(names: Iterable[object]) -> list[str]:

@@ -3,14 +3,14 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from workbench.analyses.ranking.consensus_view import RULES, consensus_view
 from workbench.app import show
 from workbench.app.widgets import attempt, bound, controlled, literal, workspace
-from workbench.core.errors import NoCriteria
-from workbench.core.wording import listing
-from workbench.fitting.consensus import ALIKE
+from workbench.kernels.voting import ALIKE
+from workbench.messages.errors import NoCriteria
+from workbench.messages.wording import listing
 from workbench.pipeline.consensus import alike_voters
-from workbench.pipeline.methods import settle_methods
-from workbench.views.consensus import RULES, consensus_view
+from workbench.pipeline.rank import settle_methods
 
 space = workspace()
 if not space.study.criteria:
@@ -21,7 +21,9 @@ running = list(settle_methods(space.study)[0].methods.run)
 
 def weigh(weights: dict[str, float]) -> None:
     merged = {**space.study.consensus.weights, **weights}
-    space.change(consensus={"weights": {key: weight for key, weight in merged.items() if weight != 1}})
+    space.change(
+        consensus={"weights": {key: weight for key, weight in merged.items() if weight != 1}}
+    )
 
 
 def weigh_one(key: str, weight: float) -> None:
@@ -29,7 +31,14 @@ def weigh_one(key: str, weight: float) -> None:
 
 
 headline = st.container()
-bound(st.selectbox, "Rule", "consensus.rule", options=list(RULES), format_func=lambda rule: RULES[rule][0], width=320)
+bound(
+    st.selectbox,
+    "Rule",
+    "consensus.rule",
+    options=list(RULES),
+    format_func=lambda rule: RULES[rule][0],
+    width=320,
+)
 show.text(RULES[settings.rule][1], "aside")
 bound(
     st.multiselect,
@@ -44,11 +53,24 @@ with st.expander("Weights of the methods", expanded=bool(settings.weights)):
         for key in dict.fromkeys([*running, *settings.weights]):
             look = {"min_value": 0.0, "step": 0.5, "format": "%g", "width": 130}
             weight = settings.weights.get(key, 1.0)
-            controlled(st.number_input, literal(key), weight, partial(weigh_one, key), f"vote {key}", **look)
-    st.button("Weigh all methods equally", on_click=attempt, args=[weigh, dict.fromkeys(settings.weights, 1.0)])
+            controlled(
+                st.number_input,
+                literal(key),
+                weight,
+                partial(weigh_one, key),
+                f"vote {key}",
+                **look,
+            )
+    st.button(
+        "Weigh all methods equally",
+        on_click=attempt,
+        args=[weigh, dict.fromkeys(settings.weights, 1.0)],
+    )
 
 result = space.result
-view = space.latest("consensus", (space.key, space.group, space.focus), lambda: consensus_view(result, space.focus))
+view = space.latest(
+    "consensus", (space.key, space.group, space.focus), lambda: consensus_view(result, space.focus)
+)
 with headline:
     show.text(view.finding, "finding")
 show.blocks(view.blocks)
@@ -63,5 +85,8 @@ if not groups:
 elif all(settings.weights.get(key) == share for key, share in shared.items()):
     show.text(f"These rank almost alike, and each group shares one vote: {names}.")
 else:
-    show.text(f"These rank almost alike (Spearman {ALIKE} or more), so one view counts more than once: {names}.")
+    show.text(
+        f"These rank almost alike (Spearman {ALIKE} or more), so one view counts more than once:"
+        f" {names}."
+    )
     st.button("Let each group share one vote", on_click=attempt, args=[weigh, shared])

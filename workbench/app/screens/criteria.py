@@ -3,14 +3,19 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.analysis.inspection import proposed_orders, sounds_like_a_cost
+from workbench.analyses.inspection.columns import proposed_orders, sounds_like_a_cost
 from workbench.app import show
 from workbench.app.widgets import attempt, choice, controlled, literal, workspace
-from workbench.core.errors import NoCriteria, StudyError
-from workbench.core.sections.criteria import Criterion
-from workbench.core.wording import count
+from workbench.messages.errors import NoCriteria, StudyError
+from workbench.messages.wording import count
+from workbench.study.criteria import Criterion
 
-SENSES = {"max": "More is better", "min": "Less is better", "levels": "Ordered levels", "target": "Closer to a target"}
+SENSES = {
+    "max": "More is better",
+    "min": "Less is better",
+    "levels": "Ordered levels",
+    "target": "Closer to a target",
+}
 PLAIN: dict[str, Any] = {
     "levels": (),
     "target": None,
@@ -31,7 +36,9 @@ if not criteria:
 def levels_of(name: str) -> list[str]:
     levels = list(table.categories(name).categories)
     if len(levels) > MOST_LEVELS:
-        raise StudyError(f"'{name}' has {len(levels):,} different values, too many to order by hand.")
+        raise StudyError(
+            f"'{name}' has {len(levels):,} different values, too many to order by hand."
+        )
     return levels
 
 
@@ -75,9 +82,17 @@ def set_goalposts(name: str, text: str) -> None:
 
 def treatments(each: Criterion) -> None:
     name = each.name
-    order = "Treat the numbers as levels, such as school grades. The default methods are then the ordinal-safe ones."
+    order = (
+        "Treat the numbers as levels, such as school grades. The default methods are then the"
+        " ordinal-safe ones."
+    )
     controlled(
-        st.checkbox, "Only the order counts", each.ordinal, setter(name, "ordinal"), f"ordinal {name}", help=order
+        st.checkbox,
+        "Only the order counts",
+        each.ordinal,
+        setter(name, "ordinal"),
+        f"ordinal {name}",
+        help=order,
     )
     controlled(
         st.checkbox,
@@ -93,7 +108,14 @@ def treatments(each: Criterion) -> None:
         "step": 0.01,
         "help": "This share of the values at each end is pulled in to the next one.",
     }
-    controlled(st.number_input, "Winsorise", each.winsorize, setter(name, "winsorize"), f"winsorize {name}", **share)
+    controlled(
+        st.number_input,
+        "Winsorise",
+        each.winsorize,
+        setter(name, "winsorize"),
+        f"winsorize {name}",
+        **share,
+    )
     posts = "{:.15g}:{:.15g}".format(*each.goalposts) if each.goalposts else ""
     fixed = "Fixed bounds for uti and composite, in place of the lowest and highest value."
     controlled(
@@ -109,7 +131,13 @@ def treatments(each: Criterion) -> None:
 
 def row(name: str, each: Criterion | None) -> None:
     ordering = each is None or name in drafts or bool(each.levels)
-    sense = "levels" if ordering or each is None else "target" if each.target is not None else each.direction
+    sense = (
+        "levels"
+        if ordering or each is None
+        else "target"
+        if each.target is not None
+        else each.direction
+    )
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             controlled(
@@ -148,14 +176,25 @@ def row(name: str, each: Criterion | None) -> None:
                     treatments(each)
             if each is not None and each.levels:
                 st.button(
-                    "Reverse", key=f"reverse {name}", on_click=attempt, args=[set_levels, name, list(each.levels[::-1])]
+                    "Reverse",
+                    key=f"reverse {name}",
+                    on_click=attempt,
+                    args=[set_levels, name, list(each.levels[::-1])],
                 )
-            st.button("Remove", key=f"remove {name}", on_click=attempt, args=[remove, name], type="tertiary")
+            st.button(
+                "Remove",
+                key=f"remove {name}",
+                on_click=attempt,
+                args=[remove, name],
+                type="tertiary",
+            )
         if ordering:
             levels = drafts.get(name, list(each.levels) if each else [])
             spelt = {level.casefold() for level in levels}
             offered = [
-                level for level in table.categories(name).categories[:MOST_LEVELS] if level.casefold() not in spelt
+                level
+                for level in table.categories(name).categories[:MOST_LEVELS]
+                if level.casefold() not in spelt
             ]
             controlled(
                 st.multiselect,
@@ -166,18 +205,39 @@ def row(name: str, each: Criterion | None) -> None:
                 options=[*levels, *offered],
             )
             if name in drafts:
-                show.text("This order is not in use yet. Pick every level, the worst first.", "warning")
+                show.text(
+                    "This order is not in use yet. Pick every level, the worst first.", "warning"
+                )
 
 
 def missing_row(name: str) -> None:
     def rename(column: str) -> None:
-        space.set_criteria([each.changed(name=column) if each.name == name else each for each in space.study.criteria])
+        space.set_criteria(
+            [
+                each.changed(name=column) if each.name == name else each
+                for each in space.study.criteria
+            ]
+        )
 
     with st.container(border=True):
         show.text(f"This table has no column '{name}'.", "warning")
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            controlled(st.selectbox, "It is now called", None, rename, f"renamed {name}", options=unused, index=None)
-            st.button("Remove", key=f"remove {name}", on_click=attempt, args=[remove, name], type="tertiary")
+            controlled(
+                st.selectbox,
+                "It is now called",
+                None,
+                rename,
+                f"renamed {name}",
+                options=unused,
+                index=None,
+            )
+            st.button(
+                "Remove",
+                key=f"remove {name}",
+                on_click=attempt,
+                args=[remove, name],
+                type="tertiary",
+            )
 
 
 def add(name: str | None) -> None:
@@ -187,7 +247,10 @@ def add(name: str | None) -> None:
 
 
 drafts: dict[str, list[str]] = space.latest("drafts", table, dict)
-by_name: dict[str, Criterion | None] = {**dict.fromkeys(drafts), **{each.name: each for each in criteria}}
+by_name: dict[str, Criterion | None] = {
+    **dict.fromkeys(drafts),
+    **{each.name: each for each in criteria},
+}
 heaviest = max(criteria, key=lambda each: each.weight)
 even = len({each.weight for each in criteria}) == 1
 weighing = (
@@ -197,7 +260,9 @@ weighing = (
     if even
     else f"; {heaviest.name} weighs most"
 )
-show.text(f"The ranking rests on {count(len(criteria), 'criterion', 'criteria')}{weighing}.", "finding")
+show.text(
+    f"The ranking rests on {count(len(criteria), 'criterion', 'criteria')}{weighing}.", "finding"
+)
 outcome = space.study.outcome and space.study.outcome.column
 unused = [name for name in table.frame if name not in by_name and name != outcome]
 controlled(
@@ -213,7 +278,10 @@ controlled(
 names = list(by_name)
 if len(names) > ON_A_PAGE:
     first = choice(
-        "Show", list(range(0, len(names), ON_A_PAGE)), "criteria page", format_func=lambda at: f"From {names[at]}"
+        "Show",
+        list(range(0, len(names), ON_A_PAGE)),
+        "criteria page",
+        format_func=lambda at: f"From {names[at]}",
     )
     names = names[first : first + ON_A_PAGE]
 for name in sorted(names, key=lambda name: name in table.frame):

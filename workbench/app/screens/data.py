@@ -5,14 +5,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from workbench.analysis.inspection import unreadable_cells
+from workbench.analyses.inspection.columns import unreadable_cells
+from workbench.analyses.inspection.view import inspection_view
 from workbench.app import show
 from workbench.app.widgets import attempt, bound, choice, controlled, tabs, workspace
-from workbench.core.errors import WorkbenchError
 from workbench.export.files import for_a_file
 from workbench.export.table import table_csv
+from workbench.messages.errors import WorkbenchError
 from workbench.views.blocks import Grid
-from workbench.views.inspection import inspection_view
 
 GAP_RULES = {
     "unranked": "Leave the object unranked",
@@ -30,7 +30,13 @@ space = workspace()
 def reading_options() -> None:
     reading, sheets, columns = space.study.input, [], []
     with suppress(WorkbenchError):
-        sheets, columns = list(space.source.layout.sheets), [*space.source.names, *space.source.frame]
+        sheets, columns = (
+            list(space.source.layout.sheets),
+            [
+                *space.source.names,
+                *space.source.frame,
+            ],
+        )
 
     def option(widget: Any, label: str, name: str, value: Any, **more: Any) -> None:
         controlled(
@@ -45,7 +51,15 @@ def reading_options() -> None:
     automatic = {"placeholder": "Automatic"}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(sheets) > 1 or reading.sheet is not None:
-            option(st.selectbox, "Sheet", "sheet", reading.sheet, options=sheets, index=None, **automatic)
+            option(
+                st.selectbox,
+                "Sheet",
+                "sheet",
+                reading.sheet,
+                options=sheets,
+                index=None,
+                **automatic,
+            )
         controlled(
             st.number_input,
             "Header row",
@@ -56,8 +70,18 @@ def reading_options() -> None:
             step=1,
             **automatic,
         )
-        option(st.selectbox, "Decimal mark", "decimal", reading.decimal, options=[".", ","], index=None, **automatic)
-        option(st.multiselect, "Names", "name", list(reading.name or ()), options=columns, **automatic)
+        option(
+            st.selectbox,
+            "Decimal mark",
+            "decimal",
+            reading.decimal,
+            options=[".", ","],
+            index=None,
+            **automatic,
+        )
+        option(
+            st.multiselect, "Names", "name", list(reading.name or ()), options=columns, **automatic
+        )
     with st.container(horizontal=True):
         option(st.checkbox, "Objects are in columns", "transposed", reading.transposed)
         controlled(
@@ -82,22 +106,39 @@ def objects_and_gaps() -> None:
 
     def exclude_from(first: str | None) -> None:
         rest = labels[labels.index(first) :] if first else []
-        space.change(objects={"exclude": list(dict.fromkeys([*space.study.objects.exclude, *rest]))})
+        space.change(
+            objects={"exclude": list(dict.fromkeys([*space.study.objects.exclude, *rest]))}
+        )
 
     if len(table.frame) <= MOST_LISTED:
-        look = {"index": None, "placeholder": "The first of the totals or averages at the end of the table"}
+        look = {
+            "index": None,
+            "placeholder": "The first of the totals or averages at the end of the table",
+        }
         controlled(
-            st.selectbox, "Leave out every object from", None, exclude_from, "exclude from", options=labels, **look
+            st.selectbox,
+            "Leave out every object from",
+            None,
+            exclude_from,
+            "exclude from",
+            options=labels,
+            **look,
         )
     columns = [*table.frame, *table.names]
     with st.container(horizontal=True):
         column = choice(
-            "Keep only objects with some values of", columns, "keep column", next(iter(objects.keep), None), width=320
+            "Keep only objects with some values of",
+            columns,
+            "keep column",
+            next(iter(objects.keep), None),
+            width=320,
         )
 
         def keep(values: list[str]) -> None:
             kept = {**space.study.objects.keep, column: values}
-            space.change(objects={"keep": {name: values for name, values in kept.items() if values}})
+            space.change(
+                objects={"keep": {name: values for name, values in kept.items() if values}}
+            )
 
         values = list(table.categories(column).categories[:MOST_LISTED])
         controlled(
@@ -114,7 +155,12 @@ def objects_and_gaps() -> None:
 
     def set_rule(rule: str) -> None:
         text = [name for name in columns if name not in table.numeric_columns]
-        space.change(objects={"gaps": rule, "gap_group": [*text, *columns][0] if rule == "group-median" else None})
+        space.change(
+            objects={
+                "gaps": rule,
+                "gap_group": [*text, *columns][0] if rule == "group-median" else None,
+            }
+        )
 
     with st.container(horizontal=True):
         controlled(
@@ -128,7 +174,13 @@ def objects_and_gaps() -> None:
             width=320,
         )
         if objects.gap_group is not None:
-            bound(st.selectbox, "Its group is given by", "objects.gap_group", options=columns, width=320)
+            bound(
+                st.selectbox,
+                "Its group is given by",
+                "objects.gap_group",
+                options=columns,
+                width=320,
+            )
     if space.study.criteria:
         result = space.whole
         listed = [
@@ -142,9 +194,15 @@ def offer_gaps() -> None:
     table = space.table
     ordered = {each.name for each in space.study.criteria if each.levels}
     unclear = [name for name in table.unclear_columns if name not in ordered]
-    cells = {(str(label), name): "" for name in unclear for label in unreadable_cells(table, name).index}
+    cells = {
+        (str(label), name): "" for name in unclear for label in unreadable_cells(table, name).index
+    }
     if 0 < len(cells) <= MOST_EDITED:
-        st.button("Treat the cells that are no numbers as gaps", on_click=attempt, args=[space.correct, cells])
+        st.button(
+            "Treat the cells that are no numbers as gaps",
+            on_click=attempt,
+            args=[space.correct, cells],
+        )
 
 
 def cell_editor() -> None:
@@ -157,24 +215,44 @@ def cell_editor() -> None:
         + f" The first {MOST_EDITED} objects are shown." * (len(frame) > MOST_EDITED),
         "aside",
     )
-    frame, key = frame.head(MOST_EDITED), f"editor {hash((table, wanted, st.session_state.get('edits', 0)))}"
+    frame, key = (
+        frame.head(MOST_EDITED),
+        f"editor {hash((table, wanted, st.session_state.get('edits', 0)))}",
+    )
 
     def correct() -> None:
         st.session_state.edits = st.session_state.get("edits", 0) + 1
         edited = st.session_state[key]["edited_rows"].items()
-        cells = ((str(frame.index[int(row)]), *edit) for row, edits in edited for edit in edits.items())
-        space.correct({(label, column): table.spelt(value) for label, column, value in cells if column in frame})
+        cells = (
+            (str(frame.index[int(row)]), *edit) for row, edits in edited for edit in edits.items()
+        )
+        space.correct(
+            {
+                (label, column): table.spelt(value)
+                for label, column, value in cells
+                if column in frame
+            }
+        )
 
-    editable = frame.astype({name: float if name in table.numeric_columns else "str" for name in frame})
+    editable = frame.astype(
+        {name: float if name in table.numeric_columns else "str" for name in frame}
+    )
     st.data_editor(
-        editable.rename_axis(None), key=key, on_change=attempt, args=[correct], disabled=["_index"], placeholder=""
+        editable.rename_axis(None),
+        key=key,
+        on_change=attempt,
+        args=[correct],
+        disabled=["_index"],
+        placeholder="",
     )
     if corrections:
         show.blocks(
             [
                 Grid(
                     "Corrections",
-                    pd.DataFrame([each.model_dump() for each in corrections]).rename(columns=str.capitalize),
+                    pd.DataFrame([each.model_dump() for each in corrections]).rename(
+                        columns=str.capitalize
+                    ),
                 )
             ]
         )
@@ -185,14 +263,18 @@ def cell_editor() -> None:
             f"{PurePath(space.origin.name).stem}-corrected.csv",
         )
         st.button(
-            "Drop the corrections", on_click=lambda: space.change(input={"corrections": ()}), disabled=not corrections
+            "Drop the corrections",
+            on_click=lambda: space.change(input={"corrections": ()}),
+            disabled=not corrections,
         )
 
 
 headline = st.container()
 try:
     watched = tuple(each.name for each in space.study.criteria)
-    view = space.latest("inspection", (space.table, watched), lambda: inspection_view(space.table, watched))
+    view = space.latest(
+        "inspection", (space.table, watched), lambda: inspection_view(space.table, watched)
+    )
 except WorkbenchError:
     reading_options()
     raise

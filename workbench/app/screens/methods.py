@@ -1,11 +1,11 @@
 import streamlit as st
 
+from workbench.analyses.methods.view import details_view, method_list_view, method_view
 from workbench.app import parameter_widgets, show
 from workbench.app.widgets import choice, workspace
 from workbench.core.registry import list_methods
-from workbench.pipeline.methods import settle_methods
+from workbench.pipeline.rank import settle_methods
 from workbench.views.blocks import Grid
-from workbench.views.methods import details_view, method_list_view, method_view
 
 space = workspace()
 methods = list_methods()
@@ -28,6 +28,10 @@ if not ran:
 view = details_view(space.result, key, space.focus) if ran else method_view(methods[key])
 with headline:
     show.text(view.finding, "finding")
-show.blocks(block for block in view.blocks if not (isinstance(block, Grid) and block.title.startswith("Parameters")))
+show.blocks(
+    block
+    for block in view.blocks
+    if not (isinstance(block, Grid) and block.title.startswith("Parameters"))
+)
 with st.expander("Which method suits which data"):
     show.grid(method_list_view().grids[0])

@@ -2,17 +2,17 @@ from functools import partial
 
 import streamlit as st
 
-from workbench.analysis.model import IndexModel, apply_model, fit_model, load_model
+from workbench.analyses.model.fixed import IndexModel, apply_model, fit_model, load_model
+from workbench.analyses.model.view import applied_view, model_view
 from workbench.app import show
 from workbench.app.carrying import readings_for
 from workbench.app.sidebar import MOST_LISTED
 from workbench.app.widgets import choice, controlled, upload, workspace
-from workbench.core.errors import WorkbenchError
 from workbench.export.applied import applied_bytes
 from workbench.export.files import for_a_file
+from workbench.messages.errors import WorkbenchError
 from workbench.pipeline.sources import read_options
 from workbench.tables.read import read
-from workbench.views.model import applied_view, model_view
 
 METHODS = {"pca": "PCA index: the data set the weights", "uti": "Weighted sum: your weights"}
 LIMITS = {
@@ -21,7 +21,9 @@ LIMITS = {
     "max_outside": ("Furthest outside the bounds, in ranges", 0.5, 0.0, None),
 }
 space = workspace()
-held = st.session_state.setdefault("fixed model", {})  # a model, a table to score, and the drift limits
+held = st.session_state.setdefault(
+    "fixed model", {}
+)  # a model, a table to score, and the drift limits
 
 
 def receive_model(name: str, content: bytes) -> None:
@@ -30,14 +32,20 @@ def receive_model(name: str, content: bytes) -> None:
 
 def receive_table(name: str, content: bytes) -> None:
     try:
-        table = read(content, source_name=name, **read_options(readings_for(name, space.study.input)[0]))
+        table = read(
+            content, source_name=name, **read_options(readings_for(name, space.study.input)[0])
+        )
     except WorkbenchError:  # it is not laid out like the present table
         table = read(content, source_name=name)
-    held.update(table=table, content=content, exclude=table.objects_among(space.study.objects.exclude))
+    held.update(
+        table=table, content=content, exclude=table.objects_among(space.study.objects.exclude)
+    )
 
 
 def read_sheet(sheet: str) -> None:
-    options = {name: value for name, value in held["table"].recipe.items() if name not in ("path", "sheet")}
+    options = {
+        name: value for name, value in held["table"].recipe.items() if name not in ("path", "sheet")
+    }
     held["table"] = read(held["content"], source_name=held["table"].source, sheet=sheet, **options)
     held["exclude"] = held["table"].objects_among(held["exclude"])
 
@@ -45,8 +53,18 @@ def read_sheet(sheet: str) -> None:
 def later_table_options() -> None:
     table = held["table"]
     if len(table.layout.sheets) > 1:
-        controlled(st.selectbox, "Sheet", table.layout.sheet, read_sheet, "later sheet", options=table.layout.sheets)
-    labels, store = list(table.frame.index[:MOST_LISTED].astype("str")), partial(held.__setitem__, "exclude")
+        controlled(
+            st.selectbox,
+            "Sheet",
+            table.layout.sheet,
+            read_sheet,
+            "later sheet",
+            options=table.layout.sheets,
+        )
+    labels, store = (
+        list(table.frame.index[:MOST_LISTED].astype("str")),
+        partial(held.__setitem__, "exclude"),
+    )
     controlled(st.multiselect, "Leave out", held["exclude"], store, "later exclude", options=labels)
 
 
@@ -70,13 +88,18 @@ with fixing:
     else:
         usual = "pca" if space.result.problem.has_equal_weights else "uti"
         method = choice("Index", list(METHODS), "fixed method", usual, format_func=METHODS.get)
-        model = space.latest("model", (space.key, space.group, method), lambda: fit_model(space.result, method))
+        model = space.latest(
+            "model", (space.key, space.group, method), lambda: fit_model(space.result, method)
+        )
         with st.container(horizontal=True):
             show.download("Save the model", model.to_bytes, "model.json")
             st.button(
                 "Hold it fixed",
                 on_click=partial(held.update, model=model),
-                help="Then correct a value or open another table, and this page scores it on the same model.",
+                help=(
+                    "Then correct a value or open another table, and this page scores it on the"
+                    " same model."
+                ),
             )
 
 described = model_view(model)
@@ -91,16 +114,33 @@ else:
             for name, (label, default, least, most) in LIMITS.items():
                 value, keep = held.get(name, default), partial(held.__setitem__, name)
                 options[name] = value
-                controlled(st.number_input, label, value, keep, name, min_value=least, max_value=most, width=320)
+                controlled(
+                    st.number_input,
+                    label,
+                    value,
+                    keep,
+                    name,
+                    min_value=least,
+                    max_value=most,
+                    width=320,
+                )
     table = held.get("table", space.source)
     if "table" in held:
         options["exclude"] = held["exclude"]
     else:
         settings = space.result.study if space.study.objects.by else space.study
-        corrections = [(each.object, each.column, each.value) for each in space.study.input.corrections]
-        options |= {"keep": settings.objects.keep, "exclude": settings.objects.exclude, "corrections": corrections}
+        corrections = [
+            (each.object, each.column, each.value) for each in space.study.input.corrections
+        ]
+        options |= {
+            "keep": settings.objects.keep,
+            "exclude": settings.objects.exclude,
+            "corrections": corrections,
+        }
     try:
-        applied = space.latest("applied", (model, table, repr(options)), lambda: apply_model(model, table, **options))
+        applied = space.latest(
+            "applied", (model, table, repr(options)), lambda: apply_model(model, table, **options)
+        )
     except WorkbenchError as error:
         with headline:
             show.text(f"The model cannot score {table.source}.", "finding")
@@ -114,7 +154,9 @@ else:
             show.blocks(view.blocks, view.title)
             with st.container(horizontal=True):
                 for label, kind in (("Save the scores", "csv"), ("Save as a report", "html")):
-                    content = partial(lambda kind: for_a_file(applied_bytes(applied, kind), kind), kind)
+                    content = partial(
+                        lambda kind: for_a_file(applied_bytes(applied, kind), kind), kind
+                    )
                     show.download(label, content, f"scores.{kind}")
     show.text("The model", "heading")
     show.text(described.finding)

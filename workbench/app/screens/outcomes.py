@@ -1,9 +1,9 @@
 import streamlit as st
 
-from workbench.analysis.outcomes import validate
+from workbench.analyses.outcomes.validation import validate
+from workbench.analyses.outcomes.view import comparison_blocks, outcome_finding, ranking_blocks
 from workbench.app import outcome_form, show
 from workbench.app.widgets import choice, workspace
-from workbench.views.outcomes import comparison_blocks, outcome_finding, ranking_blocks
 
 space = workspace()
 headline = st.container()
@@ -13,10 +13,14 @@ if outcome is None:
         if space.study.outcome:
             show.text(f"Say which values of {space.study.outcome.column} count as good.", "finding")
         else:
-            show.text("Choose the column that says what really happened, to see which ranking foresaw it.", "finding")
+            show.text(
+                "Choose the column that says what really happened, to see which ranking"
+                " foresaw it.",
+                "finding",
+            )
     show.text(
-        "Methods can agree and all be wrong. An outcome, such as repaid or defaulted, shows which of them "
-        "separates good from bad. The example 'credit' has one.",
+        "Methods can agree and all be wrong. An outcome, such as repaid or defaulted, shows which"
+        " of them separates good from bad. The example 'credit' has one.",
         "aside",
     )
 else:
@@ -31,4 +35,7 @@ else:
     key = choice("Look closer at", list(found.curves), "validated ranking", found.best, width=280)
     show.blocks(ranking_blocks(found, key), "one ranking")
     if outcome.good:
-        st.page_link("screens/scorecard.py", label="Class the columns, and set a scorecard against the methods")
+        st.page_link(
+            "screens/scorecard.py",
+            label="Class the columns, and set a scorecard against the methods",
+        )

@@ -3,10 +3,10 @@ from functools import partial
 
 import streamlit as st
 
+from workbench.analyses.ranking.view import LISTED_CRITERIA, ranking_view
 from workbench.app import show
 from workbench.app.widgets import controlled, tabs, workspace
-from workbench.core.wording import count
-from workbench.views.ranking import LISTED_CRITERIA, ranking_view
+from workbench.messages.wording import count
 
 space = workspace()
 view = ranking_view(space.result, space.focus, with_criteria=True)
@@ -15,7 +15,9 @@ show.text(space.study.description, "aside")
 table = view.grids[0]
 with st.container(horizontal=True, vertical_alignment="center"):
     keep = partial(st.session_state.__setitem__, "bars first")
-    bars_first = controlled(st.toggle, "Criteria first", st.session_state.get("bars first", False), keep, "first")
+    bars_first = controlled(
+        st.toggle, "Criteria first", st.session_state.get("bars first", False), keep, "first"
+    )
     wanted = st.text_input(
         "Search",
         key=f"search {hash(space.origin)}",
@@ -26,7 +28,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if wanted.strip():
     found = table.frame.index.astype("str").str.contains(wanted.strip(), case=False, regex=False)
     table = replace(
-        table, frame=table.frame[found], caption=table.caption if found.any() else "No name contains that text."
+        table,
+        frame=table.frame[found],
+        caption=table.caption if found.any() else "No name contains that text.",
     )
 labels, key = table.frame.index, f"ranking {hash(space.origin)}"
 columns = list(table.flat)
@@ -37,11 +41,17 @@ if bars_first:
 
 def highlight() -> None:
     rows = st.session_state[key]["selection"]["rows"]
-    if rows != ticked:  # Streamlit also reports a tick that was set below, with the user's next click
+    if (
+        rows != ticked
+    ):  # Streamlit also reports a tick that was set below, with the user's next click
         space.focus = labels[rows[0]] if rows else None
 
 
-ticked = [int(row) for row in labels.get_indexer([space.focus]) if row >= 0] if space.focus is not None else []
+ticked = (
+    [int(row) for row in labels.get_indexer([space.focus]) if row >= 0]
+    if space.focus is not None
+    else []
+)
 if ticked != st.session_state.get(key, {}).get("selection", {}).get("rows", []):
     st.session_state[key] = {"selection": {"rows": ticked}}
 show.grid(table, key=key, on_select=highlight, selection_mode="single-row", column_order=columns)

@@ -2,15 +2,15 @@ from functools import partial
 
 import streamlit as st
 
+from workbench.analyses.ranking.rows_view import MEANING, row_weights_view, selection_view
 from workbench.app import show
 from workbench.app.widgets import attempt, controlled, workspace
-from workbench.core.errors import StudyError, WorkbenchError
-from workbench.core.sections.base import Direction
-from workbench.core.sections.criteria import Criterion
-from workbench.core.sections.data import Input
 from workbench.expressions import doubts, evaluate, quoted
+from workbench.messages.errors import StudyError, WorkbenchError
 from workbench.pipeline.sources import working_table
-from workbench.views.rows import MEANING, row_weights_view, selection_view
+from workbench.study.base import Direction
+from workbench.study.criteria import Criterion
+from workbench.study.data import Input
 
 MOST_GROUPS = 300
 USES: dict[str, Direction | None] = {
@@ -45,11 +45,16 @@ def require() -> None:
 
 
 def drop_requirement(requirement: str) -> None:
-    space.change(objects={"where": [each for each in space.study.objects.where if each != requirement]})
+    space.change(
+        objects={"where": [each for each in space.study.objects.where if each != requirement]}
+    )
 
 
 def derive() -> None:
-    name, expression = st.session_state.derived_name.strip(), st.session_state.derived_expression.strip()
+    name, expression = (
+        st.session_state.derived_name.strip(),
+        st.session_state.derived_expression.strip(),
+    )
     if not name:
         raise StudyError("Give the new column a name.")
     working_table(space.table, space.study.changed(input=Input(derive={name: expression})))
@@ -66,7 +71,9 @@ def derive() -> None:
 
 def drop_derived(name: str) -> None:
     space.change(
-        input={"derive": {key: each for key, each in space.study.input.derive.items() if key != name}},
+        input={
+            "derive": {key: each for key, each in space.study.input.derive.items() if key != name}
+        },
         criteria=[each for each in space.study.criteria if each.name != name],
     )
 
@@ -79,7 +86,9 @@ def groupings() -> list[str]:
 def entry(text: str, expression: str, remove: partial[None], key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.code(text, language=None, wrap_lines=True)
-        st.button("Remove", key=f"remove {key}", on_click=attempt, args=[remove], icon=":material/close:")
+        st.button(
+            "Remove", key=f"remove {key}", on_click=attempt, args=[remove], icon=":material/close:"
+        )
     try:
         show.text(" ".join(doubts(expression, space.table)), "warning")
     except WorkbenchError:
@@ -93,7 +102,10 @@ with rest:
     show.text("An object that fails one stays in the list, unranked.", "aside")
     for each in objects.where:
         entry(each, each, partial(drop_requirement, each), f"requirement {each}")
-    with st.form("requirement form", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+    with (
+        st.form("requirement form", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
         st.text_input("New requirement", key="requirement", placeholder="price <= 1000")
         st.form_submit_button("Require", on_click=attempt, args=[require])
 

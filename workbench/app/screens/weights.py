@@ -1,10 +1,10 @@
 import streamlit as st
 
+from workbench.analyses.weights.view import MEANINGS, weights_views
 from workbench.app import group_form, show, weighting_forms
 from workbench.app.widgets import attempt, controlled, workspace
-from workbench.core.errors import NoCriteria, WorkbenchError
-from workbench.pipeline.weighting import SCHEME_NAMES
-from workbench.views.weights import MEANINGS, weights_views
+from workbench.messages.errors import NoCriteria, WorkbenchError
+from workbench.pipeline.fit.weighting import SCHEME_NAMES
 
 space = workspace()
 if not space.study.criteria:
@@ -20,7 +20,9 @@ def choose(new: str) -> None:
 def run_composite() -> None:
     settled = space.result.study.methods
     by_default = [key for key in settled.by_default if key != "composite"]
-    space.change(methods={"run": list(dict.fromkeys([*settled.run, "composite"])), "by_default": by_default})
+    space.change(
+        methods={"run": list(dict.fromkeys([*settled.run, "composite"])), "by_default": by_default}
+    )
 
 
 headline = st.container()
@@ -51,7 +53,9 @@ except WorkbenchError as error:
         show.text("There is no ranking yet.", "finding")
         show.text(str(error), "warning")
 else:
-    shares, *judged = space.latest("weights", (space.key, space.group), lambda: weights_views(result))
+    shares, *judged = space.latest(
+        "weights", (space.key, space.group), lambda: weights_views(result)
+    )
     with headline:
         show.text(shares.finding, "finding")
     for view in judged:

@@ -1,0 +1,1 @@
+"""One folder a question, each holding its arithmetic, its views and its charts."""

@@ -1,0 +1,1 @@
+"""What do experts and outside rankings say?"""

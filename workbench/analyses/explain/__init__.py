@@ -1,0 +1,1 @@
+"""Why does an object rank where it does?"""

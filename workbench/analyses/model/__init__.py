@@ -1,0 +1,1 @@
+"""How does a later table score on a fixed model?"""

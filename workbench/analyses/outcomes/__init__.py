@@ -1,0 +1,1 @@
+"""Which ranking foretells a real outcome?"""

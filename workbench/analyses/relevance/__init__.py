@@ -1,0 +1,1 @@
+"""Which criteria drive a ranking?"""

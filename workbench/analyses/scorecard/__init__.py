@@ -1,0 +1,1 @@
+"""Which classes and points foretell an outcome?"""

@@ -1,1 +1,0 @@
-"""Plain functions of a Comparison."""

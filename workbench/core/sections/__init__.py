@@ -1,1 +1,0 @@
-"""The sections of a Study, one topic a file."""

@@ -1,1 +1,0 @@
-"""What is fitted to arrays: weights, consensus orders, classes and scorecards."""

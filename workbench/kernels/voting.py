@@ -1,0 +1,104 @@
+"""Rules that combine rankings.
+
+Each takes mid-ranks, voters by objects, and a positive weight for each voter.
+
+Each returns consensus ranks or places on the same scale: 1 for an object that all put first, n for
+the last.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+
+import numpy as np
+
+from workbench import kernels
+from workbench.arrays import Floats
+from workbench.kernels.kemeny import kemeny_places
+from workbench.kernels.weighting import first_axis
+
+Rule = Callable[[Floats, Floats], Floats]
+ALIKE = 0.99  # from this Spearman correlation on, two rankings are near-identical
+
+
+def mean_places(midranks: Floats, weights: Floats) -> Floats:
+    return np.asarray(weights @ midranks / weights.sum())
+
+
+def median_places(midranks: Floats, weights: Floats) -> Floats:
+    """The weighted median; midway between two ranks where the weight divides evenly."""
+    order = np.argsort(midranks, axis=-2)
+    reached = np.cumsum((weights / weights.sum())[order], axis=-2)
+    middle = np.concatenate(
+        [(reached < 0.5 + slack).sum(axis=-2, keepdims=True) for slack in (-1e-9, 1e-9)], -2
+    )
+    return np.asarray(
+        np.take_along_axis(midranks, np.take_along_axis(order, middle, -2), -2).mean(axis=-2)
+    )
+
+
+def copeland_places(midranks: Floats, weights: Floats) -> Floats:
+    """1, plus the opponents lost to by a weighted majority of the voters, plus half of those drawn
+    with.
+    """
+    coded = kernels.encode(-midranks.T)
+    balance = kernels.copeland_scores(coded, weights / weights.sum())
+    return (len(balance) + 1 - balance) / 2
+
+
+def component_places(midranks: Floats, weights: Floats) -> Floats:
+    loadings = component_weights(midranks, weights)
+    return mean_places(midranks, weights if loadings is None else loadings)
+
+
+def component_weights(midranks: Floats, weights: Floats) -> Floats | None:
+    """What each voter's ranks count in their first principal component.
+
+    None if one would count against.
+    """
+    spread, shares = midranks.std(axis=1), np.sqrt(weights / weights.sum())
+    if np.count_nonzero(telling := spread > 0) < 2:
+        return weights
+    shares = shares[telling]
+    axis = first_axis(np.corrcoef(midranks[telling]) * np.outer(shares, shares), shares)
+    if (axis / shares).min() <= 1e-6:
+        return None
+    loadings = np.zeros(len(weights))
+    loadings[telling] = axis * shares / spread[telling]
+    return loadings
+
+
+def alike_groups(correlations: Floats) -> list[list[int]]:
+    """Groups of two or more in which every pair is near-identical, the closest pairs joined
+    first.
+    """
+    groups = [[i] for i in range(len(correlations))]
+    links = np.nan_to_num(correlations, nan=-1.0)
+    np.fill_diagonal(links, -1)
+    while links.max(initial=-1) >= ALIKE - 1e-12:
+        i, j = sorted(divmod(int(links.argmax()), len(links)))
+        groups[i], groups[j] = sorted(groups[i] + groups[j]), []
+        links[i] = links[:, i] = np.minimum(links[i], links[j])
+        links[j] = links[:, j] = -1
+    return [group for group in groups if len(group) > 1]
+
+
+def _draw_by_draw(rule: Rule) -> Rule:
+    @wraps(rule)
+    def each(midranks: Floats, weights: Floats) -> Floats:
+        return (
+            rule(midranks, weights)
+            if midranks.ndim == 2
+            else np.array([rule(one, weights) for one in midranks])
+        )
+
+    return each
+
+
+# These also take draws by voters by objects.
+RULES: dict[str, Rule] = {
+    "borda": mean_places,
+    "median": median_places,
+    "copeland": _draw_by_draw(copeland_places),
+    "kemeny": _draw_by_draw(kemeny_places),
+    "pca": _draw_by_draw(component_places),
+}

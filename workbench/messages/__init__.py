@@ -1,0 +1,1 @@
+"""Errors, notes and wording: the ground floor, which every other folder may import."""

@@ -1,0 +1,51 @@
+"""Errors that a user can mend. Each names the cause, the value found and the remedy."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from workbench.messages.wording import listing
+
+
+class WorkbenchError(Exception):
+    """The root of every error that a user can mend."""
+
+
+class TableError(WorkbenchError):
+    """A file or a cell cannot be read as asked."""
+
+
+class StudyError(WorkbenchError):
+    """A setting is unknown, out of range or does not fit the table."""
+
+
+class NoCriteria(StudyError):
+    """No column has a direction or an order yet. `columns` are the numeric ones to choose from."""
+
+    def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = list(columns)
+
+
+class NothingToRank(StudyError):
+    """Fewer than two objects, or no criterion that tells them apart."""
+
+
+class PluginError(WorkbenchError):
+    """A plugin cannot be loaded, or breaks the laws that every method is held to."""
+
+
+class NotApplicable(WorkbenchError):
+    """Raised by a method that does not apply to the data. It is skipped, and the others run."""
+
+
+def unknown(kind: str, name: object, known: Iterable[object]) -> str:
+    """Say that there is no such column, method or other `kind` of thing, and suggest the
+    nearest.
+    """
+    names = [str(each) for each in known]
+    folded = {each.casefold(): each for each in names[:20_000]}
+    if nearest := get_close_matches(str(name).casefold(), folded, n=1):
+        return f"There is no {kind} '{name}'. Did you mean '{folded[nearest[0]]}'?"
+    return f"There is no {kind} '{name}'." + (
+        f" Choose from {listing(names, most=20)}." if names else ""
+    )

@@ -1,0 +1,1 @@
+"""From the selected rows to the Problem: criteria, gaps, treatments and weights."""

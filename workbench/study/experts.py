@@ -1,0 +1,51 @@
+"""What experts say about the objects and the criteria."""
+
+from collections import Counter
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from workbench.study.base import EMPTY, ByName, Direction, Names, Section, Weight
+
+LONGEST_ORDER = 1_000
+
+
+class Experts(Section):
+    """Objects are judged by one of `column`, `scores` and `order` (best first); criteria by
+    `weights`.
+
+    `direction` is "min" where a lower score is better. `trust` is how far the judged objects count
+    against the stated weights; in the ridge form, `gamma` is how hard the stated weights pull.
+    """
+
+    column: str | None = None
+    scores: ByName[float] = EMPTY
+    order: Annotated[Names, Field(max_length=LONGEST_ORDER)] = ()
+    direction: Direction = "max"
+    weights: ByName[Weight] = EMPTY
+    form: Literal["concordance", "ridge"] = "concordance"
+    trust: Annotated[float, Field(ge=0, le=1)] = 0.5
+    gamma: Annotated[float, Field(ge=0, le=1e6)] = 1.0
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        ways = (self.column is not None) + bool(self.scores) + bool(self.order)
+        if ways > 1:
+            raise ValueError(
+                "Experts judge the objects by a column, by scores or by an order: give only one."
+            )
+        if not ways and not self.weights:
+            raise ValueError(
+                "Give the experts' scores, their order of some objects, or their weights."
+            )
+        if self.weights and not any(self.weights.values()):
+            raise ValueError("The experts' weights are all 0. Give at least one a positive weight.")
+        if repeated := [label for label, times in Counter(self.order).items() if times > 1]:
+            raise ValueError(f"'{repeated[0]}' is in the experts' order twice.")
+        if self.order and self.form == "ridge":
+            raise ValueError(
+                "The ridge form needs scores. With an order, use the concordance form."
+            )
+        if self.order and self.direction == "min":
+            raise ValueError("An order already runs from best to worst, so it takes no direction.")
+        return self

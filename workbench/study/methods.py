@@ -1,0 +1,23 @@
+"""Which methods run, and how their results are analysed."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from workbench.study.base import EMPTY, ByName, Names, Section
+
+
+class Methods(Section):
+    """In `run`, "default" (or nothing) stands for the core methods and "all" for every one that
+    applies.
+    """
+
+    run: Names = ()
+    # those in `run` that nobody named: they give way to an ordinal criterion
+    by_default: Names = ()
+    params: ByName[ByName[Any]] = EMPTY
+    allow_large: bool = False
+
+
+class Relevance(Section):
+    ridge: Annotated[float, Field(ge=0)] = 0.01

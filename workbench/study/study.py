@@ -1,0 +1,73 @@
+"""The Study: every setting of a comparison, as one immutable recipe that can be saved and
+replayed.
+"""
+
+from collections import Counter
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from workbench.messages.errors import unknown
+from workbench.study.base import EMPTY, ByName, Direction, Names, Section
+from workbench.study.consensus import Consensus
+from workbench.study.criteria import Criterion, Group
+from workbench.study.data import Input, Objects
+from workbench.study.experts import Experts
+from workbench.study.methods import Methods, Relevance
+from workbench.study.outcome import Outcome, Scorecard
+from workbench.study.robustness import Robustness
+from workbench.study.weighting import Weighting
+
+FORMAT = 1
+
+
+class Study(Section):
+    """Every setting of a comparison.
+
+    `study.changed(methods={"run": ["uti"]})` gives a varied copy.
+    """
+
+    format: Literal[1] = 1
+    title: str = ""
+    description: str = ""
+    ignore: Names = ()
+    input: Input = Field(default_factory=Input)
+    objects: Objects = Field(default_factory=Objects)
+    criteria: tuple[Criterion, ...] = ()
+    groups: tuple[Group, ...] = ()
+    weighting: Weighting = Field(default_factory=Weighting)
+    methods: Methods = Field(default_factory=Methods)
+    consensus: Consensus = Field(default_factory=Consensus)
+    relevance: Relevance = Field(default_factory=Relevance)
+    references: ByName[Direction] = EMPTY
+    experts: Experts | None = None
+    outcome: Outcome | None = None
+    scorecard: Scorecard | None = None
+    robustness: Robustness | None = None
+
+    @property
+    def expressions(self) -> list[str]:
+        """The formulas of the derived columns, the requirements and the row weights."""
+        return [
+            *self.input.derive.values(),
+            *self.objects.where,
+            *filter(None, [self.objects.row_weights]),
+        ]
+
+    @model_validator(mode="after")
+    def _criteria_form_a_tree(self) -> Self:
+        for kind, nodes in (("criterion", self.criteria), ("group", self.groups)):
+            for name, times in Counter(node.name for node in nodes).items():
+                if times > 1:
+                    raise ValueError(f"The {kind} '{name}' is listed {times} times.")
+        parents = {group.name: group.parent for group in self.groups}
+        for parent in [criterion.group for criterion in self.criteria] + list(parents.values()):
+            seen = set()
+            while parent is not None:
+                if parent not in parents:
+                    raise ValueError(unknown("group", parent, parents))
+                if parent in seen:
+                    raise ValueError(f"The group '{parent}' contains itself. Change its parent.")
+                seen.add(parent)
+                parent = parents[parent]
+        return self
