@@ -6,7 +6,7 @@ from workbench.messages.wording import count, listing
 from workbench.pipeline.corrections import fitting_corrections
 from workbench.pipeline.fit.criteria import columns_with_a_role
 from workbench.pipeline.sources import working_table
-from workbench.study.data import Input
+from workbench.study.input import Input
 from workbench.study.outcome import Scorecard
 from workbench.study.study import Study
 from workbench.tables.table import Table

@@ -18,8 +18,8 @@ from workbench.pipeline.corrections import with_corrected_cells
 from workbench.pipeline.fit.criteria import settle_criteria
 from workbench.pipeline.sources import example_study, read_options, source_path, working_table
 from workbench.study.criteria import Criterion
-from workbench.study.data import Input
 from workbench.study.file import load_study
+from workbench.study.input import Input
 from workbench.study.options import with_options
 from workbench.study.study import Study
 from workbench.tables.read import read

@@ -13,17 +13,34 @@ from workbench.cli import (
     agreement,
     catalogue,
     dashboard,
+    decision,
     experts,
+    index,
     model,
+    movement,
     outcomes,
     ranking,
+    repeats,
     robustness,
     terminal,
 )
 from workbench.messages.errors import NoCriteria, PluginError, WorkbenchError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
-for module in (dashboard, ranking, agreement, robustness, outcomes, experts, model, catalogue):
+for module in (
+    dashboard,
+    ranking,
+    decision,
+    agreement,
+    robustness,
+    repeats,
+    index,
+    outcomes,
+    experts,
+    model,
+    movement,
+    catalogue,
+):
     app.add_typer(module.commands)
 
 

@@ -9,6 +9,7 @@ import workbench as wb
 from workbench.cli import options, terminal
 from workbench.cli.experts import PANEL
 from workbench.cli.options import Texts, option
+from workbench.cli.reading_options import reading
 from workbench.cli.request import RANKING, Request, with_request, writing
 from workbench.files import check_writable
 from workbench.messages.errors import StudyError
@@ -60,7 +61,7 @@ def _files(
 
 
 @model.command()
-@with_request(_files, options.reading, writing)
+@with_request(_files, reading, writing)
 def apply(
     request: Request,
     keep: Annotated[

@@ -4,7 +4,7 @@ Each function's parameters are options; it returns what they mean.
 """
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
@@ -38,7 +38,7 @@ def pairs(given: Texts, flag: str, convert: Callable[[str], Any] = str) -> dict[
     return found
 
 
-def _lists(given: list[Any]) -> dict[str, list[str]]:
+def lists_by_name(given: list[Any]) -> dict[str, list[str]]:
     lists: dict[str, list[str]] = {}
     for name, value in given:
         lists.setdefault(name, []).append(value)
@@ -46,93 +46,7 @@ def _lists(given: list[Any]) -> dict[str, list[str]]:
 
 
 def _repeated_pairs(given: Texts, flag: str) -> dict[str, list[str]]:
-    return _lists([pair for text in given or () for pair in pairs([text], flag).items()])
-
-
-def reading(
-    sheet: Annotated[
-        str | None, option("Reading the file", "NAME", "The sheet, by name or number.")
-    ] = None,
-    header_row: Annotated[
-        int | None, option("Reading the file", "N", "The header's row, from 1; 0 if there is none.")
-    ] = None,
-    name: Annotated[
-        Texts, option("Reading the file", "COLUMN", "The column of names. Repeat to join several.")
-    ] = None,
-    no_names: Annotated[
-        bool, option("Reading the file", None, "Number the objects.", "--no-names")
-    ] = False,
-    transposed: Annotated[
-        bool, option("Reading the file", None, "Objects are in columns.", "--transposed")
-    ] = False,
-    decimal: Annotated[
-        Literal[".", ","] | None, option("Reading the file", "MARK", "The decimal mark: . or ,")
-    ] = None,
-) -> dict[str, Any]:
-    given = {
-        "sheet": sheet,
-        "header_row": header_row,
-        "name": name or ([] if no_names else None),
-        "decimal": decimal,
-    }
-    return {
-        key: value
-        for key, value in (given | {"transposed": transposed or None}).items()
-        if value is not None
-    }
-
-
-def criteria(
-    maximize: Annotated[
-        Texts, option("Criteria", "COLUMN", "More is better. '*' is every free numeric column.")
-    ] = None,
-    minimize: Annotated[Texts, option("Criteria", "COLUMN", "Less is better.")] = None,
-    order: Annotated[
-        Texts, option("Criteria", "COLUMN=A<B<C", "Text levels, from worst to best.")
-    ] = None,
-    level: Annotated[
-        list[tuple[str, str]] | None,
-        option("Criteria", "COLUMN VALUE", "One level at a time, worst first."),
-    ] = None,
-    ordinal: Annotated[
-        Texts, option("Criteria", "COLUMN", "Only the order of these numbers counts.")
-    ] = None,
-    ignore: Annotated[Texts, option("Criteria", "COLUMN", "Do not use this column.")] = None,
-    weight: Annotated[
-        Texts, option("Criteria", "NAME=W", "A criterion's or group's weight. Others are 1.")
-    ] = None,
-    target: Annotated[Texts, option("Criteria", "COLUMN=X", "Closer to X is better.")] = None,
-    log: Annotated[Texts, option("Criteria", "COLUMN", "Take the logarithm.")] = None,
-    winsorize: Annotated[
-        Texts, option("Criteria", "COLUMN=SHARE", "Pull in this share at each end.")
-    ] = None,
-    goalposts: Annotated[
-        Texts, option("Criteria", "COLUMN=LOW:HIGH", "Fixed bounds for scaling.")
-    ] = None,
-    group: Annotated[
-        Texts, option("Criteria", "MEMBER=GROUP", "Put a criterion or a group in a group.")
-    ] = None,
-    geometric: Annotated[
-        Texts, option("Criteria", "GROUP", "Aggregate it by the geometric mean.")
-    ] = None,
-) -> dict[str, Any]:
-    orders = pairs(order, "--order", lambda levels: [level.strip() for level in levels.split("<")])
-    return {
-        "maximize": maximize,
-        "minimize": minimize,
-        "order": orders | _lists(level or []),
-        "ordinal": ordinal,
-        "ignore": ignore,
-        "weights": pairs(weight, "--weight", float),
-        "targets": pairs(target, "--target", float),
-        "log": log,
-        "winsorize": pairs(winsorize, "--winsorize", float),
-        "goalposts": pairs(
-            goalposts, "--goalposts", lambda ends: [float(end) for end in ends.partition(":")[::2]]
-        ),
-        "groups": _lists([(parent, member) for member, parent in pairs(group, "--group").items()]),
-        "geometric": geometric,
-    }
+    return lists_by_name([pair for text in given or () for pair in pairs([text], flag).items()])
 
 
 def deriving(
@@ -157,13 +71,6 @@ def objects(
     by: Annotated[
         str | None, option("Objects", "COLUMN", "Rank within each value of this column.")
     ] = None,
-    gaps: Annotated[
-        str | None,
-        option("Objects", "RULE", "unranked (the default), median, group-median, worst or refuse."),
-    ] = None,
-    gap_group: Annotated[
-        str | None, option("Objects", "COLUMN", "Fill gaps with this group's median.")
-    ] = None,
     row_weights: Annotated[
         str | None, option("Objects", "EXPRESSION", "How much each row counts as evidence.")
     ] = None,
@@ -172,7 +79,7 @@ def objects(
         option("Objects", "OBJECT COLUMN VALUE", "Replace one cell."),
     ] = None,
 ) -> dict[str, Any]:
-    given = {"exclude": exclude, "where": where, "by": by, "gaps": gaps, "gap_group": gap_group}
+    given = {"exclude": exclude, "where": where, "by": by}
     return given | {
         "keep": _repeated_pairs(keep, "--keep"),
         "row_weights": row_weights,

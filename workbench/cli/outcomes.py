@@ -10,6 +10,7 @@ import typer
 import workbench as wb
 from workbench.cli import options, terminal
 from workbench.cli.options import Texts, option, pairs
+from workbench.cli.reading_options import reading
 from workbench.cli.request import RANKING, Request, source, with_request, writing
 from workbench.files import check_writable
 from workbench.messages.errors import StudyError
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 PANEL = "Outcomes and scorecards"
-WITHOUT_CRITERIA = (source, options.deriving, options.objects, options.reading, writing)
+WITHOUT_CRITERIA = (source, options.deriving, options.objects, reading, writing)
 
 Outcome = Annotated[
     str | None, option("Outcome", "COLUMN", "The column that says what really happened.")

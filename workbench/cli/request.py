@@ -13,7 +13,11 @@ import typer
 
 import workbench as wb
 from workbench.cli import options, terminal
+from workbench.cli.criteria_options import criteria, gaps
+from workbench.cli.decision_options import decision
 from workbench.cli.options import option
+from workbench.cli.reading_options import reading
+from workbench.cli.shape_options import shape
 from workbench.cli.weighting_options import weighting
 from workbench.files import check_writable, write_whole
 from workbench.messages.errors import PluginError, WorkbenchError
@@ -215,9 +219,18 @@ def writing(
 
 
 Group = Callable[..., dict[str, Any]]
-_STUDY_GROUPS = (options.criteria, options.deriving, weighting, options.objects, options.methods)
-READING: tuple[Group, ...] = (source, options.reading)
-RANKING: tuple[Group, ...] = (source, *_STUDY_GROUPS, options.reading, running)
+_STUDY_GROUPS = (
+    criteria,
+    options.deriving,
+    weighting,
+    shape,
+    options.objects,
+    gaps,
+    options.methods,
+    decision,
+)
+READING: tuple[Group, ...] = (source, reading)
+RANKING: tuple[Group, ...] = (source, *_STUDY_GROUPS, reading, running)
 
 
 def with_request(*groups: Group) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -234,7 +247,7 @@ def with_request(*groups: Group) -> Callable[[Callable[..., None]], Callable[...
             for group, names in shared.items():
                 meaning = group(**{name: given.pop(name) for name in names})
                 into = request.options if group in _STUDY_GROUPS else vars(request)
-                (request.reading if group is options.reading else into).update(meaning)
+                (request.reading if group is reading else into).update(meaning)
             _run(command, request, given)
 
         own = list(inspect.signature(command).parameters.values())[1:]

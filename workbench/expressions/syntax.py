@@ -45,14 +45,10 @@ class ExpressionError(StudyError):
     """An expression cannot be read or computed. `position` counts characters from 1."""
 
     def __init__(self, text: str, position: int, why: str) -> None:
-        super().__init__(text, position, why)
-        self.position = position
-
-    def __str__(self) -> str:
-        text, position, why = self.args
         start, end = max(0, position - 50), position + 50
         shown = ("..." if start else "") + text[start:end] + ("..." if end < len(text) else "")
-        return f'In the expression "{shown}", at position {position}: {why}'
+        super().__init__(f'In the expression "{shown}", at position {position}: {why}')
+        self.position = position
 
 
 class Step(NamedTuple):

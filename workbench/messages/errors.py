@@ -2,12 +2,34 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Self
 
+from workbench.messages.keywords import keyword_of
 from workbench.messages.wording import listing
 
 
 class WorkbenchError(Exception):
-    """The root of every error that a user can mend."""
+    """The root of every error that a user can mend.
+
+    `text` names the cause and the remedy, but no flag, keyword or page. `settings` are the study's
+    settings that mend it, as paths such as "outcome.good", which each front words in its own
+    terms. `str(error)` is Python's wording, so quote `error.text` inside another message.
+    """
+
+    def __init__(self, text: str, *, settings: Iterable[str] = ()) -> None:
+        super().__init__(text)
+        self.text = text
+        self.settings = tuple(settings)
+
+    def __str__(self) -> str:
+        keywords = dict.fromkeys(map(keyword_of, self.settings))
+        return f"{self.text} (See {', '.join(keywords)})" if keywords else self.text
+
+    def within(self, opening: str) -> Self:
+        """The same error after some opening words, such as a file's name."""
+        self.text = opening + self.text
+        self.args = (self.text,)
+        return self
 
 
 class TableError(WorkbenchError):
@@ -22,7 +44,7 @@ class NoCriteria(StudyError):
     """No column has a direction or an order yet. `columns` are the numeric ones to choose from."""
 
     def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
-        super().__init__(message)
+        super().__init__(message, settings=["criteria.direction", "criteria.levels"])
         self.columns = list(columns)
 
 

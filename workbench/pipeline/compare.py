@@ -12,6 +12,7 @@ import pandas as pd
 
 from workbench.arrays import Integers
 from workbench.core.comparison import Comparison, Part
+from workbench.core.prepared import Prepared
 from workbench.core.problem import Problem
 from workbench.core.registry import plugin_failures
 from workbench.expressions import doubts
@@ -21,7 +22,7 @@ from workbench.messages.wording import count, listing
 from workbench.pipeline.consensus import check_voters, form_consensus, refuse_rule_early
 from workbench.pipeline.corrections import with_corrected_cells
 from workbench.pipeline.fit.criteria import settle_criteria
-from workbench.pipeline.fit.prepare import Prepared, prepare
+from workbench.pipeline.fit.prepare import prepare
 from workbench.pipeline.long_work import FEW_OBJECTS, refuse_long_ranking, say_if_long
 from workbench.pipeline.outside import outside_rankings
 from workbench.pipeline.rank import Cache, run_methods, settle_methods, with_passed_over

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from workbench.messages.errors import StudyError
-from workbench.study.data import Correction
+from workbench.study.input import Correction
 from workbench.study.study import Study
 from workbench.tables.table import Table, locate
 

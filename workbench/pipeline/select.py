@@ -7,7 +7,7 @@ from workbench.arrays import Integers
 from workbench.expressions import evaluate
 from workbench.messages.errors import StudyError, unknown
 from workbench.messages.wording import count, listing
-from workbench.study.data import Objects
+from workbench.study.objects import Objects
 from workbench.tables.table import Table, locate
 
 

@@ -14,8 +14,9 @@ from workbench.files import bundled_folder
 from workbench.messages.errors import StudyError, TableError, unknown
 from workbench.pipeline.corrections import corrected
 from workbench.pipeline.select import kept_rows
-from workbench.study.data import Input, Objects
 from workbench.study.file import load_study
+from workbench.study.input import Input
+from workbench.study.objects import Objects
 from workbench.study.study import Study
 from workbench.tables.frames import from_frame
 from workbench.tables.read import read

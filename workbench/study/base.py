@@ -1,52 +1,19 @@
 """What all sections share: they are immutable, and a bad setting is a StudyError that names it."""
 
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, Self, TypeVar
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 from immutabledict import immutabledict
 from pydantic import (
-    AfterValidator,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     ValidationError,
-    WrapSerializer,
     model_validator,
 )
 
 from workbench.messages.errors import StudyError, unknown
 
-T = TypeVar("T")
-
-
-def as_tuple(value: Any) -> tuple[Any, ...]:
-    """One name stands for a list of that name."""
-    return (
-        tuple(value)
-        if isinstance(value, Iterable) and not isinstance(value, str | Mapping)
-        else (value,)
-    )
-
-
-def _as_name(value: Any) -> Any:
-    """Labels and levels may be numbers, dates or truth values. In a study they are text."""
-    return value if value is None or isinstance(value, Iterable) else str(value).removesuffix(".0")
-
-
-ByName = Annotated[
-    Mapping[str, T],
-    BeforeValidator(
-        lambda value: (
-            {_as_name(k): v for k, v in value.items()} if hasattr(value, "items") else value
-        )
-    ),
-    AfterValidator(lambda value: immutabledict(value)),
-    WrapSerializer(lambda value, serialize: serialize(dict(value))),
-]
-Names = Annotated[
-    tuple[str, ...], BeforeValidator(lambda value: tuple(map(_as_name, as_tuple(value))))
-]
 Direction = Literal["max", "min"]
 Weight = Annotated[float, Field(ge=0)]
 EMPTY: Any = immutabledict()

@@ -2,7 +2,11 @@
 
 from typing import Literal
 
-from workbench.study.base import EMPTY, ByName, Names, Section, Weight
+from workbench.study.base import EMPTY, Section, Weight
+from workbench.study.names import (
+    ByMethod,
+    MethodKeys,
+)
 
 Rule = Literal["borda", "median", "copeland", "kemeny", "pca"]
 
@@ -14,5 +18,5 @@ class Consensus(Section):
     """
 
     rule: Rule = "borda"
-    voters: Names = ()
-    weights: ByName[Weight] = EMPTY
+    voters: MethodKeys = ()
+    weights: ByMethod[Weight] = EMPTY

@@ -1,26 +1,48 @@
 """The criteria, and the groups that they form."""
 
 from collections import Counter
-from typing import Annotated, Literal, Self
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Literal, Self, TypedDict
 
 from pydantic import Field, model_validator
 
-from workbench.study.base import Direction, Names, Section, Weight
+from workbench.study.base import Direction, Section, Weight
+from workbench.study.names import (
+    CriterionName,
+    Plains,
+)
+
+
+class CriterionOptions(TypedDict, total=False):
+    """Keywords of `compare` about single criteria and groups."""
+
+    maximize: Iterable[str]
+    minimize: Iterable[str]
+    order: Mapping[str, Sequence[str | float]]
+    ordinal: Iterable[str]
+    ignore: Iterable[str]
+    weights: Mapping[str, float]
+    targets: Mapping[str, float]
+    log: Iterable[str]
+    winsorize: Mapping[str, float]
+    goalposts: Mapping[str, tuple[float, float]]
+    groups: Mapping[str, Sequence[str]]
+    geometric: Iterable[str]
 
 
 class Criterion(Section):
     """One column's role. `levels` run from worst to best; with a `target`, closer is better."""
 
-    name: str
+    name: CriterionName
     direction: Direction | None = None
     weight: Weight = 1.0
-    levels: Names = ()
+    levels: Plains = ()
     ordinal: bool = False
     target: float | None = None
     log: bool = False
     winsorize: Annotated[float, Field(ge=0, lt=0.5)] = 0.0
     goalposts: tuple[float, float] | None = None
-    group: str | None = None
+    group: CriterionName | None = None
 
     @property
     def is_ordinal(self) -> bool:
@@ -65,7 +87,7 @@ class Criterion(Section):
 class Group(Section):
     """A node of the tree of criteria. Its weight defaults to the sum of its members'."""
 
-    name: str
-    parent: str | None = None
+    name: CriterionName
+    parent: CriterionName | None = None
     weight: Weight | None = None
     aggregation: Literal["arithmetic", "geometric"] = "arithmetic"

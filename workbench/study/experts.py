@@ -5,7 +5,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from workbench.study.base import EMPTY, ByName, Direction, Names, Section, Weight
+from workbench.study.base import EMPTY, Direction, Section, Weight
+from workbench.study.names import (
+    ByCriterion,
+    ByObject,
+    ColumnName,
+    ObjectNames,
+)
 
 LONGEST_ORDER = 1_000
 
@@ -18,11 +24,11 @@ class Experts(Section):
     against the stated weights; in the ridge form, `gamma` is how hard the stated weights pull.
     """
 
-    column: str | None = None
-    scores: ByName[float] = EMPTY
-    order: Annotated[Names, Field(max_length=LONGEST_ORDER)] = ()
+    column: ColumnName | None = None
+    scores: ByObject[float] = EMPTY
+    order: Annotated[ObjectNames, Field(max_length=LONGEST_ORDER)] = ()
     direction: Direction = "max"
-    weights: ByName[Weight] = EMPTY
+    weights: ByCriterion[Weight] = EMPTY
     form: Literal["concordance", "ridge"] = "concordance"
     trust: Annotated[float, Field(ge=0, le=1)] = 0.5
     gamma: Annotated[float, Field(ge=0, le=1e6)] = 1.0

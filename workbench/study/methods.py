@@ -4,7 +4,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from workbench.study.base import EMPTY, ByName, Names, Section
+from workbench.study.base import EMPTY, Section
+from workbench.study.names import (
+    ByMethod,
+    ByPlain,
+    MethodKeys,
+)
 
 
 class Methods(Section):
@@ -12,10 +17,10 @@ class Methods(Section):
     applies.
     """
 
-    run: Names = ()
+    run: MethodKeys = ()
     # those in `run` that nobody named: they give way to an ordinal criterion
-    by_default: Names = ()
-    params: ByName[ByName[Any]] = EMPTY
+    by_default: MethodKeys = ()
+    params: ByMethod[ByPlain[Any]] = EMPTY
     allow_large: bool = False
 
 

@@ -1,26 +1,20 @@
 """The keyword options of `compare`, laid over a Study."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any
 
 from workbench.messages.errors import StudyError, unknown
-from workbench.study.base import Direction, as_tuple
+from workbench.study.base import Direction
+from workbench.study.criteria import CriterionOptions
+from workbench.study.gaps import GapOptions
+from workbench.study.names import (
+    as_tuple,
+)
+from workbench.study.shape import ShapeOptions
 from workbench.study.study import Study
 
 
-class Options(TypedDict, total=False):
-    maximize: Iterable[str]
-    minimize: Iterable[str]
-    order: Mapping[str, Sequence[str | float]]
-    ordinal: Iterable[str]
-    ignore: Iterable[str]
-    weights: Mapping[str, float]
-    targets: Mapping[str, float]
-    log: Iterable[str]
-    winsorize: Mapping[str, float]
-    goalposts: Mapping[str, tuple[float, float]]
-    groups: Mapping[str, Sequence[str]]
-    geometric: Iterable[str]
+class Options(CriterionOptions, GapOptions, ShapeOptions, total=False):
     weighting: str | Mapping[str, Any]
     corrections: Iterable[tuple[str, str, str]]
     derive: Mapping[str, str]
@@ -29,8 +23,8 @@ class Options(TypedDict, total=False):
     where: str | Sequence[str]
     by: str
     row_weights: str
-    gaps: str
-    gap_group: str
+    period: str
+    only: str
     methods: str | Sequence[str]
     params: Mapping[str, Mapping[str, Any]]
     allow_large: bool
@@ -43,6 +37,11 @@ class Options(TypedDict, total=False):
     outcome: Mapping[str, Any]
     scorecard: Mapping[str, Any]
     robustness: Mapping[str, Any]
+    significance: Mapping[str, Any]
+    index: Mapping[str, Any]
+    model: Mapping[str, Any]
+    decision: Mapping[str, Any]
+    report: Mapping[str, Any]
 
 
 # The section and the setting that an option replaces. Those about single columns are in
@@ -50,15 +49,28 @@ class Options(TypedDict, total=False):
 _REPLACES = {
     "by": ("objects", "by"),
     "row_weights": ("objects", "row_weights"),
-    "gaps": ("objects", "gaps"),
-    "gap_group": ("objects", "gap_group"),
+    "period": ("objects", "period"),
+    "only": ("objects", "only"),
+    **{name: ("objects", name) for name in GapOptions.__annotations__},
+    **{name: ("shape", name) for name in ShapeOptions.__annotations__},
     "methods": ("methods", "run"),
     "allow_large": ("methods", "allow_large"),
     "consensus": ("consensus", "rule"),
     "voters": ("consensus", "voters"),
     "ridge": ("relevance", "ridge"),
 }
-_WHOLE_SECTIONS = ("weighting", "experts", "outcome", "scorecard", "robustness")
+_WHOLE_SECTIONS = (
+    "weighting",
+    "experts",
+    "outcome",
+    "scorecard",
+    "robustness",
+    "significance",
+    "index",
+    "model",
+    "decision",
+    "report",
+)
 
 
 def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -88,7 +100,8 @@ def with_options(study: Study, options: Mapping[str, Any]) -> Study:
     Filters add to the study's own.
     """
     changes: dict[str, Any] = {
-        section: {} for section in ("input", "objects", "methods", "consensus", "relevance")
+        section: {}
+        for section in ("input", "shape", "objects", "methods", "consensus", "relevance")
     }
     if "gaps" in options or "gap_group" in options:
         changes["objects"] = {"gaps": "group-median", "gap_group": None}

@@ -8,7 +8,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from workbench.study.base import EMPTY, ByName, Direction, Names, Section
+from workbench.study.base import EMPTY, Direction, Section
+from workbench.study.names import (
+    ByColumn,
+    ColumnName,
+    ColumnNames,
+    Refers,
+)
 from workbench.tables.cells import folded, shown
 
 MAX_CLASSES, MIN_SHARE = 8, 0.05
@@ -19,7 +25,7 @@ def _as_texts(values: Any) -> tuple[str, ...]:
     return tuple(map(shown, values if several else [values]))
 
 
-Values = Annotated[tuple[str, ...], BeforeValidator(_as_texts)]
+Values = Annotated[tuple[str, ...], BeforeValidator(_as_texts), Refers("plain")]
 Cuts = Annotated[
     tuple[float, ...], Field(max_length=100), AfterValidator(lambda cuts: tuple(sorted({*cuts})))
 ]
@@ -35,13 +41,13 @@ class Outcome(Section):
     it names.
     """
 
-    column: str
+    column: ColumnName
     good: Values = ()
     levels: Values = ()
     direction: Direction = "max"
     max_classes: Annotated[int, Field(ge=2, le=30)] = MAX_CLASSES
     min_share: Annotated[float, Field(ge=0, le=0.5)] = MIN_SHARE
-    cuts: ByName[Cuts] = EMPTY
+    cuts: ByColumn[Cuts] = EMPTY
 
     @model_validator(mode="after")
     def _has_one_meaning(self) -> Self:
@@ -63,7 +69,7 @@ class Outcome(Section):
 class Line(Section):
     """The points for a range, some categories or a gap; with none of these, for any other value."""
 
-    column: str
+    column: ColumnName
     at_least: float | None = None
     below: float | None = None
     categories: Values = ()
@@ -133,7 +139,7 @@ class Scorecard(Section):
     `columns`.
     """
 
-    columns: Names = ()
+    columns: ColumnNames = ()
     fit: Fit = "least-squares"
     folds: Annotated[int, Field(ge=2, le=20)] = 5
     base: Annotated[float, Field(ge=-1e12, le=1e12)] = 0

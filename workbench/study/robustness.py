@@ -5,7 +5,14 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from workbench.study.base import EMPTY, ByName, Names, Section, as_tuple
+from workbench.study.base import EMPTY, Section
+from workbench.study.names import (
+    ByCriterion,
+    CriterionNames,
+    MethodKey,
+    Plains,
+    as_tuple,
+)
 
 Part = Literal["weights", "choices", "fragility", "tipping"]
 Source = Literal["method", "scaling", "weights", "gaps", "noise"]
@@ -20,17 +27,17 @@ class Robustness(Section):
     """`parts` are those that go in the report. docs/robustness.md describes every setting."""
 
     parts: Annotated[tuple[Part, ...], _ONE_OR_MORE] = PARTS
-    ranking: str = "consensus"
+    ranking: MethodKey = "consensus"
     draws: Annotated[int, Field(ge=10, le=10_000_000)] = 1000
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     top: Annotated[int, Field(ge=1)] = 3
     weights: Literal["around", "any"] = "around"
     spread: Annotated[float, Field(gt=0, le=1)] = 0.5
-    importance: Names = ()
-    bounds: ByName[tuple[Share, Share]] = EMPTY
+    importance: CriterionNames = ()
+    bounds: ByCriterion[tuple[Share, Share]] = EMPTY
     vary: Annotated[tuple[Source, ...], _ONE_OR_MORE] = SOURCES
-    scalings: Names = ()
-    noise: Annotated[ByName[Share], _FOR_ALL] = EMPTY
+    scalings: Plains = ()
+    noise: Annotated[ByCriterion[Share], _FOR_ALL] = EMPTY
     leave_out: Annotated[int, Field(ge=0)] | None = None
     tipping_top: Annotated[int, Field(ge=1)] = 1
 

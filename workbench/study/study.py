@@ -8,14 +8,26 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from workbench.messages.errors import unknown
-from workbench.study.base import EMPTY, ByName, Direction, Names, Section
+from workbench.study.base import EMPTY, Direction, Section
 from workbench.study.consensus import Consensus
 from workbench.study.criteria import Criterion, Group
-from workbench.study.data import Input, Objects
+from workbench.study.decision import Decision
 from workbench.study.experts import Experts
+from workbench.study.index import Index
+from workbench.study.input import Input
 from workbench.study.methods import Methods, Relevance
+from workbench.study.model import HeldModel
+from workbench.study.names import (
+    ByColumn,
+    ColumnNames,
+    Plain,
+)
+from workbench.study.objects import Objects
 from workbench.study.outcome import Outcome, Scorecard
+from workbench.study.report import Report
 from workbench.study.robustness import Robustness
+from workbench.study.shape import Shape
+from workbench.study.significance import Significance
 from workbench.study.weighting import Weighting
 
 FORMAT = 1
@@ -28,10 +40,11 @@ class Study(Section):
     """
 
     format: Literal[1] = 1
-    title: str = ""
-    description: str = ""
-    ignore: Names = ()
+    title: Plain = ""
+    description: Plain = ""
+    ignore: ColumnNames = ()
     input: Input = Field(default_factory=Input)
+    shape: Shape = Field(default_factory=Shape)
     objects: Objects = Field(default_factory=Objects)
     criteria: tuple[Criterion, ...] = ()
     groups: tuple[Group, ...] = ()
@@ -39,11 +52,16 @@ class Study(Section):
     methods: Methods = Field(default_factory=Methods)
     consensus: Consensus = Field(default_factory=Consensus)
     relevance: Relevance = Field(default_factory=Relevance)
-    references: ByName[Direction] = EMPTY
+    references: ByColumn[Direction] = EMPTY
     experts: Experts | None = None
     outcome: Outcome | None = None
     scorecard: Scorecard | None = None
     robustness: Robustness | None = None
+    index: Index | None = None
+    report: Report | None = None
+    model: HeldModel | None = None
+    significance: Significance | None = None
+    decision: Decision | None = None
 
     @property
     def expressions(self) -> list[str]:

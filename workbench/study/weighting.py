@@ -5,7 +5,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from workbench.study.base import Names, Section
+from workbench.study.base import Section
+from workbench.study.names import (
+    CriterionName,
+    CriterionNames,
+)
 
 Scheme = Literal["manual", "roc", "ahp", "entropy", "critic", "sd", "pca"]
 
@@ -13,8 +17,8 @@ Scheme = Literal["manual", "roc", "ahp", "entropy", "critic", "sd", "pca"]
 class Judgement(Section):
     """The criterion `more` matters `times` as much as the criterion `less`, on Saaty's scale."""
 
-    more: str
-    less: str
+    more: CriterionName
+    less: CriterionName
     times: Annotated[float, Field(ge=1, le=9)]
 
     @property
@@ -29,7 +33,7 @@ class Weighting(Section):
     """
 
     scheme: Scheme = "manual"
-    importance: Names = ()
+    importance: CriterionNames = ()
     judgements: tuple[Judgement, ...] = ()
 
     @property

@@ -7,8 +7,9 @@ from pydantic import Field, model_validator
 
 from workbench.arrays import Floats
 from workbench.kernels.scaling import Scale
-from workbench.study.base import EMPTY, ByName, Names, Section, Weight
+from workbench.study.base import EMPTY, Section, Weight
 from workbench.study.criteria import Criterion, Group
+from workbench.study.names import ByPlain, Plains
 from workbench.study.weighting import Weighting
 from workbench.tables.percentages import PercentForm
 
@@ -39,7 +40,7 @@ class FixedCriterion(Criterion):
     limits: tuple[float, float] | None = None
     numbers: tuple[float, ...] = ()
     fill: float | None = None
-    fill_by_group: ByName[float] = EMPTY
+    fill_by_group: ByPlain[float] = EMPTY
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -66,13 +67,13 @@ class IndexFile(Section):
     format: Literal[1] = 1
     kind: Literal["index"] = "index"
     method: Literal["pca", "uti"]
-    params: ByName[str] = EMPTY
+    params: ByPlain[str] = EMPTY
     source: str
     objects: Annotated[int, Field(ge=2)]
     notes: tuple[str, ...] = ()
-    derive: ByName[str] = EMPTY
-    where: Names = ()
-    percent_forms: ByName[PercentForm] = EMPTY
+    derive: ByPlain[str] = EMPTY
+    where: Plains = ()
+    percent_forms: ByPlain[PercentForm] = EMPTY
     gap_group: str | None = None
     criteria: Annotated[tuple[FixedCriterion, ...], Field(min_length=1)]
     groups: tuple[Group, ...] = ()

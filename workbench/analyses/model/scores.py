@@ -13,7 +13,7 @@ from workbench.pipeline.fit.gaps import filled_cells, gap_reasons
 from workbench.pipeline.fit.prepare import read_criteria
 from workbench.pipeline.fit.treatments import treat
 from workbench.pipeline.select import failed_requirements
-from workbench.study.data import Objects
+from workbench.study.objects import Objects
 from workbench.tables.percentages import check_percent_forms
 from workbench.tables.table import Table
 

@@ -10,7 +10,7 @@ from workbench.core.comparison import Comparison
 from workbench.core.problem import Problem
 from workbench.pipeline.fit.gaps import fill_gaps
 from workbench.pipeline.fit.prepare import build_problem, read_criteria
-from workbench.study.data import Objects
+from workbench.study.objects import Objects
 from workbench.study.study import Study
 from workbench.tables.table import Table
 

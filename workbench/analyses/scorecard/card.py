@@ -12,7 +12,8 @@ from workbench.arrays import Floats, Integers
 from workbench.files import write_settings
 from workbench.messages.errors import StudyError, unknown
 from workbench.messages.wording import count, listing
-from workbench.study.base import EMPTY, ByName, Section
+from workbench.study.base import EMPTY, Section
+from workbench.study.names import ByPlain
 from workbench.study.outcome import Line, Lines, by_column
 from workbench.tables.cells import folded, shown
 from workbench.tables.frames import from_frame
@@ -34,8 +35,8 @@ class ScorecardModel(Section):
     description: str = ""
     base: float = 0
     points: Lines
-    derive: ByName[str] = EMPTY
-    percent_forms: ByName[PercentForm] = EMPTY
+    derive: ByPlain[str] = EMPTY
+    percent_forms: ByPlain[PercentForm] = EMPTY
 
     @property
     def columns(self) -> list[str]:

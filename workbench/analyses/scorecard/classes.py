@@ -12,8 +12,8 @@ from workbench.analyses.scorecard.classing import Cells, Classing, find_classes
 from workbench.core.comparison import Comparison
 from workbench.kernels.executor import run_pieces
 from workbench.pipeline.sources import Data, load_table, name_source, working_table
-from workbench.study.base import as_tuple
 from workbench.study.file import load_study
+from workbench.study.names import as_tuple
 from workbench.study.options import Options, given_options, with_options
 from workbench.study.study import Study
 from workbench.tables.table import Table

@@ -10,7 +10,7 @@ from workbench.messages.errors import StudyError, WorkbenchError
 from workbench.pipeline.sources import working_table
 from workbench.study.base import Direction
 from workbench.study.criteria import Criterion
-from workbench.study.data import Input
+from workbench.study.input import Input
 
 MOST_GROUPS = 300
 USES: dict[str, Direction | None] = {

@@ -12,8 +12,8 @@ import pandas as pd
 from workbench.expressions import columns_in
 from workbench.messages.errors import NoCriteria, StudyError, unknown
 from workbench.messages.wording import listing
-from workbench.study.base import as_tuple
 from workbench.study.criteria import Criterion
+from workbench.study.names import as_tuple
 from workbench.study.study import Study
 from workbench.tables.table import Table
 

@@ -10,7 +10,7 @@ from workbench.messages.errors import StudyError
 from workbench.messages.wording import count, listing
 from workbench.pipeline.fit.treatments import cell_text, sign_of, treat
 from workbench.study.criteria import Criterion
-from workbench.study.data import Objects
+from workbench.study.objects import Objects
 from workbench.tables.table import Table
 
 _NO_FILLS = pd.DataFrame(

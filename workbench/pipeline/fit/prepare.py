@@ -1,12 +1,12 @@
 """From a table's rows to the Problem that methods see."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from workbench.arrays import Floats, Integers
+from workbench.core.prepared import Prepared
 from workbench.core.problem import Problem
 from workbench.messages.errors import NothingToRank, StudyError
 from workbench.messages.wording import count, listing
@@ -18,15 +18,6 @@ from workbench.pipeline.fit.weighting import scheme_weights
 from workbench.study.criteria import Criterion
 from workbench.study.study import Study
 from workbench.tables.table import Table
-
-
-@dataclass(frozen=True, eq=False)
-class Prepared:
-    problem: Problem
-    rows: Integers  # of the ranked objects, in the table
-    unranked: pd.Series  # reasons, by row
-    filled: pd.DataFrame
-    notes: list[str]
 
 
 def weighted_criteria(study: Study) -> tuple[list[Criterion], list[str]]:

@@ -1,0 +1,1 @@
+"""From the table as it was read to one row an object."""
