@@ -71,6 +71,40 @@ def quoted(column: str) -> str:
     return column if re.fullmatch(_NAME, column) else "`" + column.replace("`", "``") + "`"
 
 
+def names_in(expression: str) -> list[str]:
+    """The columns that an expression names, in order of appearance.
+
+    Text that is no expression is taken for one column's name, as `evaluate` would take it.
+
+    >>> names_in("log(`unit price`) + fee * fee")
+    ['unit price', 'fee']
+    """
+    return list(dict.fromkeys(name for name, _ in _names_and_spans(expression)))
+
+
+def with_name_changed(expression: str, old: str, new: str) -> str:
+    """The expression with the column `old` called `new`. Text and functions are left alone.
+
+    >>> with_name_changed("log(log) > 1 and kind == 'log'", "log", "log size")
+    "log(`log size`) > 1 and kind == 'log'"
+    """
+    if expression.strip() == old:
+        return quoted(new)
+    for name, (start, end) in reversed(_names_and_spans(expression)):
+        if name == old:
+            expression = expression[:start] + quoted(new) + expression[end:]
+    return expression
+
+
+def _names_and_spans(expression: str) -> list[tuple[str, tuple[int, int]]]:
+    try:
+        steps = parse(expression)
+    except ExpressionError:
+        return [(expression.strip(), (0, len(expression)))]
+    spans = {token.start() + 1: token.span() for token in _TOKEN.finditer(expression)}
+    return [(step.word, spans[step.position]) for step in steps if step.kind == "column"]
+
+
 def parse(text: str) -> list[Step]:
     if len(text) > LONGEST:
         why = (

@@ -19,6 +19,7 @@ from workbench.tables.columns import (
     repair_notes,
     spelling_matters,
 )
+from workbench.tables.lookup import fitting_columns
 from workbench.tables.names import locate
 from workbench.tables.numerals import Convention, mostly_numbers, read_numbers
 
@@ -59,6 +60,7 @@ class Table:
     typed: Mapping[str, Cells] = field(
         default_factory=dict, repr=False
     )  # where the frame does not say all
+    heading_lines: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
     unclear: frozenset[str] = field(default=frozenset(), repr=False)
     convention: Convention = field(default=Convention(), repr=False)
 
@@ -70,6 +72,21 @@ class Table:
     def unclear_columns(self) -> list[str]:
         """Columns of mostly numbers, with a cell that is no number or that reads in two ways."""
         return [name for name in self.frame if name in self.unclear]
+
+    def resolve(self, typed: str, also: Iterable[str] = ()) -> str:
+        """The column that a person means by `typed`.
+
+        Case and spacing do not count, and a unit or an upper heading may be left off. `also` are
+        further names to choose from, such as those of groups. A name that fits nothing comes back
+        as it is, and one that fits several columns is refused.
+        """
+        known = dict.fromkeys([*self.names, *self.frame, *also])
+        fitting = fitting_columns(typed, known, self.heading_lines)
+        if len(fitting) > 1:
+            raise TableError(
+                f"{self.source}: '{typed}' fits the columns {listing(fitting)}. Give the full name."
+            )
+        return fitting[0] if fitting else typed
 
     def column(self, name: str) -> pd.Series:
         for frame in (self.frame, self.names):
