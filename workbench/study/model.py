@@ -1,7 +1,52 @@
-"""The fixed model that a study holds, and the limits of its drift."""
+"""What a study holds of earlier tables: a fixed model with its drift limits, and a ranking."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from workbench.study.base import Section
+from workbench.study.names import ByPlain, Plain, Plains
+
+MOST_REMEMBERED = 100_000  # objects: more would pass the limit on the size of a settings file
 
 
-class HeldModel(Section):
-    pass
+class DriftLimits(Section):
+    """A refit of a fixed index is advised past any of these."""
+
+    max_angle: Annotated[
+        float, Field(ge=0, le=90, title="Largest turn of the weights, in degrees")
+    ] = 5.0
+    min_tau: Annotated[float, Field(ge=-1, le=1, title="Least Kendall's tau with a refit")] = 0.95
+    max_outside: Annotated[float, Field(ge=0, title="Furthest outside the bounds, in ranges")] = 0.5
+
+
+class Earlier(Section):
+    """A ranking that is remembered, to see who rose and who fell since.
+
+    `names` are those of the table that it came from, whatever the present table calls its objects.
+    """
+
+    title: Plain
+    names: Plains
+    scores: tuple[float, ...]
+
+    @model_validator(mode="after")
+    def _each_name_has_a_score(self) -> Self:
+        if len(self.names) != len(self.scores):
+            raise ValueError(f"It has {len(self.names)} names, but {len(self.scores)} scores.")
+        return self
+
+
+def _as_content(model: Any) -> Any:
+    if isinstance(model, BaseModel):
+        return model.model_dump(mode="json", exclude_none=True)
+    return model
+
+
+class HeldModel(DriftLimits):
+    """fixed   a model, as its file holds it
+    pinned  an earlier ranking
+    """
+
+    fixed: Annotated[ByPlain[Any] | None, BeforeValidator(_as_content)] = None
+    pinned: Earlier | None = None
