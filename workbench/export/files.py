@@ -7,8 +7,8 @@ import pandas as pd
 
 from workbench.analyses.report.sections import report_views
 from workbench.analyses.robustness.parts import Done
+from workbench.analyses.viewing import view
 from workbench.core.comparison import Comparison
-from workbench.export.pictures import png_bytes, svg_bytes
 from workbench.export.ranks import ranks_json, ranks_table
 from workbench.export.report import report_bytes
 from workbench.export.text import csv_bytes, json_bytes, views_json
@@ -16,6 +16,7 @@ from workbench.export.workbook import checked_cells, workbook_bytes
 from workbench.files import write_whole
 from workbench.messages.errors import WorkbenchError, unknown
 from workbench.views.blocks import Grid, Text, View
+from workbench.views.pictures import png_bytes, svg_bytes
 
 FORMATS = ("csv", "json", "xlsx", "html", "png", "svg")
 
@@ -28,20 +29,15 @@ def format_of(path: str | Path) -> str:
     return ending
 
 
-def save(result: Comparison, path: str | Path, *, chart: str | None = None) -> None:
-    """Save a comparison as .csv, .json, .xlsx or an .html report, or one `chart` of it as .png or
-    .svg.
-    """
-    if not isinstance(result, Comparison):
-        raise WorkbenchError(
-            "Only a comparison can be saved. Put an analysis in its study to have it in the report."
-        )
+def save(result: object, path: str | Path, *, chart: str | None = None) -> None:
+    """Save any result or view, in the format that the path's ending names."""
     kind = format_of(path)
-    write_whole(
-        path,
-        for_a_file(comparison_bytes(result, kind, chart), kind),
-        inputs=[result.study.input.path],
-    )
+    if isinstance(result, Comparison):
+        content, inputs = comparison_bytes(result, kind, chart), [result.study.input.path]
+    else:
+        shown = view(result)
+        content, inputs = views_bytes(shown.views, kind, shown.notes, chart), []
+    write_whole(path, for_a_file(content, kind), inputs)
 
 
 def for_a_file(content: bytes, kind: str) -> bytes:

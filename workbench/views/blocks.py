@@ -3,11 +3,17 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import log10
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+
+from workbench.views.numbers import chance_text as chance_text
+from workbench.views.numbers import decimals as decimals
+from workbench.views.numbers import plain_value as plain_value
+from workbench.views.numbers import share_text, writer_for
+
+SHARED_MARK = "="
 
 
 @dataclass(frozen=True)
@@ -20,17 +26,25 @@ class Text:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A table. Its index is shown if it has a name; an index named "Object" takes the highlight."""
+    """A table. Its index is shown if it has a name; an index named "Object" takes the highlight.
+
+    percent  columns of shares, from 0 to 1
+    bars     columns that are drawn as bars, each with its low and high end
+    missing  the text that stands for a missing value
+    chances  columns of p-values
+    ranks    columns of ranks. One that several rows hold reads "=3", and stays a number in files
+    within   the column that names each row's group, if the ranks are within groups
+    """
 
     title: str
     frame: pd.DataFrame
     caption: str = ""
-    percent: Sequence[str] = ()  # columns of shares, from 0 to 1
-    bars: Mapping[str, tuple[float, float]] = field(
-        default_factory=dict
-    )  # columns drawn as bars: low, high
-    missing: str = ""  # stands for a missing value
-    chances: Sequence[str] = ()  # columns of p-values
+    percent: Sequence[str] = ()
+    bars: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    missing: str = ""
+    chances: Sequence[str] = ()
+    ranks: Sequence[str] = ()
+    within: str | None = None
 
     @cached_property
     def flat(self) -> pd.DataFrame:
@@ -40,18 +54,37 @@ class Grid:
             frame = pd.concat([index.to_frame(index=False).astype("str"), frame], axis=1)
         return frame.set_axis(distinct(frame.columns), axis=1)
 
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column of `flat`, whether it holds numbers, and so lines up on the right."""
+        return [dtype.kind in "iufm" for dtype in self.flat.dtypes]
+
+    def shared(self, name: str) -> np.ndarray:
+        """For each row, whether another has the same rank in the column `name`."""
+        keys = [self.within, name] if self.within else [name]
+        repeated = self.flat.duplicated(keys, keep=False) & self.flat[name].notna()
+        return np.asarray(repeated, dtype=bool)
+
     def as_text(self, most: int) -> pd.DataFrame:
         """The first rows, formatted for reading."""
-        head = self.flat.head(most)
-        return pd.DataFrame({name: self._column_text(head[name]) for name in head})
+        return pd.DataFrame({name: self.column_text(name, most) for name in self.flat})
 
-    def _column_text(self, cells: pd.Series) -> list[str]:
-        shown: Callable[[Any], str] = "{:.1%}".format if cells.name in self.percent else plain_value
-        if cells.name in self.chances:
-            shown = chance_text
-        elif cells.name not in self.percent and pd.api.types.is_float_dtype(cells):
-            shown = f"{{:z,.{decimals(cells)}f}}".format
-        return [self.missing if pd.isna(cell) else shown(cell) for cell in cells.astype(object)]
+    def column_text(self, name: str, most: int) -> list[str]:
+        """The first cells of one column of `flat`, formatted for reading."""
+        cells = self.flat[name]
+        write: Callable[[Any], str]
+        if name in self.percent:
+            write = share_text
+        elif name in self.chances:
+            write = chance_text
+        else:
+            write = writer_for(cells)
+        head = cells.iloc[:most].astype(object)
+        texts = [self.missing if pd.isna(cell) else write(cell) for cell in head]
+        if name in self.ranks:
+            for row in np.flatnonzero(self.shared(name)[:most]):
+                texts[row] = SHARED_MARK + texts[row]
+        return texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,45 +127,6 @@ class View:
     @property
     def charts(self) -> list[Chart]:
         return [block for block in self.blocks if isinstance(block, Chart)]
-
-
-def decimals(cells: pd.Series) -> int:
-    """How many decimals a column of numbers needs: three or four digits of its typical value, at
-    most.
-    """
-    values = np.abs(np.asarray(cells.array[:2000], dtype=float))
-    values = np.sort(values[np.isfinite(values) & (values > 1e-12)])
-    if not len(values):
-        return 0
-    typical, largest = values[len(values) // 2], values[-1]
-    most = (
-        max(3, int(2 - log10(largest))) if largest < 10 else int(min(3, max(0, 3 - log10(typical))))
-    )
-    return next(
-        (k for k in range(most) if (np.abs(values.round(k) - values) <= 1e-9 * values).all()), most
-    )
-
-
-def chance_text(chance: float) -> str:
-    return "< 0.001" if chance < 0.001 else f"{chance:.3f}"
-
-
-def plain_value(value: object) -> str:
-    if isinstance(value, bool | np.bool_):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return (
-            "undefined"
-            if np.isnan(value)
-            else f"{value:z,.0f}"
-            if abs(value) >= 1000
-            else f"{value:z.4g}"
-        )
-    return (
-        f"{value:,}"
-        if isinstance(value, int | np.integer) and abs(int(value)) >= 10_000
-        else str(value)
-    )
 
 
 def distinct(names: Iterable[object]) -> list[str]:
