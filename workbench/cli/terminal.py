@@ -3,6 +3,7 @@
 import io
 import logging
 import re
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,11 +14,17 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from workbench.cli.streams import abandon
+
 if TYPE_CHECKING:
     from workbench.views.blocks import Grid, View
 
 WHOLE_UP_TO, OTHERWISE_FIRST = 200, 30
+LONGEST_UNBROKEN_WORD, LONGEST_UNBROKEN_CELL = 24, 20
+WIDTH_IN_A_FILE = 160
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_STYLES = {"aside": "dim", "warning": "yellow", "heading": "bold"}
+_SPACING = {"heading": "\n{}", "formula": "\n{}\n"}
 
 
 def printable(text: str) -> str:
@@ -25,9 +32,14 @@ def printable(text: str) -> str:
 
 
 def tell(message: str, label: str = "Note", style: str = "yellow") -> None:
-    Console(stderr=True).print(
-        Text.assemble((f"{label}: ", style), printable(message)), soft_wrap=True
-    )
+    """Print on stderr. If that fails there is nowhere to say so, and the work goes on."""
+    console = Console(stderr=True)
+    try:
+        with console.capture() as line:
+            console.print(Text.assemble((f"{label}: ", style), printable(message)), soft_wrap=True)
+        print(line.get(), end="", file=sys.stderr, flush=True)
+    except OSError:
+        abandon(sys.stderr)
 
 
 def show(views: Sequence["View"], top: int | None = None, console: Console | None = None) -> None:
@@ -35,20 +47,18 @@ def show(views: Sequence["View"], top: int | None = None, console: Console | Non
 
     console = console or Console()
     for place, view in enumerate(views):
+        if place:
+            console.print()
         if len(views) > 1:
-            console.print(Text("\n" * bool(place) + printable(view.title), "bold underline"))
-        console.print(Text(printable(view.finding), "bold"), soft_wrap=True)
+            console.print(Text(printable(view.title), "bold underline"))
+        if view.finding:
+            console.print(Text(printable(view.finding), "bold"), soft_wrap=True)
         for block in view.blocks:
             if isinstance(block, blocks.Grid):
                 _show_grid(console, block, top)
             elif isinstance(block, blocks.Text):
-                style = {"aside": "dim", "warning": "yellow", "heading": "bold"}.get(block.kind, "")
-                spaced = (
-                    "\n" * (block.kind in ("heading", "formula"))
-                    + block.text
-                    + "\n" * (block.kind == "formula")
-                )
-                console.print(Text(printable(spaced), style), soft_wrap=True)
+                spaced = _SPACING.get(block.kind, "{}").format(printable(block.text))
+                console.print(Text(spaced, _STYLES.get(block.kind, "")), soft_wrap=True)
 
 
 def as_text(views: Sequence["View"], top: int | None) -> str:
@@ -59,41 +69,38 @@ def as_text(views: Sequence["View"], top: int | None) -> str:
 
 def _show_grid(console: Console, grid: "Grid", top: int | None) -> None:
     rows = len(grid.frame)
-    shown = (
-        (rows if rows <= WHOLE_UP_TO else OTHERWISE_FIRST)
-        if top is None
-        else min(top or rows, rows)
-    )
+    shown = _rows_to_show(rows, top)
     cells = grid.as_text(shown).map(printable)
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=0, show_edge=False)
     needed = 0
-    for name, kind in grid.flat.dtypes.items():
-        numeric = kind.kind in "iuf"
-        words = [*name.split(), *(word for cell in cells[name] for word in cell.split())]
-        least = max(
-            min(max(map(len, words), default=1), 24), min(max(map(len, cells[name]), default=1), 20)
-        )
-        table.add_column(
-            Text(printable(name)),
-            justify="right" if numeric else "left",
-            overflow="fold",
-            no_wrap=False,
-            min_width=least,
-        )
+    for name, numeric in zip(cells.columns, grid.numeric, strict=True):
+        least = _least_width(name, list(cells[name]))
+        side = "right" if numeric else "left"
+        table.add_column(Text(printable(name)), justify=side, overflow="fold", min_width=least)  # type: ignore[arg-type]
         needed += least + 2
+    margins = [" " if numeric else "" for numeric in grid.numeric]
     for row in cells.to_numpy():
-        table.add_row(
-            *(
-                Text(" " + cell if kind.kind in "iuf" else cell)
-                for cell, kind in zip(row, grid.flat.dtypes, strict=True)
-            )
-        )
+        table.add_row(*(Text(margin + cell) for margin, cell in zip(margins, row, strict=True)))
     console.print(Text("\n" + printable(grid.title), "bold"))
-    width = max(console.width, needed) if console.is_terminal else max(160, needed)
-    Console(file=console.file, width=width).print(table)
+    width = console.width if console.is_terminal else WIDTH_IN_A_FILE
+    Console(file=console.file, width=max(width, needed)).print(table)
     more = f"The first {shown:,} of {rows:,} rows; --top 0 shows all. " if shown < rows else ""
     if more or grid.caption:
         console.print(Text(more + printable(grid.caption), "dim"), soft_wrap=True)
+
+
+def _rows_to_show(rows: int, top: int | None) -> int:
+    if top is None:
+        return rows if rows <= WHOLE_UP_TO else OTHERWISE_FIRST
+    return min(top or rows, rows)
+
+
+def _least_width(heading: str, cells: list[str]) -> int:
+    """Wide enough that short cells stay on one line, and that long ones break between words."""
+    words = [word for text in (heading, *cells) for word in text.split()]
+    longest_word = max(map(len, words), default=1)
+    longest_cell = max(map(len, cells), default=1)
+    return max(min(longest_word, LONGEST_UNBROKEN_WORD), min(longest_cell, LONGEST_UNBROKEN_CELL))
 
 
 class _Announcer(logging.Handler):
@@ -103,9 +110,7 @@ class _Announcer(logging.Handler):
 
 @contextmanager
 def progress_reporter() -> Iterator[Callable[[str, int, int], None]]:
-    """Report work that lasts over a second on stderr: a bar in a terminal, else a line now and
-    then.
-    """
+    """Report long work on stderr: with a bar in a terminal, else with a line now and then."""
     from rich.progress import Progress
 
     console, logger, announcer = Console(stderr=True), logging.getLogger("workbench"), _Announcer()
@@ -118,7 +123,10 @@ def progress_reporter() -> Iterator[Callable[[str, int, int], None]]:
             return
         if console.is_terminal:
             bar.update(task, description=label, completed=done, total=total)
-            bar.stop() if done >= total else bar.start()
+            if done < total:
+                bar.start()
+            else:
+                bar.stop()
         elif 0 < done < total:
             tell(f"{label} {done / total:.0%}", "Working", "dim")
             due = time.monotonic() + 5

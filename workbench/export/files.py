@@ -9,6 +9,8 @@ from workbench.analyses.report.sections import report_views
 from workbench.analyses.robustness.parts import Done
 from workbench.analyses.viewing import view
 from workbench.core.comparison import Comparison
+from workbench.export.formats import for_a_file as for_a_file
+from workbench.export.formats import format_of as format_of
 from workbench.export.ranks import ranks_json, ranks_table
 from workbench.export.report import report_bytes
 from workbench.export.text import csv_bytes, json_bytes, views_json
@@ -16,17 +18,7 @@ from workbench.export.workbook import checked_cells, workbook_bytes
 from workbench.files import write_whole
 from workbench.messages.errors import WorkbenchError, unknown
 from workbench.views.blocks import Grid, Text, View
-from workbench.views.pictures import png_bytes, svg_bytes
-
-FORMATS = ("csv", "json", "xlsx", "html", "png", "svg")
-
-
-def format_of(path: str | Path) -> str:
-    if (ending := Path(path).suffix.lower().lstrip(".")) not in FORMATS:
-        raise WorkbenchError(
-            f"The ending of {path} must say what to write: .{', .'.join(FORMATS)}."
-        )
-    return ending
+from workbench.views.pictures import NATURAL, PictureSize, png_bytes, svg_bytes
 
 
 def save(result: object, path: str | Path, *, chart: str | None = None) -> None:
@@ -40,13 +32,13 @@ def save(result: object, path: str | Path, *, chart: str | None = None) -> None:
     write_whole(path, for_a_file(content, kind), inputs)
 
 
-def for_a_file(content: bytes, kind: str) -> bytes:
-    """Excel reads a CSV file's accents rightly only after a byte order mark."""
-    return b"\xef\xbb\xbf" + content if kind == "csv" and not content.isascii() else content
-
-
 def comparison_bytes(
-    result: Comparison, kind: str, chart: str | None = None, focus: object = None, done: Done = None
+    result: Comparison,
+    kind: str,
+    chart: str | None = None,
+    focus: object = None,
+    done: Done = None,
+    size: PictureSize = NATURAL,
 ) -> bytes:
     if kind == "csv":
         return csv_bytes(ranks_table(result))
@@ -74,7 +66,11 @@ def _rank_sheets(result: Comparison) -> list[View]:
 
 
 def views_bytes(
-    views: Sequence[View], kind: str, notes: Sequence[str] = (), chart: str | None = None
+    views: Sequence[View],
+    kind: str,
+    notes: Sequence[str] = (),
+    chart: str | None = None,
+    size: PictureSize = NATURAL,
 ) -> bytes:
     """CSV holds the first table, and a picture the first chart or the one whose title contains
     `chart`.

@@ -3,7 +3,6 @@
 import re
 import sys
 from dataclasses import dataclass
-from typing import Any
 
 from workbench.messages.errors import WorkbenchError
 from workbench.views.blocks import Chart
