@@ -14,6 +14,12 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(autouse=True)
+def work_folder(monkeypatch, tmp_path_factory):
+    """No test touches the work that the user's own dashboard has stored."""
+    monkeypatch.setenv("WORKBENCH_DATA", str(tmp_path_factory.mktemp("work")))
+
+
 @pytest.fixture
 def plugins():
     """Forget the methods that a test registers."""

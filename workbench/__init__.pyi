@@ -5,6 +5,7 @@ from .analyses.agreement.measures import kendall_w as kendall_w
 from .analyses.agreement.measures import ranking_differences as ranking_differences
 from .analyses.experts.opinion import expert_opinion as expert_opinion
 from .analyses.explain.explanation import explain as explain
+from .analyses.groups import ByGroup as ByGroup
 from .analyses.model.fixed import apply_model as apply_model
 from .analyses.model.fixed import fit_model as fit_model
 from .analyses.model.fixed import load_model as load_model
@@ -22,9 +23,10 @@ from .analyses.scorecard.classing import coarse_classes as coarse_classes
 from .analyses.scorecard.fit import fit_scorecard as fit_scorecard
 from .analyses.scorecard.fit import read_points as read_points
 from .analyses.trends.movement import movement as movement
+from .analyses.viewing import view as view
 from .analyses.weights.schemes import weights_by_scheme as weights_by_scheme
+from .comparing import compare as compare
 from .core.comparison import Comparison as Comparison
-from .core.comparison import Ranking as Ranking
 from .core.details import Details as Details
 from .core.details import Scored as Scored
 from .core.details import detail as detail
@@ -32,6 +34,7 @@ from .core.method import Method as Method
 from .core.parameters import Param as Param
 from .core.parameters import PerCriterion as PerCriterion
 from .core.problem import Problem as Problem
+from .core.ranking import Ranking as Ranking
 from .core.registry import list_methods as list_methods
 from .core.registry import load_plugin as load_plugin
 from .core.registry import method as method
@@ -42,7 +45,6 @@ from .messages.errors import PluginError as PluginError
 from .messages.errors import StudyError as StudyError
 from .messages.errors import TableError as TableError
 from .messages.errors import WorkbenchError as WorkbenchError
-from .pipeline.compare import compare as compare
 from .pipeline.laws import check_method as check_method
 from .pipeline.sources import list_examples as list_examples
 from .study.criteria import Criterion as Criterion

@@ -1,25 +1,87 @@
-"""Analyses of a comparison that was ranked within groups."""
+"""The one rule for a result that was ranked within groups: analyse each group on its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import wraps
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import pandas as pd
 
 from workbench.core.comparison import Comparison
+from workbench.messages.errors import PluginError, WorkbenchError
+from workbench.messages.notes import Note, as_note
+from workbench.views.blocks import View
+from workbench.views.result import Result
 
 P = ParamSpec("P")
-Analysis = Callable[Concatenate[Comparison, P], pd.DataFrame]
+T = TypeVar("T")
 
 
-def for_each_group(analysis: Analysis[P]) -> Analysis[P]:
-    """Under `by`, run the analysis on each group and stack the tables under the group's name."""
+class ByGroup(Result, dict[str, Any]):
+    """An analysis's result for each group. `refusals` has the reason for each group without one."""
+
+    def __init__(self, results: Mapping[str, Any], refusals: Mapping[str, str]) -> None:
+        dict.__init__(self, results)
+        self.refusals = dict(refusals)
+        self.notes = [
+            as_note(note).within(f"In '{name}': ")
+            for name, each in results.items()
+            for note in getattr(each, "notes", ())
+        ]
+        for name, reason in refusals.items():
+            self.notes.append(Note(f"In '{name}': {reason}", "groups", "warning"))
+
+    def views(self) -> list[View]:
+        return [view for name, each in self.items() for view in titled(name, each.views())]
+
+
+def for_each_group(
+    analysis: Callable[Concatenate[Comparison, P], T],
+) -> Callable[Concatenate[Comparison, P], T]:
+    """Under `by`, tables come stacked under the groups' names, and other results as `ByGroup`."""
 
     @wraps(analysis)
-    def stacked(result: Comparison, /, *args: P.args, **kwargs: P.kwargs) -> pd.DataFrame:
+    def grouped(result: Comparison, /, *args: P.args, **kwargs: P.kwargs) -> Any:
         if not result.groups:
             return analysis(result, *args, **kwargs)
-        tables = {name: analysis(group, *args, **kwargs) for name, group in result.groups.items()}
-        return pd.concat(tables, names=[result.study.objects.by])
+        found, errors = _each_group(result, lambda group: analysis(group, *args, **kwargs))
+        if not isinstance(next(iter(found.values())), pd.DataFrame | pd.Series):
+            return ByGroup(found, {name: error.text for name, error in errors.items()})
+        if errors:  # a table has no place to say that a group is missing
+            name, error = next(iter(errors.items()))
+            raise error.within(f"In '{name}': ")
+        return pd.concat(found, names=[result.settled.objects.by])
 
-    return stacked
+    return grouped
+
+
+def views_by_group(result: Comparison, make: Callable[[Comparison], Sequence[View]]) -> list[View]:
+    """The views that `make` gives of the result or, under `by`, of each group."""
+    if not result.groups:
+        return list(make(result))
+    found, errors = _each_group(result, make)
+    views = [view for name, each in found.items() for view in titled(name, each)]
+    for name, error in errors.items():
+        views += titled(name, [View("Not analysed", error.text)])
+    return views
+
+
+def titled(group: str, views: Sequence[View]) -> list[View]:
+    return [replace(view, title=f"{group}: {view.title}", group=group) for view in views]
+
+
+def _each_group(
+    result: Comparison, analysis: Callable[[Comparison], T]
+) -> tuple[dict[str, T], dict[str, WorkbenchError]]:
+    """A group that does not suit the analysis does not stop the others, unless none suits it."""
+    found, errors = {}, {}
+    for name, group in result.groups.items():
+        try:
+            found[name] = analysis(group)
+        except PluginError:
+            raise
+        except WorkbenchError as error:
+            errors[name] = error
+    if not found:
+        raise next(iter(errors.values()))
+    return found, errors

@@ -71,6 +71,12 @@ def objects(
     by: Annotated[
         str | None, option("Objects", "COLUMN", "Rank within each value of this column.")
     ] = None,
+    period: Annotated[
+        str | None, option("Objects", "COLUMN", "The same objects over time, on one scale.")
+    ] = None,
+    only: Annotated[
+        str | None, option("Objects", "VALUE", "Show this one group, or this period (the latest).")
+    ] = None,
     row_weights: Annotated[
         str | None, option("Objects", "EXPRESSION", "How much each row counts as evidence.")
     ] = None,
@@ -79,7 +85,7 @@ def objects(
         option("Objects", "OBJECT COLUMN VALUE", "Replace one cell."),
     ] = None,
 ) -> dict[str, Any]:
-    given = {"exclude": exclude, "where": where, "by": by}
+    given = {"exclude": exclude, "where": where, "by": by, "period": period, "only": only}
     return given | {
         "keep": _repeated_pairs(keep, "--keep"),
         "row_weights": row_weights,
@@ -99,6 +105,9 @@ def methods(
         option("Methods", "RULE", "borda (the default), median, copeland, kemeny or pca."),
     ] = None,
     voter: Annotated[Texts, option("Methods", "KEY", "Let only these methods vote.")] = None,
+    official: Annotated[
+        str | None, option("Methods", "KEY", "Rank by this method; the others are a check.")
+    ] = None,
     method_weight: Annotated[
         Texts, option("Methods", "KEY=W", "A method's weight in the consensus.")
     ] = None,
@@ -121,6 +130,7 @@ def methods(
         "params": _parameters(settings),
         "consensus": consensus,
         "voters": voter,
+        "official": official,
         "method_weights": pairs(method_weight, "--method-weight", float),
         "references": pairs(directed, "--reference"),
         "ridge": ridge,

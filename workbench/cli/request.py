@@ -137,14 +137,9 @@ class Request:
     def show_for_each_group(
         self, result: "Comparison", make: Callable[["Comparison"], Sequence["View"]]
     ) -> None:
-        from workbench.analyses.report.sections import titled
+        from workbench.analyses.groups import views_by_group
 
-        grouped = [
-            view
-            for name, group in result.groups.items()
-            for view in titled(name, list(make(group)))
-        ]
-        self.show(grouped or make(result))
+        self.show(views_by_group(result, make))
 
     def write(self, content: bytes, kind: str | None = None) -> None:
         from workbench.export.files import for_a_file

@@ -50,3 +50,5 @@ class Scored:
     scores: ArrayLike
     details: Details | None = None
     notes: Sequence[str] = ()
+    # The size of the terms that were added up, which says what is rounding. 0 for a product.
+    term_size: float | None = None

@@ -26,6 +26,9 @@ ASSUMED_SECONDS_PER_BILLION_PAIRS = 10.0
 class Method:
     key: str
     title: str
+    name: str
+    measures: bool
+    takes_gaps: bool
     function: Callable[..., ArrayLike | Scored]
     ordinal_safe: bool
     uses_weights: bool

@@ -4,7 +4,7 @@ import importlib.util
 import re
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,10 @@ from typing import Any
 from workbench.core.method import Method, Quadratic
 from workbench.files import bundled_folder
 from workbench.messages.errors import PluginError, StudyError, unknown
+from workbench.messages.wording import listing
 
 CORE_METHODS = ("pca", "drape", "uti", "sar", "dom", "pareto")
+FORMULA_METHOD = "composite"  # the one that follows marks, ratios and geometric groups
 RESERVED_KEYS = {"consensus", "all", "default", "expert", "scorecard"}
 
 _methods: dict[str, Method] = {}
@@ -26,6 +28,9 @@ def method(
     key: str,
     *,
     title: str = "",
+    name: str = "",
+    measures: bool = True,
+    takes_gaps: bool = False,
     ordinal_safe: bool = False,
     uses_weights: bool = False,
     uses_row_weights: bool = False,
@@ -57,15 +62,21 @@ def method(
             raise PluginError(
                 f"The key '{key}' is taken by '{_methods[key].title}'. Choose another."
             )
-        flags = (
-            ordinal_safe,
-            uses_weights,
-            uses_row_weights,
-            uses_goalposts,
-            uses_geometric_groups,
-        )
         _methods[key] = Method(
-            key, title or key, function, *flags, quadratic, suits, tuple(references)
+            key=key,
+            title=title or key,
+            name=name or title or key,
+            function=function,
+            measures=measures,
+            takes_gaps=takes_gaps,
+            ordinal_safe=ordinal_safe,
+            uses_weights=uses_weights,
+            uses_row_weights=uses_row_weights,
+            uses_goalposts=uses_goalposts,
+            uses_geometric_groups=uses_geometric_groups,
+            quadratic=quadratic,
+            suits=suits,
+            references=tuple(references),
         )
         return _methods[key]
 
@@ -79,10 +90,15 @@ def list_methods() -> dict[str, Method]:
 
 
 def find_method(key: str) -> Method:
-    methods = list_methods()
-    if key not in methods:
-        raise StudyError(unknown("method", key, methods))
-    return methods[key]
+    _discover()
+    if key not in _methods:
+        raise StudyError(unknown("method", key, list_methods()), settings=["methods.run"])
+    return _methods[key]
+
+
+def method_names(keys: Iterable[str]) -> str:
+    """Methods in a sentence, by their short names."""
+    return listing([find_method(key).name for key in keys], most=20, quote=False)
 
 
 def plugin_failures() -> dict[str, str]:

@@ -1,9 +1,7 @@
 """Rules that combine rankings.
 
-Each takes mid-ranks, voters by objects, and a positive weight for each voter.
-
-Each returns consensus ranks or places on the same scale: 1 for an object that all put first, n for
-the last.
+Each takes mid-ranks, voters by objects or draws by voters by objects, and a vote for each voter of
+each draw. Each returns places on one scale: 1 for an object that all put first, n for the last.
 """
 
 from collections.abc import Callable
@@ -17,17 +15,18 @@ from workbench.kernels.kemeny import kemeny_places
 from workbench.kernels.weighting import first_axis
 
 Rule = Callable[[Floats, Floats], Floats]
-ALIKE = 0.99  # from this Spearman correlation on, two rankings are near-identical
 
 
 def mean_places(midranks: Floats, weights: Floats) -> Floats:
-    return np.asarray(weights @ midranks / weights.sum())
+    shares = weights[..., None, :]
+    return np.asarray((shares @ midranks)[..., 0, :] / shares.sum(axis=-1))
 
 
 def median_places(midranks: Floats, weights: Floats) -> Floats:
     """The weighted median; midway between two ranks where the weight divides evenly."""
     order = np.argsort(midranks, axis=-2)
-    reached = np.cumsum((weights / weights.sum())[order], axis=-2)
+    shares = weights / weights.sum(axis=-1, keepdims=True)
+    reached = np.cumsum(np.take_along_axis(shares[..., None], order, axis=-2), axis=-2)
     middle = np.concatenate(
         [(reached < 0.5 + slack).sum(axis=-2, keepdims=True) for slack in (-1e-9, 1e-9)], -2
     )
@@ -67,34 +66,21 @@ def component_weights(midranks: Floats, weights: Floats) -> Floats | None:
     return loadings
 
 
-def alike_groups(correlations: Floats) -> list[list[int]]:
-    """Groups of two or more in which every pair is near-identical, the closest pairs joined
-    first.
-    """
-    groups = [[i] for i in range(len(correlations))]
-    links = np.nan_to_num(correlations, nan=-1.0)
-    np.fill_diagonal(links, -1)
-    while links.max(initial=-1) >= ALIKE - 1e-12:
-        i, j = sorted(divmod(int(links.argmax()), len(links)))
-        groups[i], groups[j] = sorted(groups[i] + groups[j]), []
-        links[i] = links[:, i] = np.minimum(links[i], links[j])
-        links[j] = links[:, j] = -1
-    return [group for group in groups if len(group) > 1]
-
-
 def _draw_by_draw(rule: Rule) -> Rule:
+    """For a rule that takes one draw, and only voters that have a vote."""
+
     @wraps(rule)
     def each(midranks: Floats, weights: Floats) -> Floats:
-        return (
-            rule(midranks, weights)
-            if midranks.ndim == 2
-            else np.array([rule(one, weights) for one in midranks])
-        )
+        if midranks.ndim > 2:
+            return np.array([each(*draw) for draw in zip(midranks, weights, strict=True)])
+        voting = weights > 0
+        if voting.sum() == 1:
+            return np.asarray(midranks[voting][0])
+        return rule(midranks[voting], weights[voting])
 
     return each
 
 
-# These also take draws by voters by objects.
 RULES: dict[str, Rule] = {
     "borda": mean_places,
     "median": median_places,

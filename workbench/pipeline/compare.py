@@ -1,39 +1,40 @@
-"""`compare`: the one way from a table and its settings to a Comparison."""
+"""The one way from a table and its settings to a Comparison."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import nullcontext, suppress
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
-import numpy as np
-import pandas as pd
-
-from workbench.arrays import Integers
-from workbench.core.comparison import Comparison, Part
-from workbench.core.prepared import Prepared
-from workbench.core.problem import Problem
+from workbench.core.comparison import Comparison
+from workbench.core.provenance import changed_data_notes
 from workbench.core.registry import plugin_failures
+from workbench.core.selection import Selection
+from workbench.core.shaped import Shaped
 from workbench.expressions import doubts
-from workbench.kernels.executor import report, running
-from workbench.messages.errors import NotApplicable, NothingToRank
-from workbench.messages.wording import count, listing
-from workbench.pipeline.consensus import check_voters, form_consensus, refuse_rule_early
-from workbench.pipeline.corrections import with_corrected_cells
+from workbench.messages.notes import Note, as_note
+from workbench.pipeline.consensus import check_voters
+from workbench.pipeline.contests import Outside, Run, rank_selection
 from workbench.pipeline.fit.criteria import settle_criteria
-from workbench.pipeline.fit.prepare import prepare
-from workbench.pipeline.long_work import FEW_OBJECTS, refuse_long_ranking, say_if_long
-from workbench.pipeline.outside import outside_rankings
-from workbench.pipeline.rank import Cache, run_methods, settle_methods, with_passed_over
-from workbench.pipeline.select import failed_requirements, kept_rows
-from workbench.pipeline.sources import Data, load_table, name_source, working_table
+from workbench.pipeline.methods import settle_methods, with_passed_over
+from workbench.pipeline.rank import Cache
+from workbench.pipeline.select import select
+from workbench.pipeline.shape.source import load_source
+from workbench.pipeline.shape.stage import shape
+from workbench.pipeline.sources import Data, name_source
 from workbench.study.file import load_study
 from workbench.study.options import Options, given_options, with_options
 from workbench.study.study import Study
 from workbench.tables.table import Table
 
-GROUPS = "Ranking the groups"
+
+@dataclass(frozen=True, eq=False)
+class SetUp:
+    """All that is decided before anything is fitted or ranked."""
+
+    run: Run
+    selection: Selection
+    passed_over: dict[str, str]
+    notes: list[str]
 
 
 def compare(
@@ -41,156 +42,64 @@ def compare(
     *,
     study: Study | str | Path | None = None,
     cache: Cache = None,
+    outside: Outside = (),
     **options: Unpack[Options],
 ) -> Comparison:
-    """Rank a table's objects by several methods, and form their consensus.
-
-    `data` is a path, an example's name, a Table, or a DataFrame whose index names the objects. It
-    can be left out when `study` (a Study or a study file) names the table. Options override the
-    study. Pass the same dict as `cache` to several calls, and a method runs again only when its
-    input changes.
-
-    >>> result = compare("cars", weights={"mpg": 2}, methods=["drape", "sar"])
-    >>> result.ranks.shape
-    (32, 2)
-    """
-    given = given_options(options)
-    study = load_study(study) if isinstance(study, str | Path) else study
-    study = with_options(name_source(data, study), given)
-    source = load_table(data, study.input)
-    table = working_table(source, study)
-    study, criteria_notes = settle_criteria(table, with_corrected_cells(study, source), given)
-    study, passed_over, method_notes = settle_methods(study)
-    check_voters(study.consensus, study.methods.run)
-
-    kept, filter_notes = kept_rows(table, study.objects)
-    refused, requirement_notes = failed_requirements(table, kept, study.objects)
-    rows = np.setdiff1d(kept, refused.index, assume_unique=True) if len(refused) else kept
-    if study.objects.by:
-        result = _rank_within_groups(source, table, study, rows, cache)
-    else:
-        prepared = prepare(table, study, rows)
-        _announce(prepared.problem, study, [prepared.problem.n], cache)
-        result = _rank(source, table, study, rows, prepared, cache)
-    if len(refused):
-        reasons = pd.concat([result.unranked, refused.set_axis(table.frame.index[refused.index])])
-        result = replace(result, unranked=_in_table_order(reasons, table))
+    """`workbench.compare`, with the rankings that analyses add given as `outside`."""
+    ready = set_up(data, study, options)
+    run = replace(ready.run, cache=cache, outside=outside)
+    result = rank_selection(run, ready.selection)
     broken = plugin_failures()
+    table = run.shaped.table
     notes = [
+        *changed_data_notes(run.study.provenance, run.source),
         *table.notes,
-        *(note for text in study.expressions for note in doubts(text, table)),
-        *criteria_notes,
-        *filter_notes,
-        *requirement_notes,
-        *method_notes,
-        *broken.values(),
+        *(note for text in run.study.expressions for note in doubts(text, table)),
+        *ready.notes,
+        *(Note(text, "plugins", "warning") for text in broken.values()),
+        *result.notes,
     ]
     return replace(
         result,
-        study=with_passed_over(study, passed_over),
-        kept=kept,
-        notes=notes + result.notes,
-        skipped=passed_over | broken | result.skipped,
+        settled=_with_voters_named(result),
+        notes=[as_note(each) for each in notes],
+        skipped=ready.passed_over | broken | result.skipped,
         failed=broken | result.failed,
     )
 
 
-def _announce(problem: Problem, study: Study, sizes: Sequence[int], cache: Cache) -> None:
-    seconds = refuse_long_ranking(problem, study, sizes)
-    if seconds > 1:
-        refuse_rule_early(problem, study, cache)
-    say_if_long("Ranking", seconds)
+def set_up(data: Data, study: Study | str | Path | None, options: Mapping[str, Any]) -> SetUp:
+    """The stages up to the selection. They take no time to speak of, and run no method."""
+    source, shaped = read_and_shape(data, study, options)
+    settled, criteria_notes = settle_criteria(shaped.table, shaped.study, shaped.options)
+    settled, passed_over, method_notes = settle_methods(settled, shaped.options)
+    check_voters(settled.consensus, settled.methods.run)
+    selection = select(shaped.table, shaped.unapplied(settled.objects))
+    run = Run(source, shaped, settled, with_passed_over(settled, passed_over))
+    return SetUp(run, selection, passed_over, [*criteria_notes, *selection.notes, *method_notes])
 
 
-def _rank(
-    source: Table, table: Table, study: Study, rows: Integers, prepared: Prepared, cache: Cache
-) -> Comparison:
-    problem = prepared.problem
-    outside, outside_notes = outside_rankings(table, prepared.rows, problem, study)
-    done = run_methods(problem, study, cache)
-    methods, consensus, consensus_notes = form_consensus(done.rankings, problem, study)
-    return Comparison(
-        source=source,
-        table=table,
-        study=study,
-        kept=rows,
-        parts=(
-            Part(problem, prepared.rows, methods | {each.key: each for each in outside}, consensus),
-        ),
-        unranked=prepared.unranked.set_axis(table.frame.index[prepared.unranked.index.astype(int)]),
-        filled=prepared.filled,
-        notes=[*prepared.notes, *done.notes, *consensus_notes, *outside_notes],
-        skipped=done.skipped,
-        failed=done.failed,
-    )
+def read_and_shape(
+    data: Data, study: Study | str | Path | None, options: Mapping[str, Any]
+) -> tuple[Table, Shaped]:
+    """The table as read, and with one row an object. This much needs no criteria."""
+    given = given_options(options)
+    join = given.pop("join", None)
+    if isinstance(study, str | Path):
+        study = load_study(study)
+    source, study = load_source(data, with_options(name_source(data, study), given), join)
+    return source, shape(source, study, given)
 
 
-def _rank_within_groups(
-    source: Table, table: Table, study: Study, rows: Integers, cache: Cache
-) -> Comparison:
-    by = str(study.objects.by)
-    groups: dict[str, Comparison] = {}
-    reasons, gap_notes, groups_by_note = [], [], defaultdict(list)
-    members_of = _members(table, by, rows)
-    if sizes := [len(members) for name, members in members_of if not pd.isna(name)]:
-        largest = next(
-            members
-            for name, members in members_of
-            if len(members) == max(sizes) and not pd.isna(name)
-        )
-        with suppress(NothingToRank, NotApplicable):  # said below, with the group's name
-            _announce(prepare(table, study, largest).problem, study, sizes, cache)
-    for done, (name, members) in enumerate(members_of):
-        report(GROUPS, done, len(members_of))
-        labels = table.frame.index[members]
-        if pd.isna(name):
-            reasons.append(pd.Series(f"no value for '{by}'", index=labels))
-            gap_notes.append(
-                f"Gaps in '{by}' leave {count(len(labels), 'object')} unranked: {listing(labels)}."
-            )
-            continue
-        alone = study.changed(objects={"by": None, "keep": {**study.objects.keep, by: [name]}})
-        try:
-            with (
-                running(progress=lambda *_: None) if len(members) <= FEW_OBJECTS else nullcontext()
-            ):
-                groups[name] = _rank(
-                    source, table, alone, members, prepare(table, alone, members), cache
-                )
-        except (NothingToRank, NotApplicable) as error:
-            reasons.append(pd.Series(f"its group '{name}' cannot be ranked", index=labels))
-            groups_by_note[f"Nothing is ranked. {error}"].append(name)
-        else:
-            reasons.append(groups[name].unranked)
-            for note in groups[name].notes:
-                groups_by_note[note].append(name)
-    report(GROUPS, len(members_of), len(members_of))
-    notes = [f"In {listing(names)}: {note}" for note, names in groups_by_note.items()]
-    if not groups:
-        raise NothingToRank(" ".join([f"No group of '{by}' can be ranked.", *notes[:1]]))
-    return Comparison(
-        source=source,
-        table=table,
-        study=study,
-        kept=rows,
-        parts=tuple(each.parts[0] for each in groups.values()),
-        unranked=_in_table_order(pd.concat(reasons), table),
-        filled=pd.concat([each.filled for each in groups.values()], ignore_index=True),
-        notes=[
-            f"Ranks and scales hold within each '{by}': {count(len(groups), 'group')}.",
-            *gap_notes,
-            *notes,
-        ],
-        skipped={key: why for each in groups.values() for key, why in each.skipped.items()},
-        failed={key: why for each in groups.values() for key, why in each.failed.items()},
-        groups=groups,
-    )
-
-
-def _members(table: Table, by: str, rows: Integers) -> list[tuple[str, Integers]]:
-    grouped = pd.Series(rows).groupby(table.categories(by)[rows], observed=True, dropna=False)
-    return [(name, members.to_numpy()) for name, members in grouped]
-
-
-def _in_table_order(reasons: pd.Series, table: Table) -> pd.Series:
-    return reasons.iloc[np.argsort(table.frame.index.get_indexer(reasons.index))].astype("str")
+def _with_voters_named(result: Comparison) -> Study:
+    """Finish the migration of a format 1 study: only the table can tell which voters it had."""
+    study = result.settled
+    if not study.consensus.format_1_votes:
+        return study
+    for contest in result.contests:
+        voting = [each for each in contest.rankings.values() if each.votes]
+        differs = [each.key for each in voting] != result.voters
+        # Named, a method that ties all has no vote, and only the median would notice.
+        if differs or (study.consensus.rule == "median" and any(each.ties_all for each in voting)):
+            return study
+    return study.changed(consensus={"voters": result.voters, "format_1_votes": False})

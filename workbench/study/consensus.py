@@ -12,7 +12,7 @@ Rule = Literal["borda", "median", "copeland", "kemeny", "pca"]
 
 
 class Consensus(Section):
-    """Empty `voters` means every method that respects the criterion weights.
+    """Empty `voters` means every method.
 
     `weights` are by method.
     """
@@ -20,3 +20,5 @@ class Consensus(Section):
     rule: Rule = "borda"
     voters: MethodKeys = ()
     weights: ByMethod[Weight] = EMPTY
+    # Set by the migration: count votes as format 1 did, until a run has named the voters.
+    format_1_votes: bool = False

@@ -23,6 +23,11 @@ class Methods(Section):
     params: ByMethod[ByPlain[Any]] = EMPTY
     allow_large: bool = False
 
+    @property
+    def named(self) -> list[str]:
+        """The methods that the user asked for by name."""
+        return [key for key in self.run if key not in ("all", "default", *self.by_default)]
+
 
 class Relevance(Section):
     ridge: Annotated[float, Field(ge=0)] = 0.01

@@ -30,6 +30,7 @@ class Options(CriterionOptions, GapOptions, ShapeOptions, total=False):
     allow_large: bool
     consensus: str
     voters: Sequence[str]
+    official: str
     method_weights: Mapping[str, float]
     ridge: float
     references: Mapping[str, Direction] | Sequence[str]
@@ -112,6 +113,12 @@ def with_options(study: Study, options: Mapping[str, Any]) -> Study:
             changes[section][setting] = options[name]
     if "methods" in options:
         changes["methods"]["by_default"] = ()
+    if "official" in options:
+        if "voters" in options:
+            raise StudyError("The official ranking is the only voter, so name no other voters.")
+        run = as_tuple(options.get("methods", study.methods.run or "default"))
+        changes["methods"]["run"] = (*run, options["official"])
+        changes["consensus"]["voters"] = options["official"]
     for section in set(_WHOLE_SECTIONS) & set(options):
         value = options[section]
         changes[section] = (

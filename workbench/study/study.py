@@ -24,6 +24,7 @@ from workbench.study.names import (
 )
 from workbench.study.objects import Objects
 from workbench.study.outcome import Outcome, Scorecard
+from workbench.study.provenance import Provenance
 from workbench.study.report import Report
 from workbench.study.robustness import Robustness
 from workbench.study.shape import Shape
@@ -62,6 +63,21 @@ class Study(Section):
     model: HeldModel | None = None
     significance: Significance | None = None
     decision: Decision | None = None
+    provenance: Provenance | None = None
+
+    @property
+    def states_a_formula(self) -> bool:
+        """Whether the study says how the score is made, which only one method follows."""
+        return any(group.aggregation == "geometric" for group in self.groups)
+
+    def label_of(self, name: str, unit: bool = False) -> str:
+        """A criterion's or group's name for a reader, with its `unit` if asked for and known."""
+        for each in (*self.criteria, *self.groups):
+            if each.name == name:
+                label = getattr(each, "label", None) or name
+                its_unit = getattr(each, "unit", None)
+                return f"{label} ({its_unit})" if unit and its_unit else label
+        return name
 
     @property
     def expressions(self) -> list[str]:

@@ -13,6 +13,8 @@ from workbench.core.comparison import CONSENSUS, Comparison, Ranking, whole_numb
 from workbench.kernels.ranks import kendall_tau, rank_scores, weighted_midranks
 from workbench.messages.errors import StudyError, unknown
 
+ALIKE = 0.99  # from this Spearman correlation on, two rankings are near-identical
+
 
 def spearman(first: Floats, second: Floats, weights: Floats) -> float:
     x, y = (weighted_midranks(ranks, weights) for ranks in (first, second))
@@ -189,3 +191,16 @@ def disputes(result: Comparison, first: str, second: str) -> pd.DataFrame:
     table = {"first": whole_numbers(x), "second": whole_numbers(y), "gap": gap}
     frame = pd.DataFrame(table, index=result.problem.objects[common])
     return frame.sort_values("gap", ascending=False, kind="stable")
+
+
+def alike_groups(correlations: pd.DataFrame) -> list[list[str]]:
+    """Groups of two or more rankings in which every pair is near-identical."""
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    keys = correlations.index
+    if len(keys) < 2:
+        return []
+    distances = 1 - correlations.fillna(-1).to_numpy()[np.triu_indices(len(keys), 1)]
+    clusters = fcluster(linkage(distances, "complete"), 1 - ALIKE + 1e-12, "distance")
+    groups = [list(keys[clusters == number]) for number in pd.unique(clusters)]
+    return [group for group in groups if len(group) > 1]

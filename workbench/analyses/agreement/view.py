@@ -5,7 +5,9 @@ import pandas as pd
 
 from workbench.analyses.agreement.audit import dominance_audit
 from workbench.analyses.agreement.measures import (
+    ALIKE,
     WITH_ROW_WEIGHTS,
+    alike_groups,
     correlation,
     default_top,
     disputes,
@@ -14,7 +16,6 @@ from workbench.analyses.agreement.measures import (
     ranking_differences,
 )
 from workbench.core.comparison import CONSENSUS, Comparison
-from workbench.kernels.voting import ALIKE, alike_groups
 from workbench.messages.errors import NotApplicable
 from workbench.messages.wording import listing, nth
 from workbench.views.blocks import Chart, Grid, Text, View
@@ -79,16 +80,12 @@ def agreement_view(result: Comparison, measure: str = "spearman", top: int | Non
 
 def families_view(result: Comparison) -> View:
     matrix, title = correlation(result), "Families of methods"
-    keys = list(matrix.index)
     if np.count_nonzero(np.diag(matrix) == 1) < 3:
         return View(
             title,
             "Families take three rankings that separate the objects. Add methods to see them.",
         )
-    alike = [
-        listing([keys[i] for i in group], 20, quote=False)
-        for group in alike_groups(matrix.to_numpy())
-    ]
+    alike = [listing(group, 20, quote=False) for group in alike_groups(matrix)]
     finding = (
         f"Near-identical rankings (Spearman {ALIKE} or more): {'; '.join(alike)}."
         if alike

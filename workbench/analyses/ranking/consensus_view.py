@@ -11,7 +11,7 @@ from workbench.kernels.kemeny import MOST_OBJECTS
 from workbench.kernels.ranks import rank_scores
 from workbench.messages.errors import StudyError
 from workbench.messages.wording import count, listing
-from workbench.pipeline.consensus import combine, voter_weights
+from workbench.pipeline.ballot import combine
 from workbench.views.blocks import Grid, View
 from workbench.views.phrases import object_names
 
@@ -48,7 +48,7 @@ def consensus_view(result: Comparison, focus: object = None) -> View:
     settings, voters = result.study.consensus, result.voters
     midranks, weights = (
         np.array([result.ranking(key).midranks for key in voters]),
-        voter_weights(voters, settings),
+        np.array(list(result.votes.values())),
     )
     ranks: dict[str, np.ndarray] = {settings.rule: result.ranking().ranks}
     for rule in RULES.keys() - ranks.keys():

@@ -1,16 +1,14 @@
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
+from workbench.analyses.agreement.measures import ALIKE, alike_groups, correlation
 from workbench.analyses.ranking.consensus_view import RULES, consensus_view
 from workbench.app import show
 from workbench.app.widgets import attempt, bound, controlled, literal, workspace
-from workbench.kernels.voting import ALIKE
 from workbench.messages.errors import NoCriteria
 from workbench.messages.wording import listing
-from workbench.pipeline.consensus import alike_voters
-from workbench.pipeline.rank import settle_methods
+from workbench.pipeline.methods import settle_methods
 
 space = workspace()
 if not space.study.criteria:
@@ -77,7 +75,7 @@ show.blocks(view.blocks)
 
 show.text("Near-identical voters", "heading")
 voters = result.voters
-groups = alike_voters(voters, np.array([result.ranking(key).midranks for key in voters]))
+groups = alike_groups(correlation(result).loc[voters, voters])
 names = "; ".join(listing(group, 20, quote=False) for group in groups)
 shared = {key: 1 / len(group) for group in groups for key in group}
 if not groups:

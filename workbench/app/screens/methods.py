@@ -4,7 +4,7 @@ from workbench.analyses.methods.view import details_view, method_list_view, meth
 from workbench.app import parameter_widgets, show
 from workbench.app.widgets import choice, workspace
 from workbench.core.registry import list_methods
-from workbench.pipeline.rank import settle_methods
+from workbench.pipeline.methods import settle_methods
 from workbench.views.blocks import Grid
 
 space = workspace()
