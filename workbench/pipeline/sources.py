@@ -1,22 +1,17 @@
 """Finding the table: a file, a bundled example, a Table or a DataFrame."""
 
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 
-from workbench.arrays import Floats
-from workbench.expressions import ExpressionError, depends_on_other_rows, evaluate
 from workbench.files import bundled_folder
 from workbench.messages.errors import StudyError, TableError, unknown
 from workbench.pipeline.corrections import corrected
-from workbench.pipeline.select import kept_rows
+from workbench.pipeline.derived import with_derived
 from workbench.study.file import load_study
 from workbench.study.input import Input
-from workbench.study.objects import Objects
 from workbench.study.study import Study
 from workbench.tables.frames import from_frame
 from workbench.tables.read import read
@@ -96,32 +91,4 @@ def read_options(settings: Input) -> dict[str, Any]:
 def working_table(table: Table, study: Study) -> Table:
     """The table with the study's corrections and derived columns."""
     table = corrected(table, study.input.corrections)
-    for name, expression in study.input.derive.items():
-        if name in table.frame or name in table.names:
-            raise StudyError(
-                f"The table already has a column '{name}'. Give the derived one another name."
-            )
-        frame = table.frame.copy(deep=False)
-        frame[name] = _derived(expression, table, study.objects)
-        table = replace(table, frame=frame)
-    return table
-
-
-def _derived(expression: str, table: Table, filters: Objects) -> Floats:
-    """A cell that is no number does not matter in an object that is left out."""
-    try:
-        return evaluate(expression, table)
-    except ExpressionError:
-        if depends_on_other_rows(expression, table):
-            raise
-    keep = {
-        name: values
-        for name, values in filters.keep.items()
-        if name in table.frame or name in table.names
-    }
-    rows, values = (
-        kept_rows(table, filters.changed(keep=keep))[0],
-        np.full(len(table.frame), np.nan),
-    )
-    values[rows] = evaluate(expression, table, rows)
-    return values
+    return with_derived(table, study.input.derive, study.objects)

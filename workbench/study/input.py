@@ -25,5 +25,7 @@ class Input(Section):
     name: ColumnNames | None = None
     transposed: bool = False
     decimal: Literal[".", ","] | None = None
+    percent_cells: Literal["shown", "stored"] = "shown"
+    plain: bool = False
     corrections: tuple[Correction, ...] = ()
     derive: ByColumn[Formula] = EMPTY

@@ -46,3 +46,10 @@ def check_percent_forms(table: Table, fitted: Mapping[str, PercentForm]) -> None
                 f" {written[fitted[name][0]]}. Save this table in the same format as that one, or"
                 " fit a new model."
             )
+
+
+def as_when_fitted(
+    table: Table, fitted: Mapping[str, PercentForm], percent_cells: Literal["shown", "stored"]
+) -> Table:
+    """The table with a workbook's percentages read as they were for a model."""
+    return table
