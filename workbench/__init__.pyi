@@ -6,6 +6,10 @@ from .analyses.agreement.measures import ranking_differences as ranking_differen
 from .analyses.experts.opinion import expert_opinion as expert_opinion
 from .analyses.explain.explanation import explain as explain
 from .analyses.groups import ByGroup as ByGroup
+from .analyses.index.coherence import Coherence as Coherence
+from .analyses.index.coherence import coherence as coherence
+from .analyses.index.pillars import Pillars as Pillars
+from .analyses.index.pillars import pillars as pillars
 from .analyses.model.fixed import apply_model as apply_model
 from .analyses.model.fixed import fit_model as fit_model
 from .analyses.model.fixed import load_model as load_model

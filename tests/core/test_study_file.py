@@ -76,8 +76,8 @@ def test_a_study_of_format_1_opens_whole():
         ("format = 1\n[[criteria]]\nweight = 2", "'name' is missing"),
         ("format = 1\n[[criteria]]\nname = 'a'\ngroup = 'g'", "no group 'g'"),
         ("format = 1\n[[groups]]\nname = 'g'\nparent = 'g'", "contains itself"),
-        ("format = 2", "has format 2; this version reads format 1"),
-        ("title = 'x'", "format = 1"),
+        ("format = 3", "has format 3; this version reads formats up to 2"),
+        ("title = 'x'", "format = 2"),
         ("format = ", "not valid TOML"),
     ],
 )

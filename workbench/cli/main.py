@@ -2,10 +2,9 @@
 
 import atexit
 import gc
-import shlex
 import sys
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -24,6 +23,8 @@ from workbench.cli import (
     robustness,
     terminal,
 )
+from workbench.cli.remedies import command_line, with_flags
+from workbench.cli.streams import sound_streams
 from workbench.messages.errors import NoCriteria, PluginError, WorkbenchError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
@@ -64,21 +65,36 @@ def main(arguments: list[str] | None = None) -> None:
     # and at exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    command = typer.main.get_command(app)
     try:
-        app(arguments, prog_name="workbench", windows_expand_args=False)
+        with sound_streams():
+            _refuse_repeated_options(command, arguments)
+            command(arguments, prog_name="workbench", windows_expand_args=False)
     except WorkbenchError as error:
-        terminal.tell(str(error), "Error", "bold red")
-        if isinstance(error, NoCriteria) and error.columns:
-            senses = [word for column in error.columns[:6] for word in ("--maximize", column)]
-            command = shlex.join(["workbench", *arguments, *senses])
-            terminal.tell(command, "Adapt this, with --minimize where less is better", "bold")
+        terminal.tell(with_flags(error.text, error.settings), "Error", "bold red")
+        _propose_command(error, arguments)
         sys.exit(1 if isinstance(error, PluginError) else 2)
     except MemoryError:
-        terminal.tell(
-            "There is not enough memory for this table. Use fewer objects or columns.",
-            "Error",
-            "bold red",
-        )
+        text = "There is not enough memory for this table. Use fewer objects or columns."
+        terminal.tell(text, "Error", "bold red")
         sys.exit(1)
+
+
+def _refuse_repeated_options(command: Any, arguments: list[str]) -> None:
+    """Of an option that takes one value, the parser would silently keep only the last."""
+    for word in arguments:
+        command = getattr(command, "commands", {}).get(word, command)
+    flags = [word.partition("=")[0] for word in arguments]
+    for option in command.params:
+        takes_one = option.param_type_name == "option" and not (option.multiple or option.is_flag)
+        if takes_one and sum(flag in option.opts for flag in flags) > 1:
+            raise WorkbenchError(f"{option.opts[0]} is given more than once. Give it only once.")
+
+
+def _propose_command(error: WorkbenchError, arguments: list[str]) -> None:
+    if isinstance(error, NoCriteria) and error.columns:
+        added = [word for column in error.columns[:6] for word in ("--maximize", column)]
+        label = "Adapt this, with --minimize where less is better"
+    else:
+        return
+    terminal.tell(command_line(["workbench", *arguments, *added]), label, "bold")

@@ -16,14 +16,7 @@ PANEL = "Rank and analyse"
 @with_request(*RANKING, writing)
 def rank(request: Request) -> None:
     """Rank the objects of a table by several methods, and show their consensus."""
-    from workbench.analyses.ranking.view import ranking_view
-    from workbench.export.files import comparison_bytes
-
-    result = request.compare()
-    if request.kind == "table":
-        request.show([ranking_view(result)])
-    else:
-        request.write(comparison_bytes(result, request.kind, request.chart))
+    request.show_comparison(request.compare())
 
 
 @commands.command(rich_help_panel=PANEL)

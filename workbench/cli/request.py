@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -16,11 +16,14 @@ from workbench.cli import options, terminal
 from workbench.cli.criteria_options import criteria, gaps
 from workbench.cli.decision_options import decision
 from workbench.cli.options import option
+from workbench.cli.output import Output, writing
 from workbench.cli.reading_options import reading
+from workbench.cli.remedies import with_flags
 from workbench.cli.shape_options import shape
 from workbench.cli.weighting_options import weighting
-from workbench.files import check_writable, write_whole
+from workbench.files import check_writable
 from workbench.messages.errors import PluginError, WorkbenchError
+from workbench.messages.notes import as_note
 
 if TYPE_CHECKING:
     from workbench.core.comparison import Comparison
@@ -28,9 +31,11 @@ if TYPE_CHECKING:
     from workbench.tables.table import Table
     from workbench.views.blocks import View
 
+__all__ = ["RANKING", "READING", "Request", "with_request", "writing"]
+
 
 @dataclass
-class Request:
+class Request(Output):
     file: str | None = None
     study_file: Path | None = None
     reading: dict[str, Any] = field(default_factory=dict)
@@ -39,21 +44,12 @@ class Request:
     save_study: Path | None = None
     threads: int | None = None
     scheduler: str | None = None
-    output: Path | None = None
-    format: str | None = None
-    top: int | None = None
-    chart: str | None = None
-    also_read: list[Path] = field(
-        default_factory=list
-    )  # further input files, which no output may replace
-    notes: list[str] = field(default_factory=list)
+    also_read: list[Path] = field(default_factory=list)  # further input files
     failed: bool = False
 
     @cached_property
     def study(self) -> "Study":
-        """The study file or the example's study, with the table and the reading options of this
-        command.
-        """
+        """The study file or the example's, with this command's table and reading options."""
         from workbench.pipeline.sources import name_source
 
         study = name_source(self.file, wb.load_study(self.study_file) if self.study_file else None)
@@ -66,11 +62,8 @@ class Request:
         return load_table(self.file, self.study.input)
 
     @property
-    def kind(self) -> str:
-        """The format to write: as asked, else by the output's ending, else a terminal table."""
-        from workbench.export.files import format_of
-
-        return self.format or (format_of(self.output) if self.output else "table")
+    def protected(self) -> list[str | Path | None]:
+        return [*self.inputs, self.study_file]
 
     @property
     def inputs(self) -> list[str | Path | None]:
@@ -78,14 +71,13 @@ class Request:
 
         named = self.file or self.study.input.path or self.study.input.example
         table = source_path(self.file, self.study.input) if named else None
-        return ["/dev/stdin" if table == "-" else table, *self.plugins, *self.also_read]
+        others = [self.options.get("join") or self.study.shape.join, self.options.get("criteria")]
+        return ["/dev/stdin" if table == "-" else table, *others, *self.plugins, *self.also_read]
 
     def compare(self, table: "Table | None" = None, **more: Any) -> "Comparison":
-        """Run the comparison with a command's own `more` options, tell its notes, and save its
-        study if asked.
-        """
+        """Compare with the command's own `more` options, tell the notes, and save the study."""
         if self.output:
-            check_writable(self.output, [*self.inputs, self.study_file])
+            check_writable(self.output, self.protected)
         with redirect_stdout(sys.stderr):  # what a plugin prints is no part of the result
             result = wb.compare(table or self.file, study=self.study, **self.given_options(more))
         self.tell(result.notes)
@@ -113,26 +105,15 @@ class Request:
             try:
                 keys += wb.load_plugin(path)
             except PluginError as error:
-                self.tell([str(error)])
+                self.tell([error.text])
                 self.failed = True
         return keys
 
     def tell(self, notes: Sequence[str]) -> None:
         """Print notes on stderr, and keep them for the output."""
         for note in notes:
-            terminal.tell(note)
+            terminal.tell(with_flags(note, as_note(note).settings))
         self.notes += notes
-
-    def show(self, views: Sequence["View"]) -> None:
-        """Put views in the terminal, or in the format and the file that were asked for."""
-        from workbench.export.files import views_bytes
-
-        if self.kind != "table":
-            self.write(views_bytes(views, self.kind, self.notes, self.chart))
-        elif self.output:
-            self.write(terminal.as_text(views, self.top or 0).encode())
-        else:
-            terminal.show(views, self.top)
 
     def show_for_each_group(
         self, result: "Comparison", make: Callable[["Comparison"], Sequence["View"]]
@@ -140,19 +121,6 @@ class Request:
         from workbench.analyses.groups import views_by_group
 
         self.show(views_by_group(result, make))
-
-    def write(self, content: bytes, kind: str | None = None) -> None:
-        from workbench.export.files import for_a_file
-
-        if self.output:
-            write_whole(
-                self.output, for_a_file(content, kind or self.kind), [*self.inputs, self.study_file]
-            )
-            terminal.tell(str(self.output), "Saved", "green")
-        elif sys.stdout.isatty():
-            sys.stdout.write(terminal.printable(content.decode()))
-        else:
-            sys.stdout.buffer.write(content)
 
 
 def source(
@@ -191,28 +159,6 @@ def running(
     }
 
 
-def writing(
-    output: Annotated[
-        Path | None,
-        option(
-            "Output", "FILE", "Save as .csv, .json, .xlsx, .html, .png or .svg.", "--output", "-o"
-        ),
-    ] = None,
-    format: Annotated[
-        Literal["table", "csv", "json"] | None, option("Output", None, "What to print (table).")
-    ] = None,
-    top: Annotated[
-        int | None, option("Output", "N", "Rows to print of a terminal table; 0 is all.")
-    ] = None,
-    chart: Annotated[
-        str | None, option("Output", "TITLE", "For .png and .svg: a word of the chart's title.")
-    ] = None,
-) -> dict[str, Any]:
-    if top is not None and top < 0:
-        raise WorkbenchError(f"--top must be 0 or more, not {top}.")
-    return {"output": output, "format": format, "top": top, "chart": chart}
-
-
 Group = Callable[..., dict[str, Any]]
 _STUDY_GROUPS = (
     criteria,
@@ -229,9 +175,7 @@ RANKING: tuple[Group, ...] = (source, *_STUDY_GROUPS, reading, running)
 
 
 def with_request(*groups: Group) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give `command(request, own options...)` the options of `groups`, gathered into its
-    `request`.
-    """
+    """Give `command(request, own options...)` the options of `groups`, in its `request`."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         shared = {group: inspect.signature(group).parameters for group in groups}
@@ -258,7 +202,7 @@ def with_request(*groups: Group) -> Callable[[Callable[..., None]], Callable[...
 
 
 def _run(command: Callable[..., None], request: Request, own: dict[str, Any]) -> None:
-    if request.output and request.kind:
+    if request.output:
         check_writable(request.output)
         if request.save_study and request.save_study.resolve() == request.output.resolve():
             raise WorkbenchError(

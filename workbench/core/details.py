@@ -16,7 +16,7 @@ def detail(shape: Shape, title: str) -> Any:
     by_object     a Series or DataFrame indexed by `problem.objects`
     by_criterion  a Series or DataFrame indexed by `problem.criteria`
     table         any other Series or DataFrame
-    variants      a DataFrame indexed by `problem.objects`, each column the scores under one setting.
+    variants      a DataFrame indexed by `problem.objects`, a column of scores for each setting.
                   `columns.name` says what varies. The retro-regression can run on each column.
     """
     return field(metadata={"shape": shape, "title": title})

@@ -14,6 +14,7 @@ from workbench.messages.errors import StudyError
 from workbench.messages.wording import listing
 from workbench.pipeline.fit.prepare import weighted_criteria
 from workbench.study.consensus import Consensus
+from workbench.study.criteria import states_a_formula
 from workbench.study.study import Study
 
 # Under the majority rules, 0.9999 of a vote would break every even split.
@@ -35,7 +36,7 @@ def has_weightless(problem: Problem, study: Study) -> bool:
 def formula_decides(study: Study) -> bool:
     """Whether the study states a formula, and nobody has named methods or voters instead."""
     chosen = study.methods.named or study.consensus.voters or study.consensus.format_1_votes
-    return study.states_a_formula and not chosen
+    return states_a_formula(study) and not chosen
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from workbench.core.selection import Selection
 from workbench.core.shaped import Shaped
 from workbench.expressions import doubts
 from workbench.messages.notes import Note, as_note
+from workbench.pipeline.column_names import with_columns_found
 from workbench.pipeline.consensus import check_voters
 from workbench.pipeline.contests import Outside, Run, rank_selection
 from workbench.pipeline.fit.criteria import settle_criteria
@@ -88,7 +89,11 @@ def read_and_shape(
     if isinstance(study, str | Path):
         study = load_study(study)
     source, study = load_source(data, with_options(name_source(data, study), given), join)
-    return source, shape(source, study, given)
+    if not (study.shape.long or study.shape.join or join is not None):
+        return source, shape(source, with_columns_found(study, source), given)
+    # Most columns of a long or joined table are known only after the shaping.
+    shaped = shape(source, with_columns_found(study, source, study.shape.columns), given)
+    return source, replace(shaped, study=with_columns_found(shaped.study, shaped.table))
 
 
 def _with_voters_named(result: Comparison) -> Study:

@@ -16,6 +16,7 @@ from workbench.messages.notes import Note
 from workbench.messages.wording import listing
 from workbench.pipeline.ballot import formula_decides
 from workbench.pipeline.fit.prepare import weighted_criteria
+from workbench.study.criteria import states_a_formula
 from workbench.study.study import Study
 
 
@@ -66,7 +67,10 @@ def _asked_for(study: Study) -> list[str]:
         keys = [*CORE_METHODS, *keys]
     if formula_decides(study):
         keys.append(FORMULA_METHOD)
-    elif not study.states_a_formula and set(settings.by_default) == {*CORE_METHODS, FORMULA_METHOD}:
+    elif not states_a_formula(study) and set(settings.by_default) == {
+        *CORE_METHODS,
+        FORMULA_METHOD,
+    }:
         keys.remove(FORMULA_METHOD)  # it ran only for a formula that is gone
     return [find_method(key).key for key in dict.fromkeys(keys)]
 

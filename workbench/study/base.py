@@ -42,35 +42,74 @@ class Section(BaseModel):
         try:
             return cls.model_validate(data)
         except ValidationError as error:
-            raise StudyError(_explain(error, data, owner)) from None
+            raise _refusal(error, data, owner) from None
 
     def changed(self, **changes: Any) -> Self:
         """A validated copy. A dict given for a section changes only the settings that it names."""
         data = {name: getattr(self, name) for name in self.model_fields_set}
         for name, value in changes.items():
             present = getattr(self, name, None)
-            merge = isinstance(present, Section) and isinstance(value, dict)
-            data[name] = present.changed(**value) if merge else value  # type: ignore[union-attr]
+            if isinstance(present, Section) and isinstance(value, dict):
+                value = present.changed(**value) if value else present
+            data[name] = value
         return self.parse(data)
 
 
-def _explain(error: ValidationError, data: Any, owner: str) -> str:
+# What a value should have been, by the kind of pydantic's complaint.
+_EXPECTED = {
+    "float_parsing": "a number",
+    "float_type": "a number",
+    "finite_number": "a finite number",
+    "int_parsing": "a whole number",
+    "int_type": "a whole number",
+    "int_from_float": "a whole number",
+    "bool_parsing": "true or false",
+    "bool_type": "true or false",
+    "string_type": "text",
+    "tuple_type": "a list",
+    "list_type": "a list",
+    "dict_type": "a table of names and values",
+    "mapping_type": "a table of names and values",
+    "model_type": "a table of settings",
+    "greater_than": "greater than {gt}",
+    "greater_than_equal": "greater than or equal to {ge}",
+    "less_than": "less than {lt}",
+    "less_than_equal": "less than or equal to {le}",
+    "literal_error": "{expected}",
+    "too_long": "a list of at most {max_length}",
+    "too_short": "a list of at least {min_length}",
+}
+
+
+def _refusal(error: ValidationError, data: Any, owner: str) -> StudyError:
+    """The deepest of pydantic's complaints, in English, with the way to it."""
     first = max(error.errors(), key=lambda each: len(each["loc"]))
-    path = []
-    for step in first["loc"]:
-        try:
-            data = data[step]
-        except (KeyError, IndexError, TypeError):
-            continue  # the name of a union's member, or a missing key
-        named = isinstance(step, int) and isinstance(data, Mapping) and "name" in data
-        path.append(
-            f"'{data['name']}'" if named else str(step + 1 if isinstance(step, int) else step)
-        )
     if first["type"] == "value_error":
         reason = first["msg"].removeprefix("Value error, ")
     elif first["type"] == "missing":
         reason = f"'{first['loc'][-1]}' is missing."
     else:
-        allowed = first["msg"].removeprefix("Input ").replace("valid tuple", "list")
-        reason = f"{allowed[0].lower()}{allowed[1:]}, but is {str(first['input'])[:80]!r}."
-    return ": ".join(filter(None, [owner, " ".join(path), reason]))
+        limits = {
+            name: f"{limit:g}" if isinstance(limit, float) else limit
+            for name, limit in first.get("ctx", {}).items()
+        }
+        expected = _EXPECTED.get(first["type"], "something else").format(**limits)
+        reason = f"should be {expected}, but is {str(first['input'])[:80]!r}."
+    way = _way_to(first["loc"], data)
+    return StudyError(": ".join(filter(None, [owner, " ".join(way), reason])))
+
+
+def _way_to(steps: tuple[int | str, ...], data: Any) -> list[str]:
+    way = []
+    for step in steps:
+        try:
+            data = data[step]
+        except (KeyError, IndexError, TypeError):
+            continue  # the name of a union's member, or a missing key
+        if isinstance(step, str):
+            way.append(step)
+        elif isinstance(data, Mapping) and "name" in data:
+            way.append(f"'{data['name']}'")
+        else:
+            way.append(str(step + 1))
+    return way

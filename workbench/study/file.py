@@ -2,20 +2,26 @@
 
 import os
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
-from workbench.files import read_settings, write_settings
+from workbench.files import bundled_folder, read_settings, write_settings
 from workbench.messages.errors import StudyError
-from workbench.study.study import FORMAT, Study
+from workbench.study.migration import FORMAT
+from workbench.study.study import Study
+
+_FILES = (("input", "path"), ("shape", "join"))  # the settings that name a file
 
 
 def load_study(source: str | Path | bytes) -> Study:
-    """Read a study file. Its table's path is relative to the file.
+    """Read a study file of this or an earlier format.
 
-    A study given as bytes, such as an upload, has its path removed: it cannot make the program read
-    a file.
+    Args:
+        source: A path, or a file's bytes. The files that a study names are relative to it. One
+            given as bytes, such as an upload, loses their paths: it cannot make us read a file.
     """
     owner = "The study" if isinstance(source, bytes) else str(source)
     try:
@@ -24,36 +30,60 @@ def load_study(source: str | Path | bytes) -> Study:
         raise StudyError(f"{owner} is not valid TOML: {error}.") from None
     if "format" not in data:
         raise StudyError(f"{owner} must start with the line 'format = {FORMAT}'.")
-    if data["format"] != FORMAT:
+    if data["format"] not in range(1, FORMAT + 1):
         raise StudyError(
-            f"{owner} has format {data['format']!r}; this version reads format {FORMAT}."
+            f"{owner} has format {data['format']!r}; this version reads formats up to {FORMAT}."
         )
     study = Study.parse(data, owner)
-    if study.input.path is None:
-        return study
-    path = (
-        None
-        if isinstance(source, bytes)
-        else str(Path(source).absolute().parent / study.input.path)
-    )
-    return study.changed(input={"path": path})
+    if study.provenance:  # it was saved from a result, so a weight that it leaves out is 1
+        study = study.changed(
+            criteria=[each.changed(weight=each.weight) for each in study.criteria]
+        )
+    if isinstance(source, bytes):
+        return _with_paths(study, lambda path: None)
+    return _with_paths(study, lambda path: str(Path(source).absolute().parent / path))
 
 
 def study_text(study: Study) -> str:
-    """The study as TOML, with every setting that has a value."""
-    data = study.model_dump(mode="json", exclude_none=True)
-    data["methods"]["params"] = {
-        key: {name: value for name, value in params.items() if value is not None}
-        for key, params in data["methods"]["params"].items()
-    }
-    return tomli_w.dumps(data)
+    """The study as TOML, without the settings that are empty or neutral."""
+    data = study.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
+    if study.provenance is None:  # a weight of 1 that was given must override a file's own
+        for criterion, settings in zip(study.criteria, data.get("criteria", ()), strict=True):
+            if "weight" in criterion.model_fields_set:
+                settings["weight"] = criterion.weight
+    params = data.get("methods", {}).pop("params", {})
+    for key, values in params.items():
+        if given := {name: value for name, value in values.items() if value is not None}:
+            data["methods"].setdefault("params", {})[key] = given
+    # An optional section says that its analysis is wanted, even when it is empty.
+    always = [name for name, each in Study.model_fields.items() if each.default is not None]
+    data = {name: value for name, value in data.items() if value or name not in always}
+    return tomli_w.dumps({"format": FORMAT, **data})
 
 
 def save_study(study: Study, path: str | Path) -> None:
-    """Write a study file, such as `result.study`. It names its table relative to itself."""
+    """Write a study file, such as `result.study`. It names its tables relative to itself."""
     study = getattr(study, "study", study)  # a result stands for its study
-    table = study.input.path
-    if table is not None and Path(table).absolute().drive == Path(path).absolute().drive:
-        relative = os.path.relpath(Path(table).resolve(), Path(path).absolute().parent.resolve())
-        study = study.changed(input={"path": Path(relative).as_posix()})
-    write_settings(path, study_text(study).encode(), ".toml")
+    folder = Path(path).absolute().parent
+
+    def relative(table: str) -> str:
+        if Path(table).absolute().drive != folder.drive:
+            return table
+        return Path(os.path.relpath(Path(table).resolve(), folder.resolve())).as_posix()
+
+    write_settings(path, study_text(_with_paths(study, relative)).encode(), ".toml")
+
+
+def _with_paths(study: Study, change: Callable[[str], str | None]) -> Study:
+    changes: dict[str, Any] = {}
+    for section, setting in _FILES:
+        path = getattr(getattr(study, section), setting)
+        if path is not None and not _is_bundled(path, section):
+            changes[section] = {setting: change(path)}
+    return study.changed(**changes)
+
+
+def _is_bundled(path: str, section: str) -> bool:
+    """An example's second table goes by its bare name, wherever the package is installed."""
+    bundled = (each.name for each in bundled_folder("datasets").glob("*.csv"))
+    return section == "shape" and path in bundled

@@ -9,7 +9,11 @@ from workbench.study.names import (
     ByMethod,
     ByPlain,
     MethodKeys,
+    Refers,
 )
+
+# A method's parameter: one value, or one for each criterion.
+Parameter = Annotated[Any, Refers("criterion", keys=True)]
 
 
 class Methods(Section):
@@ -20,7 +24,7 @@ class Methods(Section):
     run: MethodKeys = ()
     # those in `run` that nobody named: they give way to an ordinal criterion
     by_default: MethodKeys = ()
-    params: ByMethod[ByPlain[Any]] = EMPTY
+    params: ByMethod[ByPlain[Parameter]] = EMPTY
     allow_large: bool = False
 
     @property

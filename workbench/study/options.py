@@ -1,12 +1,12 @@
 """The keyword options of `compare`, laid over a Study."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, get_origin
 
 from workbench.messages.errors import StudyError, unknown
 from workbench.study.base import Direction
 from workbench.study.criteria import CriterionOptions
-from workbench.study.gaps import GapOptions
+from workbench.study.gaps import GapOptions, gap_changes
 from workbench.study.names import (
     as_tuple,
 )
@@ -45,23 +45,21 @@ class Options(CriterionOptions, GapOptions, ShapeOptions, total=False):
     report: Mapping[str, Any]
 
 
-# The section and the setting that an option replaces. Those about single columns are in
-# criteria.py.
+# The section and the setting that an option replaces. The fitting stage takes those about criteria.
 _REPLACES = {
+    **{name: ("shape", name) for name in ShapeOptions.__annotations__},
     "by": ("objects", "by"),
-    "row_weights": ("objects", "row_weights"),
     "period": ("objects", "period"),
     "only": ("objects", "only"),
-    **{name: ("objects", name) for name in GapOptions.__annotations__},
-    **{name: ("shape", name) for name in ShapeOptions.__annotations__},
+    "row_weights": ("objects", "row_weights"),
     "methods": ("methods", "run"),
     "allow_large": ("methods", "allow_large"),
     "consensus": ("consensus", "rule"),
     "voters": ("consensus", "voters"),
     "ridge": ("relevance", "ridge"),
 }
-_WHOLE_SECTIONS = (
-    "weighting",
+# Options that are a section of the study, given as a dict.
+_SECTIONS = (
     "experts",
     "outcome",
     "scorecard",
@@ -75,18 +73,16 @@ _WHOLE_SECTIONS = (
 
 
 def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that are not None, checked for their names and their kinds."""
+    known = Options.__annotations__
+    if strangers := [name for name in options if name not in known]:
+        raise StudyError(unknown("option", strangers[0], known))
     given = {name: value for name, value in options.items() if value is not None}
-    for name in options.keys() - Options.__annotations__.keys():
-        raise StudyError(unknown("option", name, Options.__annotations__))
     for name, value in given.items():
-        if getattr(Options.__annotations__[name], "__origin__", None) is Mapping:
-            inner = value.values() if name == "params" and isinstance(value, Mapping) else ()
-            if not all(hasattr(each, "items") for each in (value, *inner)):
-                raise StudyError(
-                    f"The option '{name}' takes a dict{' of dicts' * (name == 'params')}, not"
-                    f" {value!r}."
-                )
-            given[name] = dict(value.items())
+        if get_origin(known[name]) is Mapping:
+            given[name] = _as_dict(value, f"The option '{name}' takes a dict")
+    for values in given.get("params", {}).values():
+        _as_dict(values, "The option 'params' takes a dict of dicts")
     for column, levels in given.get("order", {}).items():
         if isinstance(levels, set | frozenset):
             raise StudyError(
@@ -95,66 +91,75 @@ def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
     return given
 
 
-def with_options(study: Study, options: Mapping[str, Any]) -> Study:
-    """The study with every option that does not depend on the table.
+def _as_dict(value: Any, demand: str) -> dict[Any, Any]:
+    if not hasattr(value, "items"):
+        raise StudyError(f"{demand}, not {value!r}.")
+    return dict(value.items())
 
-    Filters add to the study's own.
-    """
-    changes: dict[str, Any] = {
-        section: {}
-        for section in ("input", "shape", "objects", "methods", "consensus", "relevance")
-    }
-    if "gaps" in options or "gap_group" in options:
-        changes["objects"] = {"gaps": "group-median", "gap_group": None}
-        if options.get("gaps") == "group-median":
-            changes["objects"]["gap_group"] = study.objects.gap_group
+
+def with_options(study: Study, options: Mapping[str, Any]) -> Study:
+    """The study with every option that does not depend on the table."""
+    if not options:
+        return study
+    changes = _additions(study, options)
+    changes["objects"] |= gap_changes(study.objects, options)
     for name, (section, setting) in _REPLACES.items():
         if name in options:
-            changes[section][setting] = options[name]
+            changes.setdefault(section, {})[setting] = options[name]
+    if {"by", "period"} & options.keys():
+        changes["objects"].setdefault("only", None)
     if "methods" in options:
         changes["methods"]["by_default"] = ()
     if "official" in options:
-        if "voters" in options:
-            raise StudyError("The official ranking is the only voter, so name no other voters.")
-        run = as_tuple(options.get("methods", study.methods.run or "default"))
-        changes["methods"]["run"] = (*run, options["official"])
-        changes["consensus"]["voters"] = options["official"]
-    for section in set(_WHOLE_SECTIONS) & set(options):
-        value = options[section]
-        changes[section] = (
-            {"scheme": value} if section == "weighting" and isinstance(value, str) else dict(value)
-        )
-
-    corrections = [
-        {"object": label, "column": column, "value": value}
-        for label, column, value in options.get("corrections", ())
-    ]
-    anew = {(str(each["object"]), str(each["column"])) for each in corrections}
-    earlier = [each for each in study.input.corrections if (each.object, each.column) not in anew]
-    changes["input"]["corrections"] = (*earlier, *corrections)
-    changes["input"]["derive"] = {**study.input.derive, **options.get("derive", {})}
-    for name in ("exclude", "where"):
-        changes["objects"][name] = tuple(
-            dict.fromkeys(getattr(study.objects, name) + as_tuple(options.get(name, ())))
-        )
-    changes["objects"]["keep"] = {**study.objects.keep, **options.get("keep", {})}
-    changes["consensus"]["weights"] = {
-        **study.consensus.weights,
-        **options.get("method_weights", {}),
-    }
-    changes["references"] = {**study.references, **_references(options.get("references", {}))}
-    params = options.get("params", {})
-    changes["methods"]["params"] = {
-        key: {**study.methods.params.get(key, {}), **params.get(key, {})}
-        for key in {**study.methods.params, **params}
-    }
+        _make_official(changes, study, options)
+    if "weighting" in options:
+        value = options["weighting"]
+        changes["weighting"] = {"scheme": value} if isinstance(value, str) else dict(value)
+    changes |= {section: options[section] for section in _SECTIONS if section in options}
     return study.changed(**changes)
 
 
-def _references(references: Any) -> Mapping[str, str]:
-    """A column named without a direction is a score: higher is better."""
-    return (
-        references
-        if isinstance(references, Mapping)
-        else dict.fromkeys(as_tuple(references), "max")
-    )
+def _additions(study: Study, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Filters, corrections and settings by name add to the study's own."""
+
+    def joined(own: tuple[str, ...], option: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(own + as_tuple(options.get(option, ()))))
+
+    params = {key: dict(values) for key, values in study.methods.params.items()}
+    for key, values in options.get("params", {}).items():
+        params.setdefault(key, {}).update(values.items())
+    references = options.get("references", {})
+    if not isinstance(references, Mapping):  # a column without a direction is a score
+        references = dict.fromkeys(as_tuple(references), "max")
+    return {
+        "input": {
+            "corrections": _corrections(study, options.get("corrections", ())),
+            "derive": {**study.input.derive, **options.get("derive", {})},
+        },
+        "objects": {
+            "exclude": joined(study.objects.exclude, "exclude"),
+            "where": joined(study.objects.where, "where"),
+            "keep": {**study.objects.keep, **options.get("keep", {})},
+        },
+        "methods": {"params": params},
+        "consensus": {"weights": {**study.consensus.weights, **options.get("method_weights", {})}},
+        "references": {**study.references, **references},
+    }
+
+
+def _corrections(study: Study, given: Iterable[tuple[str, str, str]]) -> list[Any]:
+    added = [{"object": label, "column": column, "value": value} for label, column, value in given]
+    cells = {(str(each["object"]), str(each["column"])) for each in added}
+    earlier = [each for each in study.input.corrections if (each.object, each.column) not in cells]
+    return [*earlier, *added]
+
+
+def _make_official(changes: dict[str, Any], study: Study, options: Mapping[str, Any]) -> None:
+    if "voters" in options:
+        raise StudyError(
+            "The official ranking is the only voter, so name no other voters.",
+            settings=["consensus.voters"],
+        )
+    run = as_tuple(options.get("methods", study.methods.run or "default"))
+    changes["methods"]["run"] = (*run, options["official"])
+    changes["consensus"]["voters"] = options["official"]

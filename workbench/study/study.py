@@ -1,9 +1,8 @@
-"""The Study: every setting of a comparison, as one immutable recipe that can be saved and
-replayed.
-"""
+"""The Study: every setting of a comparison, as one immutable recipe to save and replay."""
 
 from collections import Counter
-from typing import Literal, Self
+from collections.abc import Mapping
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -16,6 +15,7 @@ from workbench.study.experts import Experts
 from workbench.study.index import Index
 from workbench.study.input import Input
 from workbench.study.methods import Methods, Relevance
+from workbench.study.migration import migrated
 from workbench.study.model import HeldModel
 from workbench.study.names import (
     ByColumn,
@@ -31,8 +31,6 @@ from workbench.study.shape import Shape
 from workbench.study.significance import Significance
 from workbench.study.weighting import Weighting
 
-FORMAT = 1
-
 
 class Study(Section):
     """Every setting of a comparison.
@@ -40,7 +38,7 @@ class Study(Section):
     `study.changed(methods={"run": ["uti"]})` gives a varied copy.
     """
 
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     title: Plain = ""
     description: Plain = ""
     ignore: ColumnNames = ()
@@ -65,18 +63,12 @@ class Study(Section):
     decision: Decision | None = None
     provenance: Provenance | None = None
 
-    @property
-    def states_a_formula(self) -> bool:
-        """Whether the study says how the score is made, which only one method follows."""
-        return any(group.aggregation == "geometric" for group in self.groups)
-
     def label_of(self, name: str, unit: bool = False) -> str:
         """A criterion's or group's name for a reader, with its `unit` if asked for and known."""
         for each in (*self.criteria, *self.groups):
             if each.name == name:
-                label = getattr(each, "label", None) or name
-                its_unit = getattr(each, "unit", None)
-                return f"{label} ({its_unit})" if unit and its_unit else label
+                label = each.label or name
+                return f"{label} ({each.unit})" if unit and each.unit else label
         return name
 
     @property
@@ -87,6 +79,11 @@ class Study(Section):
             *self.objects.where,
             *filter(None, [self.objects.row_weights]),
         ]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _of_the_present_format(cls, data: Any) -> Any:
+        return migrated(data) if isinstance(data, Mapping) else data
 
     @model_validator(mode="after")
     def _criteria_form_a_tree(self) -> Self:
