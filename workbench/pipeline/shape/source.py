@@ -1,5 +1,6 @@
 """The tables that the shaping stage starts from: the main one, and the one to join to it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pandas as pd
 
 from workbench.files import bundled_folder
 from workbench.messages.errors import TableError
+from workbench.pipeline.shape.keys import key_of
 from workbench.pipeline.sources import Data, load_table
 from workbench.study.study import Study
 from workbench.tables.frames import from_frame
@@ -14,6 +16,7 @@ from workbench.tables.read import read
 from workbench.tables.table import Table
 
 UNNAMED = "(index)"  # the heading of a DataFrame's index that has none
+NAME_TOPICS = ("names", "repeated names")  # notes of the reader that a reshaping makes untrue
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +40,16 @@ def joined_table(source: Table, study: Study) -> Table | None:
         return source.joined
     if name is None:
         return None
-    return read(bundled_folder("datasets") / name if _is_bundled(name) else name)
+    return read(joined_path(study))
 
 
-def _is_bundled(name: str) -> bool:
-    """An example's second table is named without a folder, wherever the package is installed."""
-    is_bare = Path(name).name == name and not Path(name).exists()
-    return is_bare and (bundled_folder("datasets") / name).is_file()
+def joined_path(study: Study) -> Path:
+    """The file to join. An example's is found wherever the package is installed."""
+    path = Path(study.shape.join or "")
+    bundled = bundled_folder("datasets") / path.name
+    if study.input.example is not None and not path.exists() and bundled.is_file():
+        return bundled
+    return path
 
 
 def load_source(data: Data, study: Study, join: Data = None) -> tuple[Table, Study]:
@@ -88,3 +94,13 @@ def _with_repeating_names(frame: pd.DataFrame, study: Study) -> Table:
     names |= {name: frame[name].array for name in aside}
     layout = replace(table.layout, name_columns=tuple(filter(None, frame.index.names)))
     return replace(table, names=pd.DataFrame(names, rows, copy=False), layout=layout)
+
+
+def plain_names(table: Table, without: Collection[str] = ()) -> pd.Series:
+    """Each row's name, without the number that keeps namesakes apart or the columns `without`."""
+    parts = [key_of(table, name).row_texts() for name in table.names if name not in without]
+    if not parts:
+        labels = pd.Series(table.frame.index.astype("str"))
+        stems = labels.str.replace(r" \(\d+\)$", "", regex=True)
+        return stems.where(stems.isin(labels), labels)
+    return parts[0].str.cat(parts[1:], sep=" ") if parts[1:] else parts[0]

@@ -1,0 +1,48 @@
+"""From the repeats of a cell to its one value. Entries of one cell stand together."""
+
+import numpy as np
+
+from workbench.arrays import Floats, Integers
+
+DIGITS = 13  # of a mean: the further ones are the noise of the sum, which would split ties
+
+
+def starts_of(cells: Integers) -> Integers:
+    """Where each run of equal numbers begins."""
+    changes = np.ones(len(cells), bool)
+    np.not_equal(cells[1:], cells[:-1], out=changes[1:])
+    return np.flatnonzero(changes)
+
+
+def means(values: Floats, starts: Integers) -> Floats:
+    """Each cell's mean. A cell whose repeats are all equal has exactly their value."""
+    counts = np.diff(starts, append=len(values))
+    low, high = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
+    with np.errstate(all="ignore"):
+        mean = np.add.reduceat(values, starts) / counts
+        scale = 10.0 ** (DIGITS - 1 - np.floor(np.log10(np.maximum(-low, high))))
+        rounded = np.rint(mean * scale) / scale + 0.0
+    rounded = np.where(np.isfinite(rounded), rounded, np.where(np.isnan(mean), np.inf, mean))
+    return np.where(low == high, low, rounded.clip(low, high))
+
+
+def medians(values: Floats, starts: Integers) -> Floats:
+    order, counts = _ascending(values, starts)
+    middle = np.c_[order[starts + (counts - 1) // 2], order[starts + counts // 2]].ravel()
+    return means(values[middle], np.arange(0, len(middle), 2))
+
+
+def lower_medians(merits: Floats, starts: Integers) -> Integers:
+    """The entry in the middle of each cell; of two, the worse."""
+    order, counts = _ascending(merits, starts)
+    return order[starts + (counts - 1) // 2]
+
+
+def worst(merits: Floats, starts: Integers) -> Integers:
+    """The entry of least merit in each cell."""
+    return _ascending(merits, starts)[0][starts]
+
+
+def _ascending(values: Floats, starts: Integers) -> tuple[Integers, Integers]:
+    counts = np.diff(starts, append=len(values))
+    return np.lexsort((values, np.repeat(starts, counts))), counts
