@@ -45,6 +45,7 @@ def _cost(problem: wb.Problem, params: Mapping[str, Any]) -> float:
 @wb.method(
     "bod",
     title="Benefit of the doubt",
+    name="Benefit of the doubt",
     uses_weights=True,
     quadratic=_cost,
     suits=(

@@ -1,9 +1,17 @@
 from dataclasses import dataclass
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 
 import workbench as wb
+
+FLOOR = 0.01
+Floor = Annotated[
+    float,
+    wb.Param("What the worst object gets on a criterion in a geometric group", ge=0, le=0.5),
+]
+OutOf = Annotated[float, wb.Param("The highest possible score, such as 100", gt=0, le=1e6)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,105 +23,91 @@ class CompositeDetails(wb.Details):
 @wb.method(
     "composite",
     title="Composite index",
+    name="Composite index",
+    takes_gaps=True,
     uses_weights=True,
     uses_goalposts=True,
     uses_geometric_groups=True,
     suits=(
-        "An index built from groups of criteria, such as the HDI, with a sub-index for each group."
+        "An index built from groups of criteria, such as the HDI, or an award formula of marks and"
+        " ratios."
     ),
     references=["OECD and JRC (2008), Handbook on Constructing Composite Indicators."],
 )
-def composite(problem: wb.Problem, *, scaling: wb.kernels.Scaling = "minmax") -> wb.Scored:
-    """Average the scaled criteria within their groups, and the groups within theirs, up to one
-    index.
+def composite(
+    problem: wb.Problem,
+    *,
+    scaling: wb.kernels.Scaling = "minmax",
+    floor: Floor = FLOOR,
+    out_of: OutOf = 1.0,
+) -> wb.Scored:
+    """Average the scaled criteria within their groups, and the groups up to one index.
 
         arithmetic group = sum over its members of share * value
         geometric group  = product over its members of value ^ share
 
     In a geometric group a high value makes up for a low one only in part, and a 0 makes the group
-    0. What is in no group is averaged arithmetically, so for a geometric index put everything in
-    one geometric group. Without geometric groups the scores are those of the weighted sum.
+    0. So a criterion in one is scaled from `floor` to 1, unless it has goalposts, marks or a ratio.
+    What is in no group is averaged arithmetically: for a geometric index, put everything in one
+    geometric group. Without geometric groups the scores are those of the weighted sum.
     """
-    found = _indices(problem, problem.weights[None], scaling)
-    scores = found.pop(None)[1][0]
-    groups = [group for group in problem.groups if group.name in found]
-    notes = wb.kernels.scaling_notes(problem, scaling, "composite")
+    tree = problem.tree
+    table = wb.kernels.index_table(problem, scaling, floor)
+    scores, subindices = wb.kernels.aggregate(tree, table, problem.weights, problem.gaps)
+    groups = [group for group in problem.groups if group.name in subindices]
+    notes = wb.kernels.scaling_notes(problem, scaling, "the composite index")
     for group in groups:
-        zeros = np.count_nonzero(found[group.name][1] == 0)
+        zeros = np.count_nonzero(subindices[group.name] == 0)
         if group.aggregation == "geometric" and zeros:
-            notes.append(
-                f"In composite, the geometric group '{group.name}' is 0 for {zeros:,} of"
+            text = (
+                f"The geometric group '{group.label or group.name}' is 0 for {zeros:,} of"
                 f" {problem.n:,} objects, because one of its members is. Goalposts beyond the worst"
                 " values avoid that."
             )
-    if not groups:
-        return wb.Scored(scores, notes=notes)
-    details = CompositeDetails(
-        groups=pd.DataFrame(
-            [(each.parent or "", each.aggregation, found[each.name][0].item()) for each in groups],
-            index=pd.Index([each.name for each in groups], name="Group"),
-            columns=["within", "mean", "share of the index"],
-        ),
-        subindices=pd.DataFrame(
-            {each.name: found[each.name][1][0] for each in groups}, index=problem.objects
-        ),
+            notes.append(wb.Note(text, "geometric zeros", "warning", ["criteria.goalposts"]))
+
+    details = None
+    if groups:
+        shares = dict(
+            zip(tree.names[tree.p :], tree.totals(problem.weights)[tree.p :], strict=True)
+        )
+        details = CompositeDetails(
+            groups=pd.DataFrame(
+                [(each.parent or "", each.aggregation, shares[each.name]) for each in groups],
+                index=pd.Index([each.name for each in groups], name="Group"),
+                columns=["within", "mean", "share of the index"],
+            ),
+            subindices=pd.DataFrame(
+                np.array([subindices[each.name] for each in groups]).T * out_of,
+                index=problem.objects,
+                columns=[each.name for each in groups],
+            ),
+        )
+    size = 0.0 if tree.is_product else wb.kernels.term_size(problem, scaling, problem.weights)
+    return wb.Scored(
+        scores * out_of, details, notes, term_size=out_of * (1 if size is None else size)
     )
-    return wb.Scored(scores, details, notes)
 
 
 @composite.batch
-def under_many_weights(
-    problem: wb.Problem, weights: np.ndarray, *, scaling: wb.kernels.Scaling = "minmax"
-) -> np.ndarray:
-    return _indices(problem, weights, scaling)[None][1]
+def under_many_weights(problem: wb.Problem, weights: np.ndarray, **params: Any) -> np.ndarray:
+    table = _table(problem, params)
+    if problem.gaps is None and not problem.tree.geometric.any():
+        scores = weights @ table.T
+    else:
+        scores = wb.kernels.aggregate(problem.tree, table, weights, problem.gaps)[0]
+    return np.asarray(scores * params.get("out_of", 1))
 
 
 @composite.contributions
-def terms(problem: wb.Problem, *, scaling: wb.kernels.Scaling = "minmax") -> np.ndarray:
-    if any(group.aggregation == "geometric" for group in problem.groups):
+def terms(problem: wb.Problem, **params: Any) -> np.ndarray:
+    if problem.tree.geometric.any():
         raise wb.NotApplicable(
             "A geometric group is a product, not a sum of one term for each criterion."
         )
-    return wb.kernels.scaled_table(problem, scaling) * problem.weights
+    return np.asarray(_table(problem, params) * problem.weights_by_object * params.get("out_of", 1))
 
 
-def _indices(
-    problem: wb.Problem, weights: np.ndarray, scaling: wb.kernels.Scaling
-) -> dict[str | None, tuple[np.ndarray, np.ndarray]]:
-    """Under k rows of weights, each group's weight (k x 1) and index (k x n). None is the whole."""
-    table = wb.kernels.scaled_table(problem, scaling)
-    found: dict[str | None, tuple[np.ndarray, np.ndarray]] = {}
-
-    def aggregate(name: str | None, geometric: bool) -> None:
-        members = [
-            (each.name, weights[:, [j]], table[:, j])
-            for j, each in enumerate(problem.settings)
-            if each.group == name
-        ]
-        for child in problem.groups:
-            if child.parent == name:
-                aggregate(child.name, child.aggregation == "geometric")
-                if child.name in found:
-                    members.append((child.name, *found[child.name]))
-        if not members:
-            return
-        total, index = (
-            np.sum([weight for _, weight, _ in members], axis=0),
-            np.array(float(geometric)),
-        )
-        for member, weight, values in members:
-            if geometric and values.min() < 0:
-                raise wb.NotApplicable(
-                    f"The geometric group '{name}' needs values of 0 or more, and under the scaling"
-                    f" '{scaling}' its member '{member}' goes down to {values.min():.3g}. Choose"
-                    " 'minmax'."
-                )
-            index = (
-                index * values ** (weight / total)
-                if geometric
-                else index + values * (weight / total)
-            )
-        found[name] = total, index
-
-    aggregate(None, False)
-    return found
+def _table(problem: wb.Problem, params: dict[str, Any]) -> np.ndarray:
+    scaling, floor = params.get("scaling", "minmax"), params.get("floor", FLOOR)
+    return wb.kernels.index_table(problem, scaling, floor)

@@ -6,6 +6,8 @@ import workbench as wb
 @wb.method(
     "copeland",
     title="Copeland (majority of criteria)",
+    name="Majority wins",
+    measures=False,
     ordinal_safe=True,
     uses_weights=True,
     quadratic=lambda problem, params: (

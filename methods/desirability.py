@@ -20,6 +20,7 @@ class DesirabilityDetails(wb.Details):
 @wb.method(
     "desirability",
     title="Desirability",
+    name="Desirability",
     uses_weights=True,
     suits="Measured criteria that must all be acceptable: a very poor value cannot be made up for.",
     references=[
@@ -55,9 +56,8 @@ def desirability(
             f"The limits of desirability veto {vetoed:,} of {problem.n:,} objects, which score 0."
         )
     frame = pd.DataFrame(table, index=problem.objects, columns=problem.criteria, copy=False)
-    return wb.Scored(
-        _means(table, problem.weights[None])[0], DesirabilityDetails(vetoed, frame), notes
-    )
+    scores = _means(table, problem.weights[None])[0]
+    return wb.Scored(scores, DesirabilityDetails(vetoed, frame), notes, term_size=0.0)
 
 
 @desirability.batch
@@ -78,6 +78,11 @@ def _desirabilities(problem: wb.Problem, **params: Any) -> tuple[np.ndarray, lis
     table, notes = np.empty(problem.values.shape, order="F"), []
     for j, (each, low, high, exponent) in enumerate(zip(problem.settings, *columns, strict=True)):
         low, target, high = _limits(each, low, high)
+        if problem.logged[j] and not each.log and not np.isnan([low, high]).all():
+            raise wb.NotApplicable(
+                f"Its limits for '{each.name}' are in the criterion's own units, and the rule for"
+                " outliers has taken a logarithm of that. Treat the criterion by hand instead."
+            )
         values = problem.values[:, j]
         if each.target is not None:
             widths = np.where(problem.raw[:, j] < each.target, target - low, high - target)
@@ -105,10 +110,11 @@ def _limits(criterion: wb.Criterion, low: float, high: float) -> np.ndarray:
     given = limits[~np.isnan(limits)]
     if (np.diff(given) <= 0).any() or (criterion.log and (given <= 0).any()):
         order = "low, the target and high" if criterion.target is not None else "low and high"
+        start = " from above 0" if criterion.log else ""
         raise wb.StudyError(
             f"Method 'desirability': for '{criterion.name}', {order} must rise in that"
-            f" order{' from above 0' * criterion.log}, but are"
-            f" {', '.join(f'{each:g}' for each in given)}."
+            f" order{start}, but are {', '.join(f'{each:g}' for each in given)}.",
+            settings=["methods.params"],
         )
     return np.log(limits) if criterion.log else limits
 

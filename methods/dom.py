@@ -6,6 +6,8 @@ import workbench as wb
 @wb.method(
     "dom",
     title="Dominance function",
+    name="Dominance",
+    measures=False,
     ordinal_safe=True,
     uses_weights=True,
     quadratic=lambda problem, params: (

@@ -28,6 +28,8 @@ class DrapeDetails(wb.Details):
 @wb.method(
     "drape",
     title="DRAPE (power-weakness ratio)",
+    name="DRAPE",
+    measures=False,
     ordinal_safe=True,
     uses_weights=True,
     quadratic=lambda problem, params: (

@@ -20,6 +20,8 @@ class ElectreDetails(wb.Details):
 @wb.method(
     "electre",
     title="ELECTRE III (net flow)",
+    name="ELECTRE",
+    measures=False,
     uses_weights=True,
     quadratic=lambda problem, params: 1 + 0.7 * problem.p,
     suits="Measured criteria where being far behind on one cannot be made up for on the others.",
@@ -41,8 +43,7 @@ def electre(
         Threshold, wb.Param("Veto: a gap from this rules out outranking. Default: 80%")
     ] = None,
 ) -> wb.Scored:
-    """Ask how credibly each object is at least as good as each other one, with a veto for large
-    gaps.
+    """Ask how credibly each object is as good as each other one, with a veto for large gaps.
 
         C(i, m)  = sum over j of w(j) c(j)
         S(i, m)  = C * product, over the j with d(j) > C, of (1 - d(j)) / (1 - C)

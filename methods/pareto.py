@@ -16,6 +16,8 @@ class ParetoDetails(wb.Details):
 @wb.method(
     "pareto",
     title="Pareto layers",
+    name="Pareto layers",
+    measures=False,
     ordinal_safe=True,
     quadratic=lambda problem, params: wb.kernels.dominance_cost(problem.p),
     suits="Few criteria and no agreed weights: it says only what holds under every weighting.",
@@ -24,8 +26,7 @@ class ParetoDetails(wb.Details):
     ],
 )
 def pareto(problem: wb.Problem) -> wb.Scored:
-    """Slice the objects into layers: those that nothing dominates, then those of the rest, and so
-    on.
+    """Slice the objects into layers: the undominated ones, then those of the rest, and so on.
 
         score(i) = number of layers + 1 - layer of i
 

@@ -10,14 +10,12 @@ import workbench as wb
 class PcaDetails(wb.Details):
     explained: float = wb.detail("figure", "Share of the sum of squares explained")
     weights: pd.Series = wb.detail("by_criterion", "Weight of each criterion in the index")
-    projection: pd.DataFrame = wb.detail(
-        "by_object", "Projection on the index and on the next axis"
-    )
 
 
 @wb.method(
     "pca",
     title="PCA index",
+    name="PCA index",
     uses_row_weights=True,
     suits="Measured criteria that tend to move together, when nobody wants to set weights.",
     references=[
@@ -33,27 +31,23 @@ def pca(problem: wb.Problem) -> wb.Scored:
     unit length and non-negative: the data's own weighting, so yours is ignored. Choice: if the top
     singular value is repeated, v is the projection of the all-ones vector on its space.
     """
-    scaled = problem.scaled
-    weighted = scaled * problem.row_weights[:, None] if problem.has_row_weights else scaled
-    squares, axes = np.linalg.eigh(weighted.T @ scaled)
-    top = axes[:, squares >= squares[-1] * (1 - 1e-9) ** 2]
-    weights = np.maximum(top @ top.sum(axis=0), 0)
-    weights /= np.linalg.norm(weights)
+    weights, explained = _first_axis(problem.basis)
     scores = wb.kernels.scaled_sum(problem.values, problem.worst, problem.span, weights)
-
-    projection = {"index": scores}
-    if problem.p > 1 and top.shape[1] == 1:
-        projection["next axis"] = scaled @ (axes[:, -2] * np.sign(max(axes[:, -2], key=abs)))
-    details = PcaDetails(
-        explained=float(squares[-1] / squares.sum()) if squares[-1] > 0 else np.nan,
-        weights=pd.Series(weights, index=problem.criteria, name="weight"),
-        projection=pd.DataFrame(projection, index=problem.objects),
-    )
+    details = PcaDetails(explained, pd.Series(weights, index=problem.criteria, name="weight"))
     return wb.Scored(scores, details)
 
 
 @pca.contributions
 def terms(problem: wb.Problem) -> np.ndarray:
-    details = pca.score(problem, {})[1].details
-    assert isinstance(details, PcaDetails)
-    return np.asarray(problem.scaled * details.weights.to_numpy())
+    return np.asarray(problem.scaled * _first_axis(problem.basis)[0])
+
+
+def _first_axis(problem: wb.Problem) -> tuple[np.ndarray, float]:
+    """The axis, and the share of the sum of squares that it explains."""
+    scaled = problem.scaled
+    weighted = scaled * problem.row_weights[:, None] if problem.has_row_weights else scaled
+    squares, axes = np.linalg.eigh(weighted.T @ scaled)
+    top = axes[:, squares >= squares[-1] * (1 - 1e-9) ** 2]
+    axis = np.maximum(top @ top.sum(axis=0), 0)
+    explained = float(squares[-1] / squares.sum()) if squares[-1] > 0 else np.nan
+    return axis / np.linalg.norm(axis), explained

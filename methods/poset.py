@@ -12,6 +12,8 @@ class PosetDetails(wb.Details):
 @wb.method(
     "poset",
     title="Average height in the partial order",
+    name="Average height",
+    measures=False,
     ordinal_safe=True,
     quadratic=lambda problem, params: wb.kernels.heights_cost(problem.coded),
     suits=(

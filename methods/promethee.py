@@ -20,6 +20,8 @@ class PrometheeDetails(wb.Details):
 @wb.method(
     "promethee",
     title="PROMETHEE II",
+    name="PROMETHEE",
+    measures=False,
     uses_weights=True,
     suits=(
         "Measured criteria where a small lead counts little, and a huge one no more than a clear"

@@ -22,6 +22,7 @@ class TopsisDetails(wb.Details):
 @wb.method(
     "topsis",
     title="TOPSIS",
+    name="TOPSIS",
     uses_weights=True,
     suits=(
         "Measured criteria, when the best object is the one nearest to an ideal that has every best"
@@ -39,7 +40,8 @@ def topsis(problem: wb.Problem, *, normalization: Normalization = "vector") -> w
     D+ and D- are the Euclidean distances, in normalised and weighted values, from the ideal, which
     has the best value of every criterion, and from the anti-ideal, which has the worst. Under
     vector normalisation a criterion counts for little if it varies little beside its size, so its
-    zero must mean something.
+    zero must mean something. Choice: a logarithm, whose zero does not, is measured from its lowest
+    value.
     """
     factor = problem.weights / _units(problem, normalization)
     to_best, to_worst = wb.kernels.ideal_distances(
@@ -69,6 +71,4 @@ def under_many_weights(
 def _units(problem: wb.Problem, normalization: Normalization) -> np.ndarray:
     if normalization == "minmax":
         return np.abs(problem.span)
-    return np.where(
-        np.isinf(problem.span), np.inf, [wb.kernels.norm(column) for column in problem.values.T]
-    )
+    return np.where(np.isinf(problem.span), np.inf, wb.kernels.lengths(problem))

@@ -6,6 +6,8 @@ import workbench as wb
 @wb.method(
     "uti",
     title="Utility (weighted sum)",
+    name="Weighted sum",
+    takes_gaps=True,
     uses_weights=True,
     uses_goalposts=True,
     suits=(
@@ -21,25 +23,31 @@ def uti(problem: wb.Problem, *, scaling: wb.kernels.Scaling = "minmax") -> wb.Sc
 
         score(i) = sum over j of w(j) f(i, j)
 
-    By default f runs from 0 for the worst object on a criterion to 1 for the best or, where the
-    criterion has goalposts, from one goalpost to the other.
+    By default f runs from 0 for the worst object on a criterion to 1 for the best. Where the
+    criterion has goalposts or marks it runs from one end to the other, and with a ratio it is
+    value / highest, or lowest / value for a cost.
     """
-    if scaling == "rank":
-        scores = wb.kernels.scaled_sum(
-            wb.kernels.scaled_table(problem, scaling), 0.0, 1.0, problem.weights
-        )
+    if scaling == "rank" or problem.gaps is not None:
+        scores = terms(problem, scaling=scaling).sum(axis=1)
     else:
         scores = wb.kernels.fit_scale(problem, scaling).total(problem.values, problem.weights)
-    return wb.Scored(scores, notes=wb.kernels.scaling_notes(problem, scaling, "uti"))
+    return wb.Scored(
+        scores,
+        notes=wb.kernels.scaling_notes(problem, scaling, "the weighted sum"),
+        term_size=wb.kernels.term_size(problem, scaling, problem.weights),
+    )
 
 
 @uti.batch
 def under_many_weights(
     problem: wb.Problem, weights: np.ndarray, *, scaling: wb.kernels.Scaling = "minmax"
 ) -> np.ndarray:
-    return np.asarray(weights @ wb.kernels.scaled_table(problem, scaling).T)
+    table = wb.kernels.scaled_table(problem, scaling)
+    if problem.gaps is not None:
+        return wb.kernels.aggregate(problem.tree.arithmetic, table, weights, problem.gaps)[0]
+    return np.asarray(weights @ table.T)
 
 
 @uti.contributions
 def terms(problem: wb.Problem, *, scaling: wb.kernels.Scaling = "minmax") -> np.ndarray:
-    return wb.kernels.scaled_table(problem, scaling) * problem.weights
+    return wb.kernels.scaled_table(problem, scaling) * problem.weights_by_object

@@ -20,6 +20,7 @@ class VikorDetails(wb.Details):
 @wb.method(
     "vikor",
     title="VIKOR",
+    name="VIKOR",
     uses_weights=True,
     suits=(
         "Measured criteria in conflict, when a compromise should be good overall and bad at"

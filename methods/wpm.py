@@ -6,6 +6,7 @@ import workbench as wb
 @wb.method(
     "wpm",
     title="Weighted product",
+    name="Weighted product",
     uses_weights=True,
     suits=(
         "Positive amounts with a true zero, such as prices, where twice as much means the same"
@@ -15,15 +16,16 @@ import workbench as wb
         "Triantaphyllou (2000), Multi-Criteria Decision Making Methods: A Comparative Study."
     ],
 )
-def wpm(problem: wb.Problem) -> np.ndarray:
+def wpm(problem: wb.Problem) -> wb.Scored:
     """Multiply each object's ratios to the best value, each raised to its weight.
 
         score(i) = product over j of (x(i, j) / max x) ^ w(j), with min x / x(i, j) for a cost
 
     The order of two objects depends neither on the units nor on the other objects. All values must
-    be positive.
+    be positive, and none a logarithm.
     """
-    return np.exp(wb.kernels.scaled_sum(_log_ratios(problem), 0.0, 1.0, problem.weights))
+    logs = wb.kernels.scaled_sum(_log_ratios(problem), 0.0, 1.0, problem.weights)
+    return wb.Scored(np.exp(logs), term_size=0.0)
 
 
 @wpm.batch
@@ -32,19 +34,17 @@ def under_many_weights(problem: wb.Problem, weights: np.ndarray) -> np.ndarray:
 
 
 def _log_ratios(problem: wb.Problem) -> np.ndarray:
-    least = np.minimum(problem.worst, problem.best)
+    if problem.logged.any():
+        raise wb.NotApplicable(
+            f"It needs a true zero, and the logarithm of '{problem.criteria[problem.logged.argmax()]}'"
+            " has none."
+        )
+    least = np.minimum(problem.values.min(axis=0), problem.best)
     if least.min() <= 0:
         each = problem.settings[least.argmin()]
-        treated = (
-            "distance from the target"
-            if each.target is not None
-            else "logarithm"
-            if each.log
-            else "value"
-        )
+        what = "value" if each.target is None else "distance from the target"
         raise wb.NotApplicable(
-            f"It needs positive values, and the lowest {treated} of '{each.name}' is"
-            f" {least.min():g}."
+            f"It needs positive values, and the lowest {what} of '{each.name}' is {least.min():g}."
         )
     ratios = np.log(problem.values)
     ratios -= np.log(problem.best)

@@ -30,7 +30,13 @@ from .ranks import weighted_midranks as weighted_midranks
 from .scaling import Scale as Scale
 from .scaling import Scaling as Scaling
 from .scaling import fit_scale as fit_scale
+from .scaling import index_table as index_table
+from .scaling import lengths as lengths
 from .scaling import norm as norm
+from .scaling import scaled_ranks as scaled_ranks
 from .scaling import scaled_table as scaled_table
 from .scaling import scaling_notes as scaling_notes
+from .scaling import term_size as term_size
 from .tournament import copeland_scores as copeland_scores
+from .tree import Tree as Tree
+from .tree import aggregate as aggregate

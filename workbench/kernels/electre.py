@@ -9,6 +9,7 @@ from workbench.kernels.promethee import ramp_ends
 from workbench.kernels.tiles import PADDING, counts_as_x, in_batches, pair_sums
 
 WIDTH = 256
+BEYOND_RANGE = 1e100  # a threshold that no lead reaches
 STEEP = 1e300  # the slope of a step
 
 
@@ -17,7 +18,10 @@ def electre_flows(
 ) -> Floats:
     """Net credibility over n - 1, for one weighting or several. q <= p <= v are by criterion."""
     table = np.empty(coded.codes.shape)
-    table[:, coded.inverse] = oriented.T
+    # Powers of two bring every criterion's range near 1, exactly, so that no unit is too small.
+    powers = -np.frexp(np.ptp(oriented, axis=0))[1]
+    table[:, coded.inverse] = np.ldexp(oriented, powers).T
+    q, p, v = (np.minimum(np.ldexp(each, powers), BEYOND_RANGE) for each in (q, p, v))
     ends = np.array(
         [[ramp_ends(*pair) for pair in zip(*ramp, strict=True)] for ramp in ((q, p), (p, v))]
     )
@@ -53,9 +57,7 @@ def _add_flows(
     lows: Floats,
     slopes: Floats,
 ) -> None:
-    """Cell m of `against` and `credible` is for "i outranks m", and cell m + WIDTH for the
-    reverse.
-    """
+    """Cell m of `against` and `credible` is for "i outranks m", and m + WIDTH for the reverse."""
     against, credible, back = np.zeros(2 * WIDTH), np.zeros(2 * WIDTH), np.uintp(WIDTH)
     for w in range(len(weights)):
         for first in range(0, right.shape[1], WIDTH):

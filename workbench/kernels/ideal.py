@@ -11,18 +11,14 @@ BLOCK = 2048
 def ideal_distances(
     values: Floats, best: Floats, worst: Floats, factor: Floats
 ) -> tuple[Floats, Floats]:
-    """Each row's Euclidean distance from `best` and from `worst`, with differences multiplied by
-    `factor`.
-    """
+    """Each row's Euclidean distance from `best` and from `worst`, in units of 1 / `factor`."""
     to_best, to_worst = np.zeros((2, len(values)))
     _add_squares(_columns(values), np.array([best, worst, factor]), to_best, to_worst)
     return np.sqrt(to_best, out=to_best), np.sqrt(to_worst, out=to_worst)
 
 
 def regrets(values: Floats, best: Floats, factor: Floats) -> tuple[Floats, Floats]:
-    """For each row, the sum and the largest of `(best - value) * factor`, none of which is
-    negative.
-    """
+    """Each row's sum and largest of `(best - value) * factor`, which is not negative."""
     total, largest = np.zeros((2, len(values)))
     _add_regrets(_columns(values), np.array([best, factor]), total, largest)
     return total, largest

@@ -9,22 +9,26 @@ TIE_TOLERANCE = 1e-12
 LONGEST_RUN = 64
 
 
-def rank_scores(scores: Floats, tolerance: float = TIE_TOLERANCE) -> tuple[Floats, Floats]:
-    """Ranks (1, 2, 2, 4) and mid-ranks (1, 2.5, 2.5, 4) along the last axis; the highest score is
-    first.
+def rank_scores(
+    scores: Floats, tolerance: float = TIE_TOLERANCE, term_size: float | None = None
+) -> tuple[Floats, Floats]:
+    """Ranks (1, 2, 2, 4) and mid-ranks (1, 2.5, 2.5, 4) along the last axis, the highest first.
 
-    Neighbours tie when they differ by at most 1e-12 * max(1, largest absolute score). NaN stays
-    NaN.
+    Neighbours tie within `tolerance` of their own size or of `term_size`, the size of what was
+    added up to make them. That is 0 for a product. Unless given, it is the largest absolute score,
+    and at least 1. NaN stays NaN.
     """
-    return _rank(scores, tolerance, True)
+    return _rank(scores, tolerance, term_size, descending=True)
 
 
 def midranks(values: Floats) -> Floats:
     """Mid-ranks along the last axis, 1 for the smallest value. Only equal values tie."""
-    return _rank(values, 0.0, False)[1]
+    return _rank(values, 0.0, None, descending=False)[1]
 
 
-def _rank(values: Floats, tolerance: float, descending: bool) -> tuple[Floats, Floats]:
+def _rank(
+    values: Floats, tolerance: float, term_size: float | None, descending: bool
+) -> tuple[Floats, Floats]:
     if not values.size:
         return np.empty(values.shape), np.empty(values.shape)
     rows = np.ascontiguousarray(values, dtype=np.float64).reshape(-1, values.shape[-1]).view()
@@ -33,24 +37,25 @@ def _rank(values: Floats, tolerance: float, descending: bool) -> tuple[Floats, F
     step = max(1, 1_000_000 // rows.shape[1])
     for start in range(0, len(rows), step):
         block = slice(start, start + step)
-        _sweep(*_sorted(rows[block], tolerance), descending, ranks[block], middles[block])
+        ordered, orders, gaps = _sorted(rows[block], tolerance, term_size)
+        _sweep(ordered, orders, gaps, float(tolerance), descending, ranks[block], middles[block])
     return ranks.reshape(values.shape), middles.reshape(values.shape)
 
 
-def _sorted(rows: Floats, tolerance: float) -> tuple[Floats, Integers, Floats]:
-    """Each row in rising order (up to ties), where its values came from, and the gap within which
-    they tie.
+def _sorted(
+    rows: Floats, tolerance: float, term_size: float | None = None
+) -> tuple[Floats, Integers, Floats]:
+    """Each row in rising order (up to ties), its values' positions, and the gap that is a tie.
 
     Sorting whole numbers is three times as quick as an argsort, so each value's position replaces
     its last bits.
     """
     position_mask = 2 ** (rows.shape[1] - 1).bit_length() - 1
-    ordered, orders, gaps = (
-        np.empty(rows.shape),
-        np.empty(rows.shape, np.int64),
-        np.empty(len(rows)),
-    )
-    complete = _pack(rows, rows.view(np.int64), position_mask, tolerance, orders, gaps)
+    ordered, orders = np.empty(rows.shape), np.empty(rows.shape, np.int64)
+    gaps = np.empty(len(rows))
+    complete = _pack(rows, rows.view(np.int64), position_mask, float(tolerance), orders, gaps)
+    if term_size is not None:
+        gaps[:] = tolerance * term_size
     if complete:
         orders.sort()
     if not (complete and _unpack(rows, position_mask, gaps, orders, ordered)):
@@ -112,6 +117,7 @@ def _sweep(
     ordered: Floats,
     orders: Integers,
     gaps: Floats,
+    tolerance: float,
     descending: bool,
     ranks: Floats,
     middles: Floats,
@@ -123,7 +129,8 @@ def _sweep(
             ranks[k, order[n]] = middles[k, order[n]] = np.nan
         start = 0
         for end in range(1, n + 1):
-            if end == n or values[end] - values[end - 1] > gaps[k]:
+            low, high = values[end - 1], values[min(end, n - 1)]
+            if end == n or high - low > max(gaps[k], tolerance * max(-low, high)):
                 first = n - end + 1 if descending else start + 1
                 for i in range(start, end):
                     ranks[k, order[i]] = first
@@ -132,9 +139,7 @@ def _sweep(
 
 
 def weighted_midranks(ranks: Floats, weights: Floats) -> Floats:
-    """The mid-ranks that whole-number `ranks` would have if each row were repeated by its
-    weight.
-    """
+    """The mid-ranks of whole-number `ranks` if each row were repeated by its weight."""
     places = ranks.astype(np.intp)
     mass = np.bincount(places, weights)
     return np.asarray((np.cumsum(mass) - (mass - 1) / 2)[places], dtype=np.float64)

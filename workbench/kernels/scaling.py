@@ -4,22 +4,24 @@ from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
-from workbench.arrays import Floats
+from workbench.arrays import Booleans, Floats
 from workbench.kernels.linear import scaled_sum
 from workbench.kernels.ranks import midranks
+from workbench.kernels.tree import Tree
 from workbench.messages.errors import NotApplicable
+from workbench.messages.notes import Note
 from workbench.messages.wording import listing
 
 Scaling = Annotated[
     Literal["minmax", "zscore", "rank", "max", "sum", "vector", "none", "goalposts"],
     Field(description="How the criteria are put on a common scale"),
 ]
-MOST_SHARES = (
-    100_000  # beyond this, shares of a total lie closer together than the tolerance for ties
-)
+BETWEEN_BOUNDS = ("minmax", "goalposts")
+BY_DIVISION = ("max", "sum")  # they need a true zero, and positive values
+# Beyond this, shares of a total lie closer together than the tolerance for ties.
+MOST_SHARES = 100_000
 
 
 class Measured(Protocol):
@@ -30,6 +32,8 @@ class Measured(Protocol):
     @property
     def values(self) -> Floats: ...
     @property
+    def oriented(self) -> Floats: ...
+    @property
     def directions(self) -> Floats: ...
     @property
     def worst(self) -> Floats: ...
@@ -37,11 +41,22 @@ class Measured(Protocol):
     def best(self) -> Floats: ...
     @property
     def goalposts(self) -> Floats: ...
+    @property
+    def logged(self) -> Booleans: ...
+    @property
+    def marked(self) -> Booleans: ...
+    @property
+    def ratio(self) -> Booleans: ...
+    @property
+    def gaps(self) -> Booleans | None: ...
+    @property
+    def tree(self) -> Tree: ...
+    @property
+    def basis(self) -> "Measured": ...
 
 
 class Scale(NamedTuple):
-    """For each criterion: clip to `low` and `high`, take 1 / x if `reciprocal`, then (x - origin) /
-    span.
+    """For each criterion: clip, take 1 / x if `reciprocal`, and then (x - origin) / span.
 
     The span is negative for a cost, and infinite where all values are the same.
     """
@@ -50,19 +65,23 @@ class Scale(NamedTuple):
     span: Floats
     low: Floats
     high: Floats
-    reciprocal: NDArray[np.bool_]
+    reciprocal: Booleans
 
     def columns(self, values: Floats) -> Iterator[Floats]:
-        for column, low, high, reciprocal in zip(
-            values.T, self.low, self.high, self.reciprocal, strict=True
-        ):
-            clipped = column if np.isinf(low) and np.isinf(high) else np.clip(column, low, high)
+        ends = zip(values.T, self.low, self.high, self.reciprocal, strict=True)
+        for column, low, high, reciprocal in ends:
+            clipped = column if low == -np.inf and high == np.inf else np.clip(column, low, high)
             yield 1 / clipped if reciprocal else clipped
 
     def table(self, values: Floats) -> Floats:
-        table = np.empty(values.shape, order="F")
-        for j, column in enumerate(self.columns(values)):
-            table[:, j] = (column - self.origin[j]) / self.span[j] + 0.0  # no negative zeros
+        table = np.array(values, dtype=float, order="F")
+        if self._clips:
+            np.clip(table, self.low, self.high, out=table)
+        if self.reciprocal.any():
+            table[:, self.reciprocal] = 1 / table[:, self.reciprocal]
+        table -= self.origin
+        table /= self.span
+        table += 0.0  # no negative zeros
         return table
 
     def total(self, values: Floats, weights: Floats) -> Floats:
@@ -70,12 +89,16 @@ class Scale(NamedTuple):
 
         A row gives the same bits alone or among others.
         """
-        if np.isinf([self.low, self.high]).all() and not self.reciprocal.any():
+        if not self._clips and not self.reciprocal.any():
             return scaled_sum(values, self.origin, self.span, weights)
         total = np.zeros(len(values))
         for j, column in enumerate(self.columns(values)):
             total += scaled_sum(column[:, None], self.origin[j], self.span[j], weights[j])
         return total
+
+    @property
+    def _clips(self) -> bool:
+        return bool(np.isfinite(self.low).any() or np.isfinite(self.high).any())
 
 
 def fit_scale(problem: Measured, scaling: Scaling) -> Scale:
@@ -84,55 +107,103 @@ def fit_scale(problem: Measured, scaling: Scaling) -> Scale:
         raise NotApplicable(
             "The scaling 'rank' has no fixed scale: a rank depends on the other objects."
         )
-    posts, sign = problem.goalposts, problem.directions
+    problem = problem.basis
+    _check(problem, scaling)
+    posts, sign, worst, best = problem.goalposts, problem.directions, problem.worst, problem.best
     posted = ~np.isnan(posts[:, 0])
-    low, high = (
-        np.where(posted, posts.min(axis=1), -np.inf),
-        np.where(posted, posts.max(axis=1), np.inf),
-    )
-    worst, best = np.clip([problem.worst, problem.best], low, high)
-    _check(problem, scaling, posted, np.minimum(worst, best))
-    zeros, inverted = np.zeros(len(sign)), (sign < 0) & (scaling in ("max", "sum"))
-    unit = Scale(zeros, sign, low, high, inverted)
-    columns = unit.columns(problem.values)
-    if scaling == "none":
-        return unit
-    if scaling == "zscore":
-        origin, span = np.array([(mean := each.mean(), norm(each - mean)) for each in columns]).T
-        span = np.where(worst == best, 0, sign * span / np.sqrt(len(problem.values)))
-    elif scaling == "max":
-        origin, span = zeros, best**sign
-    elif scaling == "sum":
-        origin, span = zeros, np.array([each.sum() for each in columns])
-    elif scaling == "vector":
-        norms = np.array([norm(each) for each in columns])
-        origin, span = np.where(sign < 0, norms, 0), sign * norms
-    else:
+    low = np.where(posted, posts.min(axis=1), -np.inf)
+    high = np.where(posted, posts.max(axis=1), np.inf)
+    divided = problem.ratio | (scaling in BY_DIVISION)
+    reciprocal = divided & (sign < 0)
+
+    origin, span = np.zeros(len(sign)), sign
+    if scaling in BETWEEN_BOUNDS:
         origin = np.where(posted, posts[:, 0], worst)
         span = np.where(posted, posts[:, 1], best) - origin
-    return unit._replace(origin=origin, span=np.where(span == 0, np.inf, span))
+        origin[divided], span[divided] = 0, best[divided] ** sign[divided]
+    elif scaling == "zscore":
+        origin = np.array([each.mean() for each in _known(problem)])
+        deviations = [norm(each - each.mean()) / np.sqrt(len(each)) for each in _known(problem)]
+        span = np.where(worst == best, 0, sign * deviations)
+    elif scaling == "max":
+        span = best**sign
+    elif scaling == "sum":
+        columns = zip(_known(problem), reciprocal, strict=True)
+        span = np.array([np.sum(1 / each if inverted else each) for each, inverted in columns])
+    elif scaling == "vector":
+        norms = lengths(problem)
+        origin, span = zeros_of(problem) + np.where(sign < 0, norms, 0), sign * norms
+    return Scale(origin, np.where(span == 0, np.inf, span), low, high, reciprocal)
 
 
 def scaled_table(problem: Measured, scaling: Scaling) -> Floats:
-    """Objects by criteria, under any scaling."""
+    """Objects by criteria, under any scaling. What stands in a gap means nothing."""
     if scaling != "rank":
         return fit_scale(problem, scaling).table(problem.values)
-    oriented = scaled_table(problem, "none")
-    return (midranks(oriented.T).T - 1) / (len(oriented) - 1)
+    _check(problem, scaling)
+    return scaled_ranks(problem.oriented, problem.gaps)
 
 
-def scaling_notes(problem: Measured, scaling: Scaling, method: str) -> list[str]:
-    posted = [
-        name
-        for name, post in zip(problem.criteria, problem.goalposts[:, 0], strict=True)
-        if not np.isnan(post)
-    ]
-    if not posted or scaling in ("minmax", "goalposts"):
+def scaled_ranks(oriented: Floats, gaps: Booleans | None) -> Floats:
+    """Each criterion's mid-ranks, from 0 to 1 among the objects that have it. A gap gets 0."""
+    if gaps is None:
+        return (midranks(oriented.T).T - 1) / (len(oriented) - 1)
+    ranks = midranks(np.where(gaps, np.nan, oriented).T).T
+    return np.nan_to_num((ranks - 1) / np.maximum((~gaps).sum(axis=0) - 1, 1))
+
+
+def floors(problem: Measured, scaling: Scaling, floor: float) -> Floats:
+    """What the worst object gets on each criterion.
+
+    It is `floor` where a 0 would wipe out a geometric group merely because someone has to be last.
+    """
+    if scaling not in ("minmax", "rank"):
+        return np.zeros(len(problem.criteria))
+    free = (np.isnan(problem.goalposts[:, 0]) | (scaling == "rank")) & ~problem.ratio
+    return np.asarray(floor * (free & problem.tree.in_geometric))
+
+
+def lifted(table: Floats, floors: Floats) -> Floats:
+    """A table scaled from 0 to 1, as one from `floors` to 1."""
+    return floors + (1 - floors) * table if floors.any() else table
+
+
+def index_table(problem: Measured, scaling: Scaling, floor: float) -> Floats:
+    """The table that a composite index averages."""
+    return lifted(scaled_table(problem, scaling), floors(problem, scaling, floor))
+
+
+def term_size(problem: Measured, scaling: Scaling, weights: Floats) -> float | None:
+    """The size of what is added up in a weighted sum, where it may be far below 1."""
+    if scaling == "none":
+        return float(weights @ np.maximum(np.abs(problem.worst), np.abs(problem.best)))
+    # Nothing is subtracted in a sum of ratios, so its noise is a share of the sum itself.
+    return 0.0 if scaling in BY_DIVISION or problem.ratio.all() else None
+
+
+def scaling_notes(problem: Measured, scaling: Scaling, method: str) -> list[Note]:
+    if scaling in BETWEEN_BOUNDS or np.isnan(problem.goalposts).all():
         return []
-    return [
+    posted = np.array(problem.criteria, dtype=object)[~np.isnan(problem.goalposts[:, 0])]
+    text = (
         f"In {method}, the goalposts of {listing(posted)} only clip the values: the scaling is"
         f" '{scaling}'."
-    ]
+    )
+    return [Note(text, "scaling", settings=["methods.params"])]
+
+
+def zeros_of(problem: Measured) -> Floats:
+    """From where each criterion's amounts are measured.
+
+    The zero of a logarithm moves with the unit, so the lowest value takes its place.
+    """
+    return np.where(problem.logged, np.minimum(problem.worst, problem.best), 0.0)
+
+
+def lengths(problem: Measured) -> Floats:
+    """The Euclidean length of each criterion's amounts."""
+    columns = zip(_known(problem.basis), zeros_of(problem), strict=True)
+    return np.array([norm(column - zero if zero else column) for column, zero in columns])
 
 
 def norm(column: Floats) -> float:
@@ -141,15 +212,38 @@ def norm(column: Floats) -> float:
     return length if length > 1e-140 else float(np.hypot.reduce(column, initial=0))
 
 
-def _check(problem: Measured, scaling: Scaling, posted: NDArray[np.bool_], least: Floats) -> None:
+def _known(problem: Measured) -> Iterator[Floats]:
+    """Each criterion's values, without the stand-ins for gaps."""
+    for j, column in enumerate(problem.values.T):
+        yield column if problem.gaps is None else column[~problem.gaps[:, j]]
+
+
+def _check(problem: Measured, scaling: Scaling) -> None:
+    if scaling == "minmax":
+        return
     names = np.array(problem.criteria, dtype=object)
-    if scaling == "goalposts" and not posted.all():
+    stated = problem.marked | problem.ratio
+    unbounded = np.isnan(problem.goalposts[:, 0]) & ~problem.ratio
+    if scaling == "goalposts" and unbounded.any():
         raise NotApplicable(
             "The scaling 'goalposts' needs them for every criterion, and there are none for"
-            f" {listing(names[~posted])}. Give them, or choose 'minmax', which uses those that"
+            f" {listing(names[unbounded])}. Give them, or choose 'minmax', which uses those that"
             " there are."
         )
-    if scaling in ("max", "sum") and least.min() <= 0:
+    if scaling != "goalposts" and stated.any():
+        raise NotApplicable(
+            f"The scaling '{scaling}' would undo the marks or the ratio of {listing(names[stated])}."
+            " Choose 'minmax', which keeps them."
+        )
+    if scaling not in BY_DIVISION:
+        return
+    least = np.minimum(problem.worst, problem.best)
+    if problem.logged.any():
+        raise NotApplicable(
+            f"The scaling '{scaling}' needs a true zero, and the logarithm of"
+            f" {listing(names[problem.logged])} has none. Choose another, such as 'minmax'."
+        )
+    if least.min() <= 0:
         raise NotApplicable(
             f"The scaling '{scaling}' needs positive values, and '{names[least.argmin()]}' goes"
             f" down to {least.min():g}. Choose another, such as 'minmax'."

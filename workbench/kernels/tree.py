@@ -1,7 +1,7 @@
 """The tree of criteria and groups: weights pass down it, and scores are averaged up it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
 
@@ -76,6 +76,17 @@ class Tree:
                 inside[members] |= inside[group]
         return inside[: self.p]
 
+    @property
+    def is_product(self) -> bool:
+        """Whether the whole is one geometric group."""
+        top = self.members[TOP]
+        return len(top) == 1 and bool(self.geometric[top[0]])
+
+    @cached_property
+    def arithmetic(self) -> "Tree":
+        """The same tree with every group averaged arithmetically."""
+        return replace(self, geometric=np.zeros_like(self.geometric))
+
     def pass_down(self, node_weights: Floats) -> Floats:
         """Each criterion's share of the whole, from every node's weight among its siblings.
 
@@ -95,7 +106,7 @@ class Tree:
         return shares[..., : self.p]
 
     def weights(self, own: Floats) -> Floats:
-        """Each criterion's share of the whole, from its `own` weight and the groups' stated ones."""
+        """Each criterion's share of the whole, from its `own` weight and its groups'."""
         node_weights = np.empty((*own.shape[:-1], len(self.names)))
         node_weights[..., : self.p] = own
         node_weights[..., self.p :] = self.stated[self.p :]

@@ -7,9 +7,8 @@ information, not yet shares, and give 0 to a column that does not vary over the 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from workbench.arrays import Floats
+from workbench.arrays import Booleans, Floats
 
 # Saaty's mean inconsistency of random judgements, for 3 to 15 criteria.
 RANDOM_INDEX = (0.52, 0.89, 1.11, 1.25, 1.35, 1.40, 1.45, 1.49, 1.52, 1.54, 1.56, 1.58, 1.59)
@@ -38,18 +37,14 @@ def ahp_priorities(ratios: Floats) -> Priorities:
     roots, vectors = np.linalg.eig(np.where(missing, np.exp(logs[:, None] - logs), ratios))
     top = roots.real.argmax()
     weights = np.exp(logs) if missing.any() else np.abs(vectors[:, top])
-    spare = (p - 1) * (
-        p - 2
-    ) - missing.sum()  # twice the judgements beyond the p - 1 that are needed
+    most_spare = (p - 1) * (p - 2)  # twice the judgements beyond the p - 1 that are needed
+    spare = most_spare - missing.sum()
     if spare <= 0:
         return Priorities(weights / weights.sum(), np.nan)
-    random = (
-        RANDOM_INDEX[p - 3] if p <= 15 else (1.7699 * p - 4.3513) / (p - 1)
-    )  # Alonso and Lamata's fit
+    # Past Saaty's table comes Alonso and Lamata's fit.
+    random = RANDOM_INDEX[p - 3] if p <= 15 else (1.7699 * p - 4.3513) / (p - 1)
     index = max(roots[top].real - p, 0) / (p - 1)
-    return Priorities(
-        weights / weights.sum(), float(index / (random * spare / ((p - 1) * (p - 2))))
-    )
+    return Priorities(weights / weights.sum(), float(index / (random * spare / most_spare)))
 
 
 def entropy_weights(values: Floats, rows: Floats) -> Floats:
@@ -95,5 +90,5 @@ def first_axis(products: Floats, guide: Floats) -> Floats:
     return np.asarray(top @ (guide @ top))
 
 
-def _varies(values: Floats, rows: Floats) -> NDArray[np.bool_]:
+def _varies(values: Floats, rows: Floats) -> Booleans:
     return np.asarray(np.ptp(values if rows.all() else values[rows > 0], axis=0) > 0)

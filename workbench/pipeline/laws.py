@@ -13,7 +13,7 @@ from workbench.core.problem import Problem
 from workbench.core.registry import find_method
 from workbench.kernels.ranks import rank_scores
 from workbench.messages.errors import NotApplicable, PluginError
-from workbench.pipeline.fit.prepare import build_problem
+from workbench.pipeline.fit.fitting import build_problem
 from workbench.study.criteria import Criterion
 from workbench.study.study import Study
 

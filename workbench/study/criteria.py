@@ -200,7 +200,8 @@ def starting_weight(study: HasCriteria, group: str | None = None) -> float:
     stated = [weight for weight in beside if weight]
     if not stated or None in beside:
         return 1.0
-    stated += [each.weight for each in study.criteria if each.group == group and each.weight]
+    siblings = [each.weight for each in study.criteria if each.group == group]
+    stated += [weight for weight in siblings if weight not in (0, 1)]
     percentages = min(stated) > 1 and fmean(stated) >= 10
     fractions = len(stated) > 1 and abs(sum(stated) - 1) <= 0.011
     return float(f"{fmean(stated):.3g}") if percentages or fractions else 1.0

@@ -1,48 +1,43 @@
-"""From a table's rows to the Problem that methods see."""
+"""From a table's rows to the Problem that methods see, with notes on what was done."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from workbench.arrays import Floats, Integers
-from workbench.core.prepared import Prepared
-from workbench.core.problem import Problem
-from workbench.messages.errors import NothingToRank, StudyError
+from workbench.core.fitted import FittedCriterion
+from workbench.core.prepared import Completed, Prepared, is_below
+from workbench.messages.errors import NothingToRank
+from workbench.messages.notes import Note
 from workbench.messages.wording import count, listing
-from workbench.pipeline.fit.gaps import fill_gaps, gap_reasons, no_fills
-from workbench.pipeline.fit.row_weights import row_weights_of
-from workbench.pipeline.fit.treatments import goalposts_of, is_treated, sign_of, treat
-from workbench.pipeline.fit.tree import tree_weights
-from workbench.pipeline.fit.weighting import scheme_weights
-from workbench.study.criteria import Criterion
+from workbench.pipeline.fit.completing import complete
+from workbench.pipeline.fit.fitting import fit
+from workbench.pipeline.fit.reading import read, read_with, refuse_lost_digits
+from workbench.study.criteria import Criterion, starting_weight
+from workbench.study.objects import Objects
 from workbench.study.study import Study
+from workbench.tables.cells import folded
 from workbench.tables.table import Table
+
+from workbench.pipeline.fit import reading  # isort: skip
+from workbench.pipeline.fit.fitting import build_problem as build_problem  # isort: skip
+from workbench.pipeline.fit.reading import read_criteria as read_criteria  # isort: skip
 
 
 def weighted_criteria(study: Study) -> tuple[list[Criterion], list[str]]:
-    """The criteria that carry weight. A gap in any other leaves no object unranked."""
-    weights = tree_weights(
-        study.criteria, study.groups, np.array([each.weight for each in study.criteria])
-    )
-    if not weights.any():
-        raise StudyError("Every criterion has weight 0. Give at least one a positive weight.")
-    idle = [each.name for each, weight in zip(study.criteria, weights, strict=True) if not weight]
-    criteria = [each for each in study.criteria if each.name not in idle]
-    return criteria, [f"Left out for having weight 0: {listing(idle)}."] if idle else []
+    return reading.weighted_criteria(study), []
 
 
-def read_criteria(table: Table, criteria: Sequence[Criterion], rows: Integers) -> Floats:
-    """The cells of `rows` as numbers, column-major, with NaN for gaps."""
-    raw = np.empty((len(rows), len(criteria)), order="F")
-    some = None if len(rows) == len(table.frame) else rows
-    for column, each in zip(raw.T, criteria, strict=True):
-        column[:] = (
-            table.levels(each.name, each.levels, some)
-            if each.levels
-            else table.numbers(each.name, some)
-        )
-    return raw
+FILLED_WITH = {
+    "worst": "the worst value",
+    "median": "the median",
+    "mean": "the mean",
+    "group-median": "the median of the same '{group}'",
+    "group-mean": "the mean of the same '{group}'",
+    "earlier": "the same object's last earlier value",
+    "interpolate": "the same object's values in other periods",
+}
 
 
 def prepare(table: Table, study: Study, rows: Integers) -> Prepared:
@@ -51,106 +46,128 @@ def prepare(table: Table, study: Study, rows: Integers) -> Prepared:
         raise NothingToRank(
             f"Ranking takes at least two objects, and {table.source} leaves {len(rows)}."
         )
-    criteria, notes = weighted_criteria(study)
-    raw = read_criteria(table, criteria, rows)
-    filled, unranked = no_fills(), pd.Series(dtype="str")
-    if np.isnan(raw.min()):
-        if empty := [
-            each.name
-            for each, column in zip(criteria, raw.T, strict=True)
-            if np.isnan(column).all()
-        ]:
-            raise NothingToRank(
-                f"There are no values in {listing(empty)}. Ignore it, or choose other objects."
-            )
-        filled, fill_notes = fill_gaps(raw, criteria, table, rows, study.objects)
-        gaps = np.isnan(raw)
-        lacking = gaps.any(axis=1)
-        unranked = pd.Series(gap_reasons(gaps[lacking], criteria), index=rows[lacking], dtype="str")
-        notes += fill_notes + _gap_notes(table.frame.index[rows], gaps, criteria)
-        rows, raw = rows[~lacking], raw.T[:, ~lacking].copy().T
-    objects = table.frame.index if len(rows) == len(table.frame) else table.frame.index[rows]
-    row_weights = row_weights_of(study.objects.row_weights, table, rows)
-    problem, problem_notes = build_problem(raw, objects, criteria, study, row_weights)
-    return Prepared(problem, rows, unranked, filled, notes + problem_notes)
-
-
-def _gap_notes(labels: pd.Index, gaps: np.ndarray, criteria: Sequence[Criterion]) -> list[str]:
-    lacking = labels[gaps.any(axis=1)]
-    where = listing(
-        [each.name for each, column in zip(criteria, gaps.T, strict=True) if column.any()]
-    )
-    if len(labels) - len(lacking) < 2:
-        raise NothingToRank(
-            f"Ranking takes at least two objects, and gaps in {where} leave"
-            f" {len(labels) - len(lacking)}. Choose a rule to fill the gaps, or ignore those"
-            " criteria."
-        )
-    note = f"Gaps in {where} leave {count(len(lacking), 'object')} unranked: {listing(lacking)}."
-    return [note] if len(lacking) else []
-
-
-def build_problem(
-    raw: Floats, objects: pd.Index, criteria: Sequence[Criterion], study: Study, row_weights: Floats
-) -> tuple[Problem, list[str]]:
-    """Treat gapless `raw` values, remove the criteria that cannot count, and weigh the others."""
-    values = raw
-    if any(map(is_treated, criteria)):
-        values = np.array(
-            [treat(column, each, objects) for column, each in zip(raw.T, criteria, strict=True)]
-        ).T
-    low, high = values.min(axis=0), values.max(axis=0)
-    size = np.maximum(-low, high)
-    if size.max() > 1e150:
-        name = criteria[size.argmax()].name
-        raise StudyError(
-            f"'{name}' reaches {size.max():g}, too large to compute with. Change its unit."
-        )
-    constant = high - low <= 2 * np.spacing(size)  # 0.1 + 0.2 is 0.3
-    high = np.where(constant, low, high)
-    signs = np.array([sign_of(each) for each in criteria], dtype=float)
-    goalposts = np.array([goalposts_of(each) for each in criteria])
-
-    def problem_of(kept: np.ndarray, weights: Floats) -> Problem:
-        columns = slice(None) if kept.all() else kept
-        return Problem(
-            objects=objects,
-            settings=tuple(each for each, keep in zip(criteria, kept, strict=True) if keep),
-            groups=study.groups,
-            raw=raw.T[columns].T,
-            values=values.T[columns].T,
-            directions=signs[kept],
-            worst=np.where(signs > 0, low, high)[kept],
-            best=np.where(signs > 0, high, low)[kept],
-            goalposts=goalposts[kept],
-            weights=weights[kept] / weights[kept].sum(),
-            row_weights=row_weights,
-        )
-
-    names = np.array([each.name for each in criteria], dtype=object)
-    kept = ~constant | ~np.isnan(goalposts[:, 0])
-    if constant.all():
-        raise NothingToRank(
-            f"No criterion tells the objects apart: all have the same value in {listing(names)}."
-        )
-    notes = (
-        []
-        if kept.all()
-        else [f"Left out for being constant over the ranked objects: {listing(names[~kept])}."]
-    )
-    notes += [
-        f"The target {each.target:g} lies outside the values of '{each.name}', {column.min():g} to"
-        f" {column.max():g}. Check its unit: a workbook stores 12% as 0.12."
-        for each, column in zip(criteria, raw.T, strict=True)
-        if each.target is not None and not column.min() <= each.target <= column.max()
+    readings = read(table, study, rows)
+    refuse_lost_digits(table, readings)
+    prepared = fit(readings, study, every_fill=True)
+    notes = [
+        *_weight_notes(prepared, study),
+        *gap_notes(prepared),
+        *_outlier_notes(prepared),
+        *_scale_notes(prepared),
+        *prepared.notes,
     ]
-    problem = problem_of(kept, np.ones(len(criteria)))
-    own, scheme_notes = scheme_weights(problem, study.weighting)
-    weights = np.zeros(len(criteria))
-    weights[kept] = tree_weights(problem.settings, study.groups, own)
-    if weights[kept].all():
-        return problem.with_weights(weights[kept]), notes + scheme_notes
-    notes.append(
-        f"Left out for getting weight 0 from the scheme: {listing(names[kept & (weights == 0)])}."
-    )
-    return problem_of(weights > 0, weights), scheme_notes + notes
+    return replace(prepared, notes=notes)
+
+
+def transform(
+    fitted: Sequence[FittedCriterion], table: Table, rows: Integers, settings: Objects
+) -> tuple[Completed, Floats]:
+    """Any table's `rows` under criteria that were fitted before. Nothing is learnt anew.
+
+    Returns what became of the gaps, and the treated values of the objects that can be scored. Those
+    hold NaN only under the rule 'own-average'.
+    """
+    readings = read_with(table, [each.settings for each in fitted], rows, settings)
+    if readings.gap_group_names:
+        stored = {name for each in fitted for name in each.fill_by_group}
+        readings = replace(readings, gap_group_names=_as_stored(readings.gap_group_names, stored))
+    completed = complete(readings, settings, {each.name: each for each in fitted})
+    objects = readings.objects[completed.ranked]
+    values = np.empty((len(objects), len(fitted)), order="F")
+    for j, each in enumerate(fitted):
+        values[:, j] = each.treat(completed.complete[completed.ranked, j], objects)
+    return completed, values
+
+
+def _as_stored(names: Sequence[str], stored: set[str]) -> tuple[str, ...]:
+    """Gap groups under the spelling that the fitted table had."""
+    spelling = {folded(name): name for name in stored}
+    return tuple(spelling.get(folded(name), name) for name in names)
+
+
+def gap_notes(completed: Completed) -> Iterator[Note]:
+    """What the rule for gaps filled, and whom it left out."""
+    readings, settings = completed.readings, completed.settings
+    if completed.complete is not readings.raw and completed.fills.any():
+        how = FILLED_WITH[settings.gaps].format(group=settings.gap_group)
+        owners = listing(readings.objects[completed.fills.any(axis=1)])
+        text = f"Filled {count(int(completed.fills.sum()), 'gap')} with {how}, for {owners}."
+        yield Note(text, "gaps", settings=["objects.gaps"])
+    if settings.gaps == "own-average":
+        partial = readings.objects[completed.ranked & (completed.coverage < 1)]
+        if len(partial):
+            text = f"Averaged over only the criteria that they have: {listing(partial)}."
+            yield Note(text, "gaps", settings=["objects.gaps"])
+    if completed.ranked.all():
+        return
+    thin = is_below(completed.coverage, settings.least_coverage)
+    if thin.any():
+        text = (
+            f"Data on less than {settings.least_coverage:.0%} of the criteria leave"
+            f" {count(int(thin.sum()), 'object')} unranked: {listing(readings.objects[thin])}."
+        )
+        yield Note(text, "gaps", "warning", ["objects.coverage"])
+    lacking = ~completed.ranked & ~thin
+    if lacking.any():
+        columns = np.flatnonzero(np.isnan(completed.complete[lacking]).any(axis=0))
+        text = (
+            f"Gaps in {listing([readings.criteria[j].name for j in columns])} leave"
+            f" {count(int(lacking.sum()), 'object')} unranked: {listing(readings.objects[lacking])}."
+        )
+        yield Note(text, "gaps", "warning", ["objects.gaps"])
+
+
+def _weight_notes(prepared: Prepared, study: Study) -> Iterator[Note]:
+    criteria = prepared.readings.criteria
+    if prepared.readings.weightless:
+        weighted = {each.name for each in criteria}
+        idle = [each.name for each in study.criteria if each.name not in weighted]
+        text = f"Left out for having weight 0: {listing(idle)}."
+        yield Note(text, "weights", settings=["criteria.weight"])
+    for parent in dict.fromkeys(group.parent for group in study.groups if group.weight):
+        usual = starting_weight(study, parent)
+        loose = [each.name for each in criteria if each.group == parent and each.weight == 1]
+        if loose and usual != 1:
+            text = (
+                f"{listing(loose)} has a weight of about 1 beside others that weigh {usual:g} on"
+                " average. Check that, or put it in a group."
+            )
+            yield Note(text, "weights", "warning", ["criteria.weight", "criteria.group"])
+
+
+def _outlier_notes(prepared: Prepared) -> Iterator[Note]:
+    if prepared.settings.outliers != "auto":
+        return
+    learnt = prepared.learnt.values()
+    pulled = [each.name for each in learnt if each.limits and not each.settings.winsorize]
+    logged = [each.name for each in learnt if each.skew_log]
+    if pulled:
+        yield Note(
+            f"Pulled in the outliers of {listing(pulled)}.",
+            "outliers",
+            "info",
+            ["objects.outliers"],
+        )
+    if logged:
+        text = f"Took the logarithm of {listing(logged)}, for having too many outliers to pull in."
+        yield Note(text, "outliers", "info", ["objects.outliers"])
+
+
+def _scale_notes(prepared: Prepared) -> Iterator[Note]:
+    problem = prepared.problem
+    for j, each in enumerate(problem.settings):
+        if each.target is None:
+            continue
+        low, high = np.nanmin(problem.raw[:, j]), np.nanmax(problem.raw[:, j])
+        if not low <= each.target <= high:
+            text = (
+                f"The target {each.target:g} lies outside the values of '{each.name}', {low:g} to"
+                f" {high:g}. Check its unit."
+            )
+            yield Note(text, "criteria", "warning", ["criteria.target"])
+    if any(each.goalposts for each in problem.settings) and len(clipped := prepared.clipped):
+        text = (
+            f"Clipped {count(len(clipped), 'value')} to the goalposts of"
+            f" {listing(clipped['criterion'].unique())}, for {listing(clipped['object'].unique())}."
+        )
+        yield Note(text, "clipped", settings=["criteria.goalposts"])

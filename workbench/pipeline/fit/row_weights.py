@@ -15,21 +15,19 @@ def row_weights_of(expression: str | None, table: Table, rows: Integers) -> Floa
     weights = evaluate(expression, table, rows)
     if len(bad := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
         row, value = rows[bad[0]], weights[bad[0]]
-        found = (
-            "missing"
-            if np.isnan(value)
-            else "infinite"
-            if np.isinf(value)
-            else f"negative ({value:g})"
-        )
+        found = f"negative ({value:g})" if np.isfinite(value) else "infinite"
+        if np.isnan(value):
+            found = "missing"
         raise StudyError(
             f"The row weight {expression} is {found} for '{table.frame.index[row]}' (data row"
             f" {row + 1}). Row weights must be finite and not negative: mend the cell or the"
-            " expression, or leave the object out."
+            " expression, or leave the object out.",
+            settings=["objects.row_weights"],
         )
     if not weights.any():
         raise NothingToRank(
-            f"The row weight {expression} is 0 for every ranked object. Some must be positive."
+            f"The row weight {expression} is 0 for every ranked object. Some must be positive.",
+            settings=["objects.row_weights"],
         )
     weights = weights / weights.max()
     return np.asarray(weights / weights.mean())

@@ -9,7 +9,9 @@ import pandas as pd
 from workbench.arrays import Floats
 from workbench.core.problem import Problem
 from workbench.kernels import weighting as fit
+from workbench.kernels.scaling import zeros_of
 from workbench.messages.errors import NotApplicable, StudyError
+from workbench.messages.notes import Level, Note
 from workbench.messages.wording import listing
 from workbench.study.weighting import Judgement, Weighting
 
@@ -28,8 +30,9 @@ _FROM_SCALED = {"critic": fit.critic_weights, "sd": fit.deviation_weights, "pca"
 
 @dataclass(frozen=True, eq=False)
 class Ahp:
-    """`judgements` has the columns more, less, times and implied (by the weights), the worst fit
-    first.
+    """The weights that pairwise judgements imply.
+
+    `judgements` has the columns more, less, times and implied, the worst fit first.
     """
 
     weights: pd.Series
@@ -60,38 +63,41 @@ class Ahp:
         )
 
 
-def scheme_weights(problem: Problem, settings: Weighting) -> tuple[Floats, list[str]]:
-    """Non-negative weights for `problem.criteria`, before they pass down the tree, and notes about
-    them.
-    """
-    manual = np.array([criterion.weight for criterion in problem.settings])
+def scheme_weights(problem: Problem, settings: Weighting) -> tuple[Floats, list[Note]]:
+    """Each criterion's own weight, before it passes down the tree, and notes about them."""
     if settings.scheme == "manual":
-        idle = [
-            f"{what} is not in use: the weights are manual. Choose the scheme '{scheme}' to use it."
-            for given, what, scheme in (
-                (settings.importance, "The order of importance", "roc"),
-                (settings.judgements, "The list of pairwise judgements", "ahp"),
-            )
-            if given
-        ]
-        return manual, idle
+        return np.array([each.weight for each in problem.settings]), _idle_settings(settings)
     make = {"roc": _from_order, "ahp": _from_judgements}.get(settings.scheme, _from_data)
     weights, notes = make(problem, settings)
     source = SCHEME_NAMES[settings.scheme]
     if replaced := [each.name for each in problem.settings if each.weight != 1]:
-        notes.append(
-            f"The weights given to {listing(replaced)} are replaced by those from {source}."
-        )
+        text = f"The weights given to {listing(replaced)} are replaced by those from {source}."
+        notes.append(_note(text, "warning"))
     if fixed := [group.name for group in problem.groups if group.weight is not None]:
-        notes.append(
-            f"The weights of the groups {listing(fixed)} stand, and the scheme divides them."
-        )
+        text = f"The weights of the groups {listing(fixed)} stand, and the scheme divides them."
+        notes.append(_note(text))
     if spare := [name for name in settings.named if name not in problem.criteria]:
-        notes.append(
-            f"The weighting names {listing(spare)}, which is not among the criteria that count."
-        )
+        text = f"The weighting names {listing(spare)}, which is not among the criteria that count."
+        notes.append(_note(text))
     # With mean 1, they stand beside a group's own weight as manual weights of 1 do.
     return weights / weights.mean(), notes
+
+
+def _note(text: str, level: Level = "info") -> Note:
+    return Note(text, "weights", level, ["weighting.scheme"])
+
+
+def _idle_settings(settings: Weighting) -> list[Note]:
+    """A study keeps an order or judgements while the user tries manual weights."""
+    idle = {}
+    if settings.importance:
+        idle["roc"] = "The order of importance"
+    if settings.judgements:
+        idle["ahp"] = "The list of pairwise judgements"
+    return [
+        _note(f"{what} is not in use: the weights are manual. Choose the scheme '{key}' to use it.")
+        for key, what in idle.items()
+    ]
 
 
 def solve_ahp(judgements: Sequence[Judgement], criteria: Sequence[str]) -> Ahp:
@@ -102,16 +108,16 @@ def solve_ahp(judgements: Sequence[Judgement], criteria: Sequence[str]) -> Ahp:
     table = pd.DataFrame(
         [each.model_dump() for each in judgements], columns=["more", "less", "times"]
     )
-    linked = {criteria[0]}
-    while (
-        reached := {name for each in judgements if each.pair & linked for name in each.pair}
-        - linked
-    ):
+    linked: set[str] = set()
+    reached = {criteria[0]}
+    while reached:
         linked |= reached
+        reached = {name for each in judgements if each.pair & linked for name in each.pair} - linked
     if apart := [name for name in criteria if name not in linked]:
         raise StudyError(
             "The scheme 'ahp' needs judgements that link all criteria, and none leads from "
-            f"'{criteria[0]}' to {listing(apart)}. Add some (--judge MORE LESS TIMES)."
+            f"'{criteria[0]}' to {listing(apart)}. Add some.",
+            settings=["weighting.judgements"],
         )
     names, table = pd.Index(sorted(linked)), table[table["more"].isin(linked)]
     more, less = names.get_indexer(table["more"]), names.get_indexer(table["less"])
@@ -128,47 +134,60 @@ def solve_ahp(judgements: Sequence[Judgement], criteria: Sequence[str]) -> Ahp:
     )
 
 
-def _from_judgements(problem: Problem, settings: Weighting) -> tuple[Floats, list[str]]:
+def _from_judgements(problem: Problem, settings: Weighting) -> tuple[Floats, list[Note]]:
     found = solve_ahp(settings.judgements, problem.criteria)
-    return found.weights.to_numpy(), [found.verdict] * found.inconsistent
+    doubt = Note(found.verdict, "weights", "warning", ["weighting.judgements"])
+    return found.weights.to_numpy(), [doubt] if found.inconsistent else []
 
 
-def _from_order(problem: Problem, settings: Weighting) -> tuple[Floats, list[str]]:
+def _from_order(problem: Problem, settings: Weighting) -> tuple[Floats, list[Note]]:
     if lacking := [name for name in problem.criteria if name not in settings.importance]:
         raise StudyError(
             "The scheme 'roc' needs every criterion in the order of importance, which lacks "
-            f"{listing(lacking)}. List them all, the most important first (--importance COLUMN)."
+            f"{listing(lacking)}. List them all, the most important first.",
+            settings=["weighting.importance"],
         )
     order = [name for name in settings.importance if name in problem.criteria]
     return fit.centroid_weights(problem.p)[[order.index(name) for name in problem.criteria]], []
 
 
-def _from_data(problem: Problem, settings: Weighting) -> tuple[Floats, list[str]]:
-    least = np.minimum(problem.worst, problem.best)
-    if settings.scheme != "entropy":
-        weights = _FROM_SCALED[settings.scheme](problem.scaled, problem.row_weights)
-    elif least.min() >= 0:
-        weights = fit.entropy_weights(problem.values, problem.row_weights)
-    else:
+def _from_data(problem: Problem, settings: Weighting) -> tuple[Floats, list[Note]]:
+    scheme = settings.scheme
+    if problem.gaps is not None:
         raise NotApplicable(
-            "The scheme 'entropy' needs values of 0 or more, and"
-            f" '{problem.criteria[least.argmin()]}' goes down to {least.min():g}. Choose 'critic'"
-            " or 'sd', which take any values."
+            f"The scheme '{scheme}' needs every cell, and the gap rule 'own-average' fills none."
+            " Choose a rule that fills gaps, or give the weights yourself.",
+            settings=["objects.gaps", "weighting.scheme"],
         )
+    if scheme == "entropy":
+        weights = fit.entropy_weights(_amounts(problem), problem.row_weights)
+    else:
+        weights = _FROM_SCALED[scheme](problem.scaled, problem.row_weights)
     if not weights.any():
         raise NotApplicable(
-            f"The scheme '{settings.scheme}' finds no criterion that varies among the rows that"
-            " count. Choose another scheme, or other row weights."
+            f"The scheme '{scheme}' finds no criterion that varies among the rows that count."
+            " Choose another scheme, or other row weights.",
+            settings=["weighting.scheme"],
         )
     notes = []
     if levels := [each.name for each in problem.settings if each.is_ordinal]:
-        notes.append(
-            f"In the scheme '{settings.scheme}', the levels of {listing(levels)} count as equally"
-            " spaced."
-        )
+        text = f"In the scheme '{scheme}', the levels of {listing(levels)} count as equally spaced."
+        notes.append(_note(text))
     if problem.has_row_weights:
-        notes.append(
-            f"Row weights enter the scheme '{settings.scheme}', and so every method that uses"
-            " weights."
-        )
+        text = f"Row weights enter the scheme '{scheme}', and so every method that uses weights."
+        notes.append(_note(text))
     return weights, notes
+
+
+def _amounts(problem: Problem) -> Floats:
+    """The values as amounts to share out, which cannot be negative."""
+    zeros = zeros_of(problem)
+    least = np.minimum(problem.worst, problem.best) - zeros
+    if least.min() < 0:
+        raise NotApplicable(
+            "The scheme 'entropy' needs values of 0 or more, and"
+            f" '{problem.criteria[least.argmin()]}' goes down to {least.min():g}. Choose 'critic'"
+            " or 'sd', which take any values.",
+            settings=["weighting.scheme"],
+        )
+    return problem.values - zeros
