@@ -185,3 +185,26 @@ def test_an_order_contradicts_only_weights_outside_its_range(x, said):
 def test_a_faulty_opinion_is_refused(experts, said):
     with pytest.raises(wb.StudyError, match=said):
         compared(CORNERS, **experts)
+
+
+def test_an_object_that_the_table_lacks_is_passed_over():
+    result = compared(CORNERS, order=["r", "gone", "p", "q"])
+    assert result.scores.equals(compared(CORNERS, order=list("rpq")).scores)
+    [note] = wb.expert_opinion(result).notes
+    assert ("'gone'" in note, note.level, note.settings) == (True, "warning", ("experts.order",))
+
+
+@pytest.mark.parametrize(
+    ("experts", "idle"),
+    [
+        ({"weights": {"x": 1}, "trust": 0.2}, "trust"),
+        ({"scores": {"p": 1, "q": 2}, "form": "ridge"}, "form"),
+        ({"scores": {"p": 1, "q": 2}, "weights": {"x": 1}, "gamma": 3}, "gamma"),
+        ({"scores": {"p": 1, "q": 2}, "weights": {"x": 1}, "form": "ridge", "trust": 1}, "trust"),
+        ({"weights": {"x": 1}, "direction": "min"}, "direction"),
+    ],
+)
+def test_a_setting_without_effect_is_refused(experts, idle):
+    with pytest.raises(wb.StudyError) as refusal:
+        compared(CORNERS, **experts)
+    assert refusal.value.settings == (f"experts.{idle}",)

@@ -75,13 +75,13 @@ def test_intervals_and_tests_are_delongs():
 
 @pytest.mark.parametrize("levels", [2, 6])
 def test_weighted_intervals_match_the_spread_over_samples(levels):
-    from workbench.analyses.outcomes.separation import concordance
+    from workbench.analyses.outcomes.separation import somers_d
 
     random, found = np.random.default_rng(0), []
     for _ in range(400):
         outcome = random.integers(levels, size=200)
         found.append(
-            concordance(
+            somers_d(
                 outcome / levels + random.normal(size=200), outcome, random.exponential(size=200)
             )
         )
@@ -217,3 +217,21 @@ def test_south_german_credit(shared):
     assert found.best == "scorecard"
     values = wb.information_values(result)
     assert (len(values), values.index[0]) == (20, "status")
+
+
+def test_tiny_p_values_are_judged_like_their_logarithm():
+    frame = loans()
+    frame["p"] = 10.0 ** (-8 * frame["bureau"] - frame["a"] - 1)
+    result = compared(
+        frame.assign(log_p=np.log(frame["p"])), references={"p": "min", "log_p": "min"}
+    )
+    summary = wb.validate(result, "fate", good="repaid").summary
+    expected = roc_auc_score(frame["fate"] == "repaid", -np.log(frame["p"]))
+    assert list(summary.loc[["ref:p", "ref:log_p"], "auc"]) == pytest.approx([expected] * 2)
+    assert summary.loc["ref:p", "ks"] == pytest.approx(summary.loc["ref:log_p", "ks"])
+
+
+def test_one_method_is_not_set_against_itself():
+    found = wb.validate(compared(loans(), methods=["uti"], references=[]), "fate", good="repaid")
+    assert "level with" not in outcome_finding(found)
+    assert list(wb.view(found).tables["Rankings against fate"]["Key"]) == ["uti"]

@@ -8,7 +8,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 import workbench as wb
 from workbench.analyses.scorecard import points
 from workbench.analyses.scorecard.card import ScorecardModel
-from workbench.analyses.scorecard.fit import read_points
+from workbench.analyses.scorecard.typed import read_points
 from workbench.export.text import csv_bytes
 
 SAVED = Path(__file__).with_name("scorecard_format_1.json")

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from workbench.analyses.outcomes.view import report_views
+from workbench.analyses.outcomes import view as outcomes
+from workbench.analyses.scorecard import view as scorecard
 
 LOANS = "name,age,home,fate\n" + "".join(
     f"n{i},{20 + i % 40},{'own' if i % 3 else 'rent'},{'lost' if i * 7 % 50 > 15 + i % 40 else 'ok'}\n"
@@ -38,7 +39,8 @@ def test_validate_gives_the_librarys_figures_and_replays(cli, loans):
     assert list(table["Gini"]) == pytest.approx(
         list(wb.validate(wb.compare(study="s.toml")).summary["gini"])
     )
-    assert {"scorecard (cross-validated)", "scorecard (in-sample)"} < set(table.index)
+    assert table.loc["Scorecard (cross-validated)", "Key"] == "scorecard"
+    assert table.loc["Scorecard (in-sample)", "Key"] == "scorecard (in-sample)"
     assert cli("validate", "--study", "s.toml", "--format", "csv")[:2] == first[:2]
 
 
@@ -127,9 +129,8 @@ def test_mistakes_exit_with_their_cause(cli, loans, arguments, message):
 )
 def test_the_reports_charts_are_valid(loans, outcome):
     card = {} if "good" in outcome else {"points": [{"column": "age", "below": 30, "points": 1}]}
-    views = report_views(
-        wb.compare(loans, maximize=["age"], methods=["uti"], outcome=outcome, scorecard=card), "n3"
-    )
+    result = wb.compare(loans, maximize=["age"], methods=["uti"], outcome=outcome, scorecard=card)
+    views = outcomes.report_views(result, "n3") + scorecard.report_views(result, "n3")
     assert (views[0].title, views[-1].title) == ("Outcomes", "Scorecard")
     assert "Highlighted: n3" in views[-1].finding
     assert all(chart.build().to_dict()["datasets"] for view in views for chart in view.charts)

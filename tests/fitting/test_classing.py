@@ -8,29 +8,42 @@ from scipy.stats import chi2_contingency
 import workbench as wb
 
 
-def brute_force(values, good, weights, most, least, candidates=None):
-    """The highest information value over every choice of cuts, read straight from the
-    definition.
-    """
+def brute_force(values, good, weights, most, least, candidates=None, pure=True, special=()):
+    """The highest information value over every choice of cuts, straight from the definition."""
+    weights = weights / weights.mean()
     all_good, all_bad = weights[good].sum(), weights[~good].sum()
 
     def tally(rows):
         return weights[rows & good].sum(), weights[rows & ~good].sum()
 
     def iv(g, b):
-        return (g / all_good - b / all_bad) * np.log(g / all_good / (b / all_bad)) if g and b else 0
+        """NaN for a pure class whose sign would contradict its rows."""
+        good_share, bad_share = (g or 0.5) / all_good, (b or 0.5) / all_bad
+        if not (g and b) and (good_share > bad_share) != bool(g):
+            return np.nan
+        return (good_share - bad_share) * np.log(good_share / bad_share)
 
+    def iv_alone(g, b):
+        return iv(g, b) if (g and b) or (pure and g + b and iv(g, b) >= 0.1) else 0
+
+    outside = sum(
+        iv_alone(*tally(rows)) for rows in [np.isnan(values), *np.equal.outer(special, values)]
+    )
+    values = np.where(np.isin(values, special), np.nan, values)
     candidates = np.unique(values[~np.isnan(values)])[1:] if candidates is None else candidates
-    best = iv(*tally(~np.isnan(values)))
+    mixed = overall = iv_alone(*tally(~np.isnan(values)))
     for cuts in (cuts for k in range(1, most) for cuts in combinations(candidates, k)):
         classes = [
             tally((values >= a) & (values < b)) for a, b in pairwise([-np.inf, *cuts, np.inf])
         ]
-        if all(g and b and (g + b) / weights.sum() >= least - 1e-9 for g, b in classes):
+        if all(g + b and (g + b) / weights.sum() >= least - 1e-9 for g, b in classes):
             steps = np.diff([b / (g + b) for g, b in classes])
             if (steps >= 0).all() or (steps <= 0).all():
-                best = max(best, sum(iv(*each) for each in classes))
-    return best + iv(*tally(np.isnan(values)))
+                value = sum(iv(*each) for each in classes)
+                overall = np.fmax(overall, value)
+                if all(g and b for g, b in classes):
+                    mixed = max(mixed, value)
+    return outside + (overall if pure and overall >= mixed + 0.1 else mixed)
 
 
 def sample(seed, rows=70, distinct=10):
@@ -48,6 +61,20 @@ def test_equals_a_search_over_all_cuts(seed):
     found = wb.coarse_classes(values, good, row_weights=weights, max_classes=most, min_share=least)
     assert found.iv == pytest.approx(brute_force(values, good, weights, most, least), abs=1e-10)
     assert len(found.cuts) < most
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_pure_ends_and_special_codes_equal_a_search_over_all_cuts(seed):
+    values, good, weights = sample(seed, rows=[30, 70, 200][seed % 3], distinct=9)
+    good[values <= seed % 4 - 1] = False
+    good[values >= 9 - seed % 5 // 2] = True
+    special = [[], [0.0], [4.0, 8.0]][seed // 3 % 3]
+    for pure in (True, False):
+        found = wb.coarse_classes(
+            values, good, row_weights=weights, max_classes=4, special=special, pure_classes=pure
+        )
+        expected = brute_force(values, good, weights, 4, 0.05, pure=pure, special=special)
+        assert found.iv == pytest.approx(expected, abs=1e-10)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -75,7 +102,8 @@ def test_many_cuts_equal_a_plain_dynamic_programme(seed):
                         (rate, v + gain, k + 1) for k, v in {k: v for v, k in fitting}.items()
                     ]
         best = max(best, *(value for _, value, _ in ending[len(g) - 1]))
-    assert wb.coarse_classes(values, good, row_weights=weights).iv == pytest.approx(best, abs=1e-10)
+    found = wb.coarse_classes(values, good, row_weights=weights, pure_classes=False)
+    assert found.iv == pytest.approx(best, abs=1e-10)
 
 
 @pytest.mark.parametrize("distinct", [12, 20_000])
@@ -124,7 +152,15 @@ def test_the_table_by_hand():
     found = wb.coarse_classes([1] * 4 + [7] * 4 + [np.nan] * 2, [1, 0, 0, 0, 1, 1, 1, 0, 1, 1])
     assert list(found.table.index) == ["below 7", "7 or more", "(missing)"]
     assert list(found.table["bad_rate"]) == [0.75, 0.25, 0]
-    assert list(found.table["woe"]) == pytest.approx([np.log(2 / 9), np.log(2), 0])
+    assert list(found.table["woe"]) == pytest.approx([np.log(2 / 9), np.log(2), np.log(8 / 3)])
+    assert found.notes[0].topic == "leak"
+
+
+@pytest.mark.parametrize(("goods", "bads", "gaps"), [(100, 100, 2), (200, 2, 1)])
+def test_pure_gaps_that_add_little_or_would_look_risky_count_nothing(goods, bads, gaps):
+    values = [1] * (goods + bads) + [np.nan] * gaps
+    found = wb.coarse_classes(values, [1] * goods + [0] * bads + [1] * gaps)
+    assert found.table.loc["(missing)", "woe"] == 0
     assert "'(missing)' lacks goods or bads" in found.notes[0]
 
 
@@ -145,7 +181,7 @@ def test_a_cut_is_the_roundest_number_in_its_gap(low, high, cut):
 
 @pytest.mark.parametrize("values", [[1, 2], [4, 4], ["a", "b"], [np.nan, np.nan]])
 def test_a_column_too_small_to_split(values):
-    found = wb.coarse_classes(values, [True, False])
+    found = wb.coarse_classes(values, [True, False], pure_classes=False)
     assert (found.iv, len(found.table)) == (0, 1)
     assert "cannot be split" in found.notes[0]
 

@@ -41,24 +41,20 @@ def experts(
         float | None, option("Experts", "X", "The pull of their weights in the ridge (1).")
     ] = None,
 ) -> None:
-    """Reconcile experts' scores and weights, and show what drives an outside ranking
-    (--reference).
-    """
+    """Reconcile experts' scores and weights, and show what drives an outside ranking."""
     from workbench.analyses.experts.view import report_views
 
-    given: dict[str, Any] = {"trust": trust, "form": form, "gamma": gamma}
-    given["weights"] = pairs(expert_weight, "--expert-weight", float) or None
-    given = {name: value for name, value in given.items() if value is not None}
-    if expert_score or expert_column or expert_order:
-        directed = expert_column is not None and expert_column.endswith(("=min", "=max"))
-        column, _, direction = (
-            str(expert_column).rpartition("=") if directed else (expert_column, "", "max")
-        )
-        scores = pairs(expert_score, "--expert-score", float)
+    weights = pairs(expert_weight, "--expert-weight", float) or None
+    settings = {"weights": weights, "trust": trust, "form": form, "gamma": gamma}
+    given: dict[str, Any] = {name: each for name, each in settings.items() if each is not None}
+    if expert_score or expert_column or expert_order:  # a new judgement replaces the study's
+        column, direction = expert_column, "max"
+        if expert_column and expert_column.endswith(("=min", "=max")):
+            column, _, direction = expert_column.rpartition("=")
         given |= {
             "column": column,
             "direction": direction,
-            "scores": scores,
+            "scores": pairs(expert_score, "--expert-score", float),
             "order": expert_order or (),
         }
     if not (

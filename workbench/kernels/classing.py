@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from workbench.arrays import Floats
 from workbench.kernels.compiled import inlined, kernel
 
-Limits = tuple[
-    float, float, float
-]  # the weight of all goods, of all bads, and the least of a class
+# The weight of all goods, that of all bads, the least of a class, and what a pure class counts for
+# the side that it lacks (0 allows no pure class).
+Limits = tuple[float, float, float, float]
 NOISE = 1e-12  # rates or values that differ by less are equal, so that rounding decides nothing
 RATE, VALUE, PARENT, END = range(4)
 
@@ -16,8 +16,8 @@ RATE, VALUE, PARENT, END = range(4)
 def best_cuts(goods: Floats, bads: Floats, limits: Limits, most: int) -> list[int]:
     """Where to cut a row of bins, as the first bin of each class after the first.
 
-    Each of at most `most` classes holds goods, bads and the least weight, and the bad rate rises or
-    falls throughout. No cuts if that cannot be met.
+    Each of at most `most` classes holds the least weight, and the bad rate rises or falls
+    throughout. No cuts if that cannot be met.
     """
     return _either_way(np.r_[0.0, np.cumsum(goods)], np.r_[0.0, np.cumsum(bads)], limits, most)[1]
 
@@ -27,7 +27,8 @@ def _either_way(good: Floats, bad: Floats, limits: Limits, most: int) -> tuple[f
     fewer = np.r_[0 : len(good) - 1 : 4, len(good) - 1]
     floor = _either_way(good[fewer], bad[fewer], limits, most)[0] - 1e-9 if len(good) > 8 else -1.0
     rising = _rising_classes(good, bad, limits, most, floor)
-    falling = _rising_classes(bad, good, (limits[1], limits[0], limits[2]), most, floor)
+    all_goods, all_bads, least, stand_in = limits
+    falling = _rising_classes(bad, good, (all_bads, all_goods, least, stand_in), most, floor)
     value, cuts = falling if falling[0] > rising[0] + NOISE else rising
     return value, cuts.tolist()
 
@@ -42,17 +43,22 @@ def _gain(good: Floats, bad: Floats, start: int, end: int, limits: Limits) -> fl
     in_order = (b * good[start] >= g * bad[start]) & (
         b * (good[-1] - good[end]) <= g * (bad[-1] - bad[end])
     )
-    if not (in_order & (g > 0) & (b > 0) & (g + b >= limits[2])):
+    all_goods, all_bads, least, stand_in = limits
+    if not (in_order & (g + b >= least)):
         return -1.0
-    g, b = g / limits[0], b / limits[1]
-    return float((g - b) * np.log(g / b))
+    good_share = (g if g > 0 else stand_in) / all_goods
+    bad_share = (b if b > 0 else stand_in) / all_bads
+    # The stand-in must not outweigh the rows: a class of goods alone cannot look risky.
+    if g <= 0 and not 0 < good_share < bad_share:
+        return -1.0
+    if b <= 0 and not 0 < bad_share < good_share:
+        return -1.0
+    return float((good_share - bad_share) * np.log(good_share / bad_share))
 
 
 @kernel
 def _ceilings(good: Floats, bad: Floats, limits: Limits, most: int) -> Floats:
-    """By start and by number of classes, no less than the best value of the bins from that start
-    on.
-    """
+    """By start and number of classes, a bound on the best value of the bins from there on."""
     m = len(good) - 1
     ceilings = np.full((m + 1, most + 1), -np.inf)
     ceilings[m] = 0.0
@@ -80,9 +86,9 @@ def _first_above(entries: Floats, low: int, high: int, rate: float) -> int:
 def _offer(
     entries: Floats, low: int, high: int, rate: float, value: float, parent: int, end: int
 ) -> int:
-    """Add to the front entries[low:high], unless it has as high a value at no higher a rate.
+    """Add to the front entries[low:high], and return its new end.
 
-    Its new end.
+    Nothing is added if the front has as high a value at no higher a rate.
     """
     at = _first_above(entries, low, high, rate)
     if at > low and entries[at - 1, VALUE] >= value - NOISE:
@@ -95,12 +101,8 @@ def _offer(
         source = high - 1 - step if shift > 0 else beaten + step
         for field in range(4):
             entries[source + shift, field] = entries[source, field]
-    entries[at, RATE], entries[at, VALUE], entries[at, PARENT], entries[at, END] = (
-        rate,
-        value,
-        parent,
-        end,
-    )
+    entries[at, RATE], entries[at, VALUE] = rate, value
+    entries[at, PARENT], entries[at, END] = parent, end
     return high + shift
 
 
@@ -118,10 +120,9 @@ def _rising_classes(
     entries[0, RATE] = -1.0
     low, high = np.zeros((most + 1, m + 1), np.int64), np.zeros((most + 1, m + 1), np.int64)
     high[0, 0] = 1
-    starts, counts = (
-        np.zeros((most + 1, m + 1), np.int64),
-        np.zeros(most + 1, np.int64),
-    )  # fronts in use
+    # By number of classes: the ends whose fronts are not empty, and how many there are.
+    starts = np.zeros((most + 1, m + 1), np.int64)
+    counts = np.zeros(most + 1, np.int64)
     counts[0] = 1
     for end in range(1, m + 1):
         for k in range(most, 0, -1):

@@ -1,10 +1,12 @@
 """What experts say about the objects and the criteria."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from workbench.messages.errors import StudyError
 from workbench.study.base import EMPTY, Direction, Section, Weight
 from workbench.study.names import (
     ByCriterion,
@@ -33,9 +35,31 @@ class Experts(Section):
     trust: Annotated[float, Field(ge=0, le=1)] = 0.5
     gamma: Annotated[float, Field(ge=0, le=1e6)] = 1.0
 
+    @property
+    def judges_objects(self) -> bool:
+        return self.column is not None or bool(self.scores or self.order)
+
+    def refuse_idle(self, given: Collection[str]) -> None:
+        """Refuse those of the `given` settings that can have no effect on this opinion."""
+        reasons = {}
+        if not (self.judges_objects and self.weights):
+            reason = "it takes both stated weights and judged objects to have anything to reconcile"
+            reasons = dict.fromkeys(("trust", "form", "gamma"), reason)
+        elif self.form == "ridge":
+            reasons["trust"] = "the ridge form is set by gamma"
+        else:
+            reasons["gamma"] = "only the ridge form has one"
+        if not self.judges_objects and self.direction == "min":
+            reasons["direction"] = "they give no scores"
+        if idle := [name for name in reasons if name in given]:
+            raise StudyError(
+                f"The experts' {idle[0]} has no effect: {reasons[idle[0]]}.",
+                settings=[f"experts.{idle[0]}"],
+            )
+
     @model_validator(mode="after")
     def _says_something(self) -> Self:
-        ways = (self.column is not None) + bool(self.scores) + bool(self.order)
+        ways = sum([self.column is not None, bool(self.scores), bool(self.order)])
         if ways > 1:
             raise ValueError(
                 "Experts judge the objects by a column, by scores or by an order: give only one."

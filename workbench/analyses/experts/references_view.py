@@ -1,93 +1,87 @@
-"""An outside ranking: how far it agrees with the methods, and which criteria really drive it."""
+"""Outside rankings, for a reader."""
 
 import pandas as pd
 
-from workbench.analyses.agreement.measures import correlation
 from workbench.analyses.agreement.view import dispute_view
-from workbench.analyses.relevance.regression import retro_regression
-from workbench.analyses.relevance.view import CHARTED
+from workbench.analyses.experts.references import OutsideRanking, outside_rankings
 from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.messages.notes import Note
 from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import forms
 
-MEANING = (
-    "The larger a coefficient, the more being better on that criterion raises the outside score."
-)
+CHARTED = 30
 
 
 def reference_views(result: Comparison, focus: object = None) -> list[View]:
-    keys = [key for key, each in result.rankings.items() if each.kind == "reference"]
-    if not keys:
-        return []
-    matrix, fit = correlation(result, consensus=True), retro_regression(result)
-    views = []
-    for key in keys:
-        drivers = pd.DataFrame(
-            {"Coefficient": fit.coefficients[key], "Correlation": fit.correlations[key]}
-        )
-        drivers = drivers.sort_values("Coefficient", ascending=False).rename_axis("Criterion")
-        views.append(
-            _view(result, key, matrix[key].drop(key).dropna(), drivers, fit.r_squared[key], focus)
-        )
-    return views
+    return [_view(result, each, focus) for each in outside_rankings(result)]
 
 
-def _view(
-    result: Comparison,
-    key: str,
-    agreement: pd.Series,
-    drivers: pd.DataFrame,
-    explained: float,
-    focus: object,
-) -> View:
-    name, coefficients = result.ranking(key).title, drivers["Coefficient"].dropna()
+def _view(result: Comparison, outside: OutsideRanking, focus: object) -> View:
+    name = result.ranking(outside.key).title
     title = f"Outside ranking: {name}"
-    if coefficients.empty:
-        return View(
-            title, f"{name} does not separate the ranked objects, so there is nothing to compare."
-        )
-    agreement = agreement.sort_values(ascending=False)
-    strongest = coefficients.abs().idxmax()
-    finding = (
-        f"{name} is driven most by {strongest} ({coefficients[strongest]:z.2f}); "
-        f"the criteria explain {explained:.0%} of it."
-    )
-    methods = agreement[[each for each in agreement.index if result.ranking(each).kind == "method"]]
-    if len(methods) and CONSENSUS in agreement:
-        finding += f" Its rank correlation with the consensus is {agreement[CONSENSUS]:z.3f}"
-        finding += (
-            f", and {methods.index[0]} comes closest ({methods.iloc[0]:z.3f})."
-            if len(methods) > 1
-            else "."
-        )
+    if not outside.separates:
+        finding = f"{name} does not separate the ranked objects, so there is nothing to compare."
+        return View(title, finding)
     blocks: list[Block] = []
-    if agreement.get(CONSENSUS, 0) < 0:
-        lower = result.study.references[name] == "max"
-        remedy = f"lower is better, as in a rank, say so (--reference '{name}=min')"
-        remedy = remedy if lower else "higher is better, as in a score, say so (leave out =min)"
-        blocks.append(Text(f"{name} runs against the consensus. If {remedy}.", "warning"))
-    driving, agreeing = f"What drives {name}", f"Agreement of {name} with each ranking"
-    shown = coefficients[coefficients.abs().rank(ascending=False, method="first") <= CHARTED]
-    scope = f" The {CHARTED} strongest criteria are drawn." * (len(coefficients) > CHARTED)
-    blocks += [
-        Chart(
-            driving, lambda: forms.bars(shown, "Ridge coefficient", number=".2f"), MEANING + scope
-        ),
-        Grid(
-            driving,
-            drivers,
-            "Criteria that move together share their credit, so read the plain correlations too.",
-            missing="undefined",
-        ),
+    if outside.runs_backwards:
+        other_way = "higher is better, as in a score"
+        if result.settled.references[name] == "max":
+            other_way = "lower is better, as in a rank"
+        text = f"{name} runs against the consensus. If {other_way}, turn its direction round."
+        blocks.append(Text(Note(text, "references", "warning", ["references"]), "warning"))
+    blocks += _drivers(result, outside, name)
+    if len(outside.agreement):
+        blocks += _agreement(result, outside, name)
+        blocks += dispute_view(result, outside.key, CONSENSUS, focus).grids
+    return View(title, _finding(result, outside, name), blocks)
+
+
+def _finding(result: Comparison, outside: OutsideRanking, name: str) -> str:
+    coefficients = outside.drivers.coefficients[outside.key]
+    strongest = str(coefficients.abs().idxmax())
+    finding = (
+        f"{name} is driven most by {result.settled.label_of(strongest)}"
+        f" ({coefficients[strongest]:z.2f}); the criteria explain"
+        f" {outside.drivers.r_squared[outside.key]:.0%} of it."
+    )
+    if CONSENSUS not in outside.agreement:
+        return finding
+    ours = result.name_of(CONSENSUS) if result.official else "the consensus"
+    finding += f" Its rank correlation with {ours} is {outside.agreement[CONSENSUS]:z.3f}"
+    if outside.closest is None:
+        return f"{finding}."
+    closest = f"{result.name_of(outside.closest)} comes closest"
+    return f"{finding}, and {closest} ({outside.agreement[outside.closest]:z.3f})."
+
+
+def _drivers(result: Comparison, outside: OutsideRanking, name: str) -> list[Block]:
+    fit, key = outside.drivers, outside.key
+    table = pd.DataFrame(
+        {"Coefficient": fit.coefficients[key], "Correlation": fit.correlations[key]}
+    )
+    table = table.sort_values("Coefficient", ascending=False).rename(result.settled.label_of)
+    coefficients = table["Coefficient"].dropna()
+    drawn = coefficients[coefficients.abs().rank(ascending=False, method="first") <= CHARTED]
+    meaning = "The larger a coefficient, the more being better there raises the outside score."
+    if len(coefficients) > CHARTED:
+        meaning += f" The {CHARTED} strongest criteria are drawn."
+    caution = "Criteria that move together share their credit, so read the plain correlations too."
+    title = f"What drives {name}"
+    return [
+        Chart(title, lambda: forms.bars(drawn, "Ridge coefficient", number=".2f"), meaning),
+        Grid(title, table.rename_axis("Criterion"), caution, missing="undefined"),
     ]
-    if len(agreement):
-        blocks += [
-            Chart(
-                agreeing,
-                lambda: forms.bars(agreement, "Spearman's rank correlation", CONSENSUS, ".3f"),
-                "1 is the same order, 0 no relation, -1 the reverse.",
-            ),
-            Grid(agreeing, agreement.rename("Spearman").rename_axis("Ranking").to_frame()),
-            *dispute_view(result, key, CONSENSUS, focus).grids,
-        ]
-    return View(title, finding, blocks)
+
+
+def _agreement(result: Comparison, outside: OutsideRanking, name: str) -> list[Block]:
+    agreement = outside.agreement
+    if result.official:  # the consensus would only repeat that method
+        agreement = agreement.drop(CONSENSUS, errors="ignore")
+    agreement = agreement.rename(result.name_of)
+    ours = result.name_of(CONSENSUS)
+    title, axis = f"Agreement of {name} with each ranking", "Spearman's rank correlation"
+    meaning = "1 is the same order, 0 no relation, -1 the reverse."
+    return [
+        Chart(title, lambda: forms.bars(agreement, axis, ours, ".3f"), meaning),
+        Grid(title, agreement.rename("Spearman").rename_axis("Ranking").to_frame()),
+    ]

@@ -11,7 +11,9 @@ from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import shifts
 from workbench.views.phrases import object_names
 
-CHARTED_CRITERIA, CHARTED_OBJECTS, LISTED_PAIRS = 30, 6, 200
+CHARTED_CRITERIA = 30
+CHARTED_OBJECTS = 6
+LISTED_PAIRS = 200
 _HEADINGS = {
     "experts": "Experts' rank",
     "stated": "By stated weights",
@@ -20,183 +22,171 @@ _HEADINGS = {
 
 
 def report_views(result: Comparison, focus: object = None) -> list[View]:
-    return [
-        *([experts_view(result, focus)] if result.study.experts else []),
-        *reference_views(result, focus),
-    ]
+    views = reference_views(result, focus)
+    if result.settled.experts:
+        views.insert(0, experts_view(result, focus))
+    return views
 
 
 def experts_view(result: Comparison, focus: object = None) -> View:
-    opinion = expert_opinion(result)
+    return opinion_view(expert_opinion(result), focus)
+
+
+def opinion_view(opinion: ExpertOpinion, focus: object = None) -> View:
     if "reconciled" not in opinion.weights:
         finding = (
             "The experts' opinion gives no weights: it takes two or more judged objects, and a"
             " criterion that rises with the judgement."
         )
         return View("Experts", finding, _against_data(opinion))
-    both = "stated" in opinion.weights and "implied" in opinion.weights
-    ranks = opinion.ranks.drop(columns="reconciled") if both else opinion.ranks.iloc[:, :0]
-    ranks = ranks.rename(columns=_HEADINGS)
-    ranks.insert(0, "Index", result.ranking(EXPERT).scores)
-    ranks.insert(0, "Rank", opinion.ranks["reconciled"])
-    ranks["Consensus"] = result.ranking().ranks.astype(int)
-    ranks = ranks.sort_values("Rank", kind="stable").rename_axis("Object")
     blocks = [
-        *_weights(opinion, both),
-        *_along_trust(result, opinion, focus),
-        Grid(
-            "The experts' ranking", ranks, "The index is the weighted sum of the scaled criteria."
-        ),
-        *_judged(result, opinion, both),
+        *_weights(opinion),
+        *_along_trust(opinion, focus),
+        _ranking(opinion),
+        *_judged(opinion),
+        *_violated(opinion),
         *_against_data(opinion),
     ]
-    return View("Experts", _finding(result, opinion, both), blocks)
+    return View("Experts", _finding(opinion), blocks)
 
 
-def _finding(result: Comparison, opinion: ExpertOpinion, both: bool) -> str:
-    weights, first = opinion.weights, opinion.ranks.index[opinion.ranks["reconciled"] == 1]
-    judgement = "order" if "lowest" in weights else "scores"
-    source = "reconciled" if both else "stated" if "stated" in weights else "implied"
-    sentence = (
-        f"Under the experts' {source} weights, {object_names(result, first)} "
-        f"{'ranks first' if len(first) == 1 else 'share first place'}."
+def _finding(opinion: ExpertOpinion) -> str:
+    result, weights = opinion.comparison, opinion.weights
+    first = opinion.ranks.index[opinion.ranks["reconciled"] == 1]
+    verb = "ranks first" if len(first) == 1 else "share first place"
+    leaders = f"{object_names(result, first)} {verb}"
+    if opinion.has_both:
+        return f"Under the experts' reconciled weights, {leaders}. {_contradiction(opinion)}"
+    if "stated" in weights:
+        return f"Under the experts' stated weights, {leaders}."
+    judgement = "order" if opinion.from_order else "scores"
+    heaviest = result.settled.label_of(str(weights["implied"].idxmax()))
+    return (
+        f"Under the experts' implied weights, {leaders}. Going by their {judgement}, {heaviest}"
+        f" counts most ({weights['implied'].max():.0%})."
     )
-    if both:
-        return f"{sentence} {_contradiction(opinion)}"
-    if source == "implied":
-        heaviest = weights["implied"]
-        sentence += (
-            f" Going by their {judgement}, {heaviest.idxmax()} counts most ({heaviest.max():.0%})."
-        )
-    return sentence
 
 
 def _contradiction(opinion: ExpertOpinion) -> str:
-    """An order allows each weight a range, so only a stated weight outside it is a
-    contradiction.
-    """
-    weights, ordered = opinion.weights, "lowest" in opinion.weights
-    if ordered and opinion.judged["stated"].equals(opinion.judged["experts"]):
+    if opinion.from_order and opinion.most_misplaced("stated").empty:
         return "Their stated weights reproduce their order."
-    nearest = (
-        weights["stated"].clip(weights["lowest"], weights["highest"])
-        if ordered
-        else weights["implied"]
-    )
-    gaps = (nearest - weights["stated"]).abs()
-    if gaps.max() < 0.01:
-        return "Their stated weights " + (
-            "do not reproduce their order." if ordered else "match their scores."
-        )
-    name = gaps.idxmax()
-    stated, implied = weights.loc[name, "stated"], nearest[name]
-    claim = (
-        f"their order needs at {'most' if implied < stated else 'least'}"
-        if ordered
-        else "their scores imply"
-    )
+    if (widest := opinion.least_consistent()) is None:
+        verdict = "do not reproduce their order" if opinion.from_order else "match their scores"
+        return f"Their stated weights {verdict}."
+    name, stated, implied = widest
+    claim = "their scores imply"
+    if opinion.from_order:
+        claim = f"their order needs at {'most' if implied < stated else 'least'}"
     return (
-        f"They are least consistent on {name}: they give it {stated:.0%}, but {claim}"
-        f" {implied:.0%}."
+        f"They are least consistent on {opinion.comparison.settled.label_of(name)}: they give it"
+        f" {stated:.0%}, but {claim} {implied:.0%}."
     )
 
 
-def _weights(opinion: ExpertOpinion, both: bool) -> list[Block]:
+def _weights(opinion: ExpertOpinion) -> list[Block]:
     weights = opinion.weights.sort_values("reconciled", ascending=False, kind="stable")
-    weights = weights.drop(columns=[] if both else "reconciled").rename(columns=str.capitalize)
+    if not opinion.has_both:
+        weights = weights.drop(columns="reconciled")
+    weights = weights.rename(index=opinion.comparison.settled.label_of, columns=str.capitalize)
     shown = weights.head(CHARTED_CRITERIA)
-    ranges = shown[["Lowest", "Highest"]] if "Lowest" in shown else None
     marks = shown.filter(["Stated", "Implied", "Reconciled"])
-    meaning = "Stated weights are what the experts say. " * ("Stated" in weights)
-    meaning += "Implied weights are those that best reproduce their judgement of the objects. " * (
-        "Implied" in weights
-    )
+    ranges = shown[["Lowest", "Highest"]] if opinion.from_order else None
+
+    sentences = []
+    if "Stated" in weights:
+        sentences.append("Stated weights are what the experts say.")
+    if "Implied" in weights:
+        sentences.append(
+            "Implied weights are those that best reproduce their judgement of the objects."
+        )
     if opinion.explained is not None:
-        meaning += f"They explain {opinion.explained:.0%} of the variance of the scores. "
-    if ranges is not None:
-        meaning += "An order leaves each weight a range, from lowest to highest. "
-    scope = f"The {CHARTED_CRITERIA} heaviest are drawn." * (len(weights) > CHARTED_CRITERIA)
+        sentences.append(f"They explain {opinion.explained:.0%} of the variance of the scores.")
+    if opinion.from_order:
+        sentences.append("An order leaves each weight a range, from lowest to highest.")
+    meaning = caption = " ".join(sentences)
+    if len(weights) > CHARTED_CRITERIA:
+        caption += f" The {CHARTED_CRITERIA} heaviest are drawn."
     title = "The experts' weights"
     return [
-        Chart(
-            title, lambda: shifts.dots(marks, "Share of the weight", ranges=ranges), meaning + scope
-        ),
-        Grid(title, weights.rename_axis("Criterion"), meaning.strip(), percent=list(weights)),
+        Chart(title, lambda: shifts.dots(marks, "Share of the weight", ranges=ranges), caption),
+        Grid(title, weights.rename_axis("Criterion"), meaning, percent=list(weights)),
     ]
 
 
-def _along_trust(result: Comparison, opinion: ExpertOpinion, focus: object) -> list[Block]:
-    settings, paths = result.study.experts, opinion.along_trust
+def _along_trust(opinion: ExpertOpinion, focus: object) -> list[Block]:
+    settings, paths = opinion.comparison.settled.experts, opinion.along_trust
     if settings is None or paths is None:
         return []
     leading = paths.loc[opinion.ranks["reconciled"].sort_values(kind="stable").index]
     leading = leading[(pd.RangeIndex(len(leading)) < CHARTED_OBJECTS) | (leading.index == focus)]
-    title = "Ranks as trust moves"
+    title, axis = "Ranks as trust moves", "Trust in the judged objects"
     meaning = (
-        "Trust 0 follows the stated weights, and 1 the judged objects. It is now"
-        f" {settings.trust:g}."
+        "The leading objects. Trust 0 follows the stated weights, and 1 the judged objects. It is"
+        f" now {settings.trust:g}."
     )
     return [
-        Chart(
-            title,
-            lambda: shifts.rank_paths(
-                leading, "Trust in the judged objects", settings.trust, focus
-            ),
-            f"The leading objects. {meaning}",
-        ),
+        Chart(title, lambda: shifts.rank_paths(leading, axis, settings.trust, focus), meaning),
         Grid(title, leading.rename(columns="{:g}".format).rename_axis("Object"), meaning),
     ]
 
 
-def _judged(result: Comparison, opinion: ExpertOpinion, both: bool) -> list[Block]:
-    judged = opinion.judged.drop(columns=[] if both else "reconciled")
+def _ranking(opinion: ExpertOpinion) -> Grid:
+    result = opinion.comparison
+    table = opinion.ranks[["reconciled"]].set_axis(["Rank"], axis=1)
+    table["Index"] = result.ranking(EXPERT).scores
+    if opinion.has_both:
+        table = table.join(opinion.ranks[["stated", "implied"]].rename(columns=_HEADINGS))
+    table[result.name_of("consensus")] = result.ranking().ranks.astype(int)
+    table = table.sort_values("Rank", kind="stable").rename_axis("Object")
+    caption = "The index is the weighted sum of the scaled criteria."
+    return Grid("The experts' ranking", table, caption, ranks=list(table.columns.drop("Index")))
+
+
+def _judged(opinion: ExpertOpinion) -> list[Block]:
+    judged = opinion.judged if opinion.has_both else opinion.judged.drop(columns="reconciled")
     if len(judged) < 2:
         return []
     source = "stated" if "stated" in judged else "implied"
-    gaps = (judged[source] - judged["experts"]).abs()
+    widest = opinion.most_misplaced(source)
     caption = f"The {source} weights put these objects in the experts' own order."
-    if gaps.any():
-        widest = judged.iloc[[gaps.argmax()]]
+    if len(widest):
         caption = (
             "Ranks among these objects. The widest gap is for"
-            f" {object_names(result, widest.index)}: {nth(widest['experts'].iloc[0])} for the"
-            f" experts, {nth(widest[source].iloc[0])} by their {source} weights."
+            f" {object_names(opinion.comparison, widest.index)}: {nth(widest['experts'].iloc[0])}"
+            f" for the experts, {nth(widest[source].iloc[0])} by their {source} weights."
         )
-    frame = judged.rename(columns=_HEADINGS | {"reconciled": "Reconciled"}).rename_axis("Object")
-    return [Grid("The judged objects", frame, caption)]
+    table = judged.rename(columns=_HEADINGS | {"reconciled": "Reconciled"}).rename_axis("Object")
+    return [Grid("The judged objects", table, caption, ranks=list(table))]
+
+
+def _violated(opinion: ExpertOpinion) -> list[Block]:
+    if opinion.violated.empty:
+        return []
+    pairs = opinion.violated.set_axis(["Experts prefer", "To", "Index falls short by"], axis=1)
+    warning = (
+        f"No weights reproduce the experts' order. The closest leave {count(len(pairs), 'pair')} of"
+        " neighbours reversed or tied."
+    )
+    return [Text(warning, "warning"), Grid("Pairs still violated", _labels_as_text(pairs))]
 
 
 def _against_data(opinion: ExpertOpinion) -> list[Block]:
-    blocks: list[Block] = []
-    if len(opinion.violated):
-        pairs = opinion.violated.set_axis(["Experts prefer", "To", "Index falls short by"], axis=1)
-        warning = (
-            "No weights reproduce the experts' order. "
-            f"The closest leave {count(len(pairs), 'pair')} of neighbours reversed or tied."
-        )
-        blocks += [Text(warning, "warning"), Grid("Pairs still violated", _labels_as_text(pairs))]
-    sampled = f" Checked on {opinion.paired:,} of the judged objects." * (
-        opinion.paired < len(opinion.judged)
+    if opinion.paired < 2:
+        return []
+    sampled = ""
+    if opinion.paired < len(opinion.judged):
+        sampled = f" Checked on {opinion.paired:,} of the judged objects."
+    if opinion.dominated.empty:
+        return [Text(f"The experts never prefer an object to one that dominates it.{sampled}")]
+    warning = (
+        f"In {count(len(opinion.dominated), 'pair')}, the experts prefer an object that is better"
+        " on no criterion and worse on some. No weights explain that: the table may lack a"
+        f" criterion.{sampled}"
     )
-    if len(opinion.dominated):
-        pairs = opinion.dominated.head(LISTED_PAIRS).set_axis(
-            ["Experts prefer", "Though dominated by"], axis=1
-        )
-        warning = (
-            f"In {count(len(opinion.dominated), 'pair')}, the experts prefer an object that is"
-            " better on no criterion and worse on some. No weights explain that: the table may"
-            " lack a criterion."
-        )
-        scope = f"The {LISTED_PAIRS} furthest apart." * (len(opinion.dominated) > LISTED_PAIRS)
-        blocks += [
-            Text(warning + sampled, "warning"),
-            Grid("Against the data", _labels_as_text(pairs), scope),
-        ]
-    elif opinion.paired > 1:
-        blocks.append(
-            Text("The experts never prefer an object to one that dominates it." + sampled)
-        )
-    return blocks
+    pairs = opinion.dominated.head(LISTED_PAIRS)
+    caption = f"The {LISTED_PAIRS} furthest apart." if len(pairs) < len(opinion.dominated) else ""
+    pairs = pairs.set_axis(["Experts prefer", "Though dominated by"], axis=1)
+    return [Text(warning, "warning"), Grid("Against the data", _labels_as_text(pairs), caption)]
 
 
 def _labels_as_text(pairs: pd.DataFrame) -> pd.DataFrame:

@@ -14,14 +14,14 @@ from workbench.messages.errors import StudyError
 MARGIN = 1e-9  # a smaller lead of one object over the next is a tie
 
 
-def implied_weights(scaled: Floats, scores: Floats, evidence: Floats) -> Floats | None:
+def implied_weights(scaled: Floats, scores: Floats, row_weights: Floats) -> Floats | None:
     """Non-negative least squares with a free intercept, summing to 1. None if every weight is 0.
 
     Where several weightings fit equally well, it is the most even one.
     """
     if not np.ptp(scores):
         return None
-    design, target = _centred(scaled, evidence), _centred(_unit_range(scores), evidence)
+    design, target = _centred(scaled, row_weights), _centred(_unit_range(scores), row_weights)
     pull = 0 if is_determined(scaled) else 1e-6 * np.linalg.norm(design)
     return _pulled_fit(design, target, pull, np.zeros(scaled.shape[1]))
 
@@ -32,28 +32,31 @@ def is_determined(scaled: Floats) -> bool:
 
 
 def ridge_weights(
-    scaled: Floats, scores: Floats, evidence: Floats, stated: Floats, gamma: float
+    scaled: Floats, scores: Floats, row_weights: Floats, stated: Floats, gamma: float
 ) -> Floats | None:
-    """Minimise |c + F w - q|^2 + gamma^2 |w - stated|^2 over w >= 0, with q on the range of F
-    `stated`.
+    """Minimise |c + F w - q|^2 + gamma^2 |w - stated|^2 over w >= 0.
+
+    q is the scores, put on the range of the index under the stated weights.
     """
     target = _unit_range(scores) * np.ptp(scaled @ stated)
     return _pulled_fit(
-        _centred(scaled, evidence), _centred(target, evidence), max(gamma, 1e-7), stated
+        _centred(scaled, row_weights), _centred(target, row_weights), max(gamma, 1e-7), stated
     )
 
 
-def explained_share(index: Floats, scores: Floats, evidence: Floats) -> float:
+def explained_share(index: Floats, scores: Floats, row_weights: Floats) -> float:
     """R^2 of the scores on an index."""
-    x, y = _centred(index, evidence), _centred(_unit_range(scores), evidence)
+    x, y = _centred(index, row_weights), _centred(_unit_range(scores), row_weights)
     return float((x @ y) ** 2 / (x @ x) / (y @ y))
 
 
-def order_weights(scaled: Floats, evidence: Floats) -> Floats | None:
-    """For objects listed best first: the weights with the widest smallest margin between neighbours
-    or, if the order cannot be met, the least summed violation. None if the objects are all alike.
+def order_weights(scaled: Floats, row_weights: Floats) -> Floats | None:
+    """The weights that best keep the order of objects listed best first; None if all are alike.
+
+    They have the widest smallest margin between neighbours or, if the order cannot be met, the
+    least summed violation.
     """
-    leads, costs = _leads(scaled, evidence)
+    leads, costs = _leads(scaled, row_weights)
     if not len(leads):
         return None
     p = leads.shape[1]
@@ -69,13 +72,11 @@ def order_weights(scaled: Floats, evidence: Floats) -> Floats | None:
     return np.asarray(weights / weights.sum())
 
 
-def weight_ranges(scaled: Floats, evidence: Floats) -> Floats:
-    """p x 2: the least and the most that each weight can be without violating the order any
-    further.
-    """
+def weight_ranges(scaled: Floats, row_weights: Floats) -> Floats:
+    """p x 2: the least and the most that each weight can be, violating the order no further."""
     from scipy import sparse
 
-    leads, costs = _leads(scaled, evidence)
+    leads, costs = _leads(scaled, row_weights)
     m, p = leads.shape
     best = _least_violation(leads, costs)
     if (least := best.fun) > MARGIN and _is_only_optimum(best, leads, costs):
@@ -95,9 +96,10 @@ def _range_of(programme: tuple[Any, Floats, list[Any], int], j: int) -> list[flo
 
 
 def _is_only_optimum(best: Any, leads: Floats, costs: Floats) -> bool:
-    """By complementary slackness every optimum ties the pairs whose price lies strictly between 0
-    and their cost, and gives 0 to the criteria that have a price. Do those equations leave any
-    freedom?
+    """Whether no other weights violate the order as little.
+
+    By complementary slackness every optimum ties the pairs whose price lies strictly between 0 and
+    their cost, and gives 0 to the criteria that have a price. Those equations may leave no freedom.
     """
     p, prices, clear = leads.shape[1], -best.ineqlin.marginals, 1e-5
     tied = leads[(prices > clear) & (prices < costs - clear)]
@@ -105,20 +107,18 @@ def _is_only_optimum(best: Any, leads: Floats, costs: Floats) -> bool:
     return bool(np.linalg.matrix_rank(equations, tol=clear) == p)
 
 
-def _leads(scaled: Floats, evidence: Floats) -> tuple[Floats, Floats]:
+def _leads(scaled: Floats, row_weights: Floats) -> tuple[Floats, Floats]:
     """Each object's lead over the next, and the pair's weight.
 
     No weights can part two identical objects.
     """
-    leads, costs = scaled[:-1] - scaled[1:], evidence[:-1] * evidence[1:]
+    leads, costs = scaled[:-1] - scaled[1:], row_weights[:-1] * row_weights[1:]
     differ = np.abs(leads).max(axis=1) > MARGIN
     return leads[differ], costs[differ] / costs.max()
 
 
 def _bounds(leads: Floats) -> list[Any]:
-    """A criterion on which the objects are alike gets no weight: it would tie them all, violating
-    nothing.
-    """
+    """A criterion on which the objects are alike gets 0: it would tie them, violating nothing."""
     return [(0, int(telling)) for telling in np.abs(leads).max(axis=0) > MARGIN]
 
 
@@ -136,9 +136,7 @@ def _least_violation(leads: Floats, costs: Floats) -> Any:
 
 
 def _solve(costs: Floats, rows: Any, limits: Floats | float, bounds: list[Any], p: int) -> Any:
-    """Minimise costs @ x with rows @ x <= limits, where the first p of x are weights that sum to
-    1.
-    """
+    """Minimise costs @ x with rows @ x <= limits. The first p of x are weights that sum to 1."""
     from scipy.optimize import linprog
 
     total = (np.arange(len(costs)) < p)[None].astype(float)
@@ -153,20 +151,17 @@ def _unit_range(scores: Floats) -> Floats:
     return np.asarray((halves - halves.min()) / (np.ptp(halves) or 1))
 
 
-def _centred(values: Floats, evidence: Floats) -> Floats:
-    deviations = values - np.average(values, axis=0, weights=evidence)
-    return np.asarray((deviations.T * np.sqrt(evidence)).T)
+def _centred(values: Floats, row_weights: Floats) -> Floats:
+    deviations = values - np.average(values, axis=0, weights=row_weights)
+    return np.asarray((deviations.T * np.sqrt(row_weights)).T)
 
 
 def _pulled_fit(design: Floats, target: Floats, pull: float, towards: Floats) -> Floats | None:
     from scipy.optimize import nnls
 
     p = len(towards)
-    weights = nnls(
-        np.vstack([design, pull * np.eye(p)]), np.r_[target, pull * towards], maxiter=100 * p
-    )[0]
-    return (
-        weights / weights.sum()
-        if np.ptp(design @ weights) > 1e-9 or weights @ towards > 1e-9
-        else None
-    )
+    pulled = np.vstack([design, pull * np.eye(p)])
+    weights = nnls(pulled, np.r_[target, pull * towards], maxiter=100 * p)[0]
+    if np.ptp(design @ weights) <= 1e-9 and weights @ towards <= 1e-9:
+        return None
+    return np.asarray(weights / weights.sum())

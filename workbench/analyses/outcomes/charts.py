@@ -1,4 +1,4 @@
-"""Charts of rankings against an outcome, of coarse classes and of a scorecard's points."""
+"""Charts of rankings against an outcome."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -21,7 +21,7 @@ def _drawn_steps(curve: Curve) -> np.ndarray:
     return np.unique(np.r_[even, (even - 1).clip(0), np.abs(curve.bads - curve.goods).argmax()])
 
 
-def _percent(title: str, **more: Any) -> alt.Axis:
+def percent_axis(title: str, **more: Any) -> alt.Axis:
     return alt.Axis(title=title, format=".1~%", tickCount=5, **more)
 
 
@@ -51,7 +51,7 @@ def intervals(table: pd.DataFrame, title: str) -> Any:
     return alt.layer(*layers).properties(width=forms.WIDTH, height=forms.row_height(labels, 26))
 
 
-def ks_chart(curve: Curve, key: str) -> Any:
+def ks_chart(curve: Curve, name: str) -> Any:
     """The cumulative shares of bads and of goods by score, with the widest gap marked."""
     steps, (ks, cutoff) = _drawn_steps(curve), curve.ks()
     lines = pd.concat(
@@ -60,9 +60,9 @@ def ks_chart(curve: Curve, key: str) -> Any:
         )
         for who, shares in (("Bads", curve.bads), ("Goods", curve.goods))
     )
-    score_axis = alt.Axis(title=f"Score under {key}", grid=False, tickCount=8)
+    score_axis = alt.Axis(title=f"Score under {name}", grid=False, tickCount=8)
     x = alt.X("score:Q", scale=alt.Scale(zero=False, nice=False), axis=score_axis)
-    y = alt.Y("share:Q", scale=_SHARE, axis=_percent("Share at or below the score"))
+    y = alt.Y("share:Q", scale=_SHARE, axis=percent_axis("Share at or below the score"))
     colours = alt.Scale(domain=["Bads", "Goods"], range=[forms.HIGHLIGHT, forms.ACCENT])
     chart = (
         alt.Chart(lines.reset_index(names="step"))
@@ -78,15 +78,17 @@ def ks_chart(curve: Curve, key: str) -> Any:
         at = np.searchsorted(curve.scores, cutoff)
         low, high = sorted((curve.bads[at], curve.goods[at]))
         digits = int(np.clip(3 - np.log10(np.ptp(curve.scores)), 0, 12))
+        # A cut-off such as a p-value of 1e-20 would be printed as 0.
+        tiny = 0 < abs(cutoff) < 10.0**-digits
+        place = f"{cutoff:.3g}" if tiny else f"{cutoff:,.{digits}f}"
         gap = {
             "score": cutoff,
             "share": low,
             "high": high,
-            "text": f"KS {ks:.3f} at {cutoff:,.{digits}f}",
+            "text": f"KS {ks:.3f} at {place}",
         }
         marked = alt.Chart(pd.DataFrame([gap]))
-        # The curves rise to the right, so there is room below and to the right, or above and to the
-        # left.
+        # The curves rise, so there is room below and to the right, or above and to the left.
         early = cutoff < (curve.scores[0] + curve.scores[-1]) / 2
         label = marked.mark_text(
             align="left" if early else "right",
@@ -102,19 +104,14 @@ def ks_chart(curve: Curve, key: str) -> Any:
 
 
 def roc_curves(curves: Mapping[str, Curve], names: Sequence[str]) -> Any:
-    data = pd.concat(
-        pd.DataFrame(
-            {
-                "goods": np.r_[0, curve.goods[steps]],
-                "bads": np.r_[0, curve.bads[steps]],
-                "name": name,
-            }
-        )
-        for name, curve in zip(names, curves.values(), strict=True)
-        for steps in [_drawn_steps(curve)]
-    )
-    x = alt.X("goods:Q", scale=_SHARE, axis=_percent("Share of goods turned away"))
-    y = alt.Y("bads:Q", scale=_SHARE, axis=_percent("Share of bads turned away"))
+    parts = []
+    for name, curve in zip(names, curves.values(), strict=True):
+        steps = _drawn_steps(curve)
+        shares = {"goods": np.r_[0, curve.goods[steps]], "bads": np.r_[0, curve.bads[steps]]}
+        parts.append(pd.DataFrame(shares).assign(name=name))
+    data = pd.concat(parts)
+    x = alt.X("goods:Q", scale=_SHARE, axis=percent_axis("Share of goods turned away"))
+    y = alt.Y("bads:Q", scale=_SHARE, axis=percent_axis("Share of bads turned away"))
     legend = alt.Legend(
         title="Ranking and AUC", labelLimit=240, symbolType="stroke", symbolSize=400
     )
@@ -153,48 +150,3 @@ def decile_bars(values: pd.Series, title: str, number: str) -> Any:
     return (base.mark_bar(color=forms.ACCENT).encode(y=y) + figures).properties(
         width=forms.WIDTH, height=260
     )
-
-
-def class_bars(table: pd.DataFrame) -> Any:
-    """Each class's bad rate against that of all rows. `table` is that of a Classing."""
-    overall = table["bads"].sum() / table["count"].sum()
-    sizes = [
-        f"{share:.0%} of rows" if share >= 0.005 else "under 1% of rows" for share in table["share"]
-    ]
-    labels = forms.wrapped(table.index, 48)
-    data = pd.DataFrame({"name": labels, "rate": table["bad_rate"].to_numpy()})
-    data["text"] = [f"{rate:.1%}  ({size})" for rate, size in zip(data["rate"], sizes, strict=True)]
-    data["focus"], data["end"] = data["rate"] > overall, data["rate"].max() * 1.02
-    scale = alt.Scale(domain=[0, data["rate"].max() * 1.35], nice=False)
-    title = f"Bad rate (the line is that of all rows, {overall:.1%})"
-    axis = _percent(title, grid=False, labelExpr="datum.value > 1 ? '' : datum.label")
-    x = alt.X("rate:Q", scale=scale, axis=axis)
-    base = alt.Chart(data).encode(y=forms.name_axis(labels))
-    layers = [
-        base.mark_bar(height=18).encode(x=x, color=forms.highlighted()),
-        alt.Chart(pd.DataFrame({"rate": [overall]}))
-        .mark_rule(color=forms.INK, strokeDash=[4, 3])
-        .encode(x=x),
-        base.mark_text(align="left", dx=4, color=forms.INK).encode(x="end:Q", text="text:N"),
-    ]
-    return alt.layer(*layers).properties(width=forms.WIDTH, height=forms.row_height(labels, 30))
-
-
-def point_ranges(points: pd.DataFrame) -> Any:
-    """For each column a line from its fewest points to its most.
-
-    `points` has column, line and points.
-    """
-    columns = list(dict.fromkeys(points["column"]))
-    labels = forms.wrapped(columns, 60)
-    data = points.assign(name=points["column"].map(dict(zip(columns, labels, strict=True))))
-    base = alt.Chart(data).encode(y=forms.name_axis(labels))
-    axis = alt.Axis(title="Points", tickCount=8)
-    spans = base.mark_rule(strokeWidth=8, strokeCap="round", color=forms.FAINT, opacity=0.4).encode(
-        x=alt.X("min(points):Q", axis=axis), x2="max(points):Q"
-    )
-    dots = base.mark_circle(size=70, color=forms.ACCENT, opacity=1).encode(
-        x=alt.X("points:Q", axis=axis),
-        tooltip=[alt.Tooltip("line:N", title="Class"), alt.Tooltip("points:Q", title="Points")],
-    )
-    return (spans + dots).properties(width=forms.WIDTH, height=forms.row_height(labels))

@@ -1,4 +1,8 @@
-"""How well a score separates outcomes: Somers' D, and the curves behind KS, ROC and deciles."""
+"""How well a ranking separates outcomes: Somers' D, and the curves behind KS, ROC and deciles.
+
+Only the order of the objects counts. It is given as `standing`: numbers that are higher for better
+objects, and equal exactly where the ranking ties. So a change of scale can change no figure.
+"""
 
 from dataclasses import dataclass
 from math import erfc, sqrt
@@ -7,13 +11,12 @@ import numpy as np
 
 from workbench.arrays import Floats, Integers
 from workbench.kernels.concordance import concordance_by_row
-from workbench.kernels.ranks import rank_scores
 
 Z_95 = 1.959963984540054
 
 
 @dataclass(frozen=True, eq=False)
-class Concordance:
+class SomersD:
     """Somers' D of a score given the outcome, which for two outcomes is the Gini coefficient.
 
     The squares of `influence` sum to its variance: DeLong's, for two outcomes and equal weights.
@@ -28,45 +31,44 @@ class Concordance:
         low, high = np.clip([self.value - margin, self.value + margin], -1, 1)
         return float(low), float(high)
 
-    def p_value(self, other: "Concordance") -> float:
+    def p_value(self, other: "SomersD") -> float:
         """The two-sided paired test that another score of the same rows does equally well."""
-        gap, error = (
-            abs(self.value - other.value),
-            float(np.linalg.norm(self.influence - other.influence)),
-        )
+        gap = abs(self.value - other.value)
+        error = float(np.linalg.norm(self.influence - other.influence))
         if np.isnan(gap + error):
             return np.nan
-        return 1.0 if gap <= 1e-12 else erfc(gap / error / sqrt(2)) if error else 0.0
+        if gap <= 1e-12:
+            return 1.0
+        return erfc(gap / error / sqrt(2)) if error else 0.0
 
 
-def _steps(scores: Floats) -> Integers:
-    """Whole numbers that rise with the score and tie where ranks do."""
-    return (len(scores) - rank_scores(scores)[0]).astype(np.int64)
+def _steps(standing: Floats) -> Integers:
+    """The distinct standings numbered from 0, the worst."""
+    return np.unique(standing, return_inverse=True)[1].astype(np.int64)
 
 
-def concordance(scores: Floats, outcome: Floats, weights: Floats) -> Concordance:
+def somers_d(standing: Floats, outcome: Floats, weights: Floats) -> SomersD:
     """A higher outcome is better. The weights are positive, and nothing is missing."""
     distinct, levels = np.unique(outcome, return_inverse=True)
     if len(distinct) < 2:
-        return Concordance(np.nan, np.full(len(scores), np.nan))
-    balance = concordance_by_row(_steps(scores), levels, weights)
+        return SomersD(np.nan, np.full(len(standing), np.nan))
+    balance = concordance_by_row(_steps(standing), levels, weights)
     mass = np.bincount(levels, weights)
-    unlike = (np.r_[0, np.cumsum(mass[:-1])] + np.r_[np.cumsum(mass[:0:-1])[::-1], 0])[levels]
+    worse = np.r_[0, np.cumsum(mass[:-1])]
+    better = np.r_[np.cumsum(mass[:0:-1])[::-1], 0]
+    unlike = (worse + better)[levels]  # for each row, the weight of those with another outcome
     pairs = weights @ unlike
     value = float(np.clip(weights @ balance / pairs, -1, 1))
+    # DeLong takes goods and bads as two samples, each with its own n / (n - 1).
     samples = levels if len(distinct) == 2 else np.zeros_like(levels)
     size = np.bincount(samples, weights) ** 2 / np.bincount(samples, weights**2)
     small_sample = np.sqrt(size / np.where(size > 1 + 1e-9, size - 1, np.nan))
-    return Concordance(
-        value, 2 * weights * (balance - value * unlike) / pairs * small_sample[samples]
-    )
+    return SomersD(value, 2 * weights * (balance - value * unlike) / pairs * small_sample[samples])
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """From the lowest score up, one entry for each set of tied scores: the weight and the outcome
-    so far.
-    """
+    """The weight and the outcome so far, for each set of tied scores from the lowest up."""
 
     scores: Floats
     weight: Floats
@@ -75,16 +77,15 @@ class Curve:
     shortfall: Floats
 
     @classmethod
-    def of(cls, scores: Floats, outcome: Floats, weights: Floats) -> "Curve":
-        steps = _steps(scores)
-        highest = np.full(len(scores), -np.inf)
+    def of(cls, scores: Floats, standing: Floats, outcome: Floats, weights: Floats) -> "Curve":
+        steps = _steps(standing)
+        highest = np.full(steps.max() + 1, -np.inf)
         np.maximum.at(highest, steps, scores)
-        taken = np.flatnonzero(highest > -np.inf)
         sums = (
-            np.bincount(steps, weights * each)[taken].cumsum(dtype=float)
+            np.bincount(steps, weights * each).cumsum(dtype=float)
             for each in (1, outcome, 1 - outcome)
         )
-        return cls(highest[taken], *sums)
+        return cls(highest, *sums)
 
     @property
     def goods(self) -> Floats:
@@ -95,9 +96,7 @@ class Curve:
         return np.asarray(self.shortfall / self.shortfall[-1])
 
     def ks(self) -> tuple[float, float]:
-        """The largest gap between the shares of bads and of goods, and the lowest score at which it
-        opens.
-        """
+        """The widest gap between the shares of bads and of goods, and the lowest score with it."""
         gaps = np.abs(self.bads - self.goods)
         if gaps.max() <= 1e-12:
             return 0.0, np.nan

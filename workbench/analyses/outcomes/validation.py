@@ -3,74 +3,98 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from workbench.analyses.groups import for_each_group
 from workbench.analyses.outcomes.outcome import (
-    counted_rows,
+    KnownOutcomes,
+    known_outcomes,
+    outcome_of,
     refuse_outcome,
     sources_of,
     with_outcome,
 )
-from workbench.analyses.outcomes.separation import Concordance, Curve, concordance
-from workbench.analyses.scorecard.ranking import KEY, ScorecardDetails
+from workbench.analyses.outcomes.separation import Curve, SomersD, somers_d
+from workbench.analyses.scorecard.ranking import SCORECARD, ScorecardDetails
 from workbench.arrays import Floats
-from workbench.core.comparison import Comparison
+from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.messages.notes import Note
 from workbench.messages.wording import listing
 from workbench.pipeline.fit.row_weights import effective_rows
 from workbench.study.base import Direction
 from workbench.study.outcome import Outcome
+from workbench.views.blocks import View
+from workbench.views.result import Result
 
-IN_SAMPLE = f"{KEY} (in-sample)"
-LEAST_COVER, FEW = 0.9, 10
+IN_SAMPLE = f"{SCORECARD} (in-sample)"
+LEAST_COVER = 0.9  # of the weight, which a ranking must score to be called the best
+FEW = 10  # goods or bads, below which large-sample intervals fail
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Validation:
+class Validation(Result):
     """The rankings against an outcome, best first.
 
-    summary  by ranking: ks, cutoff, auc, gini, or for an ordered outcome somers_d; the ends of 95% intervals;
-             and against the best, the difference in Gini or D, its p_value, and that after Holm's correction
+    summary  by ranking: ks, cutoff, auc and gini, or for an ordered outcome somers_d; the ends of
+             95% intervals; and against the best, the difference, its p_value and p_adjusted
+    best     the key of the best ranking
     curves   by ranking, the cumulative outcome from the lowest score up
+    names    by ranking, its name for a reader
+    repeats  the rows that only repeat another: the consensus, when one method is the official one
     """
 
     outcome: Outcome
     summary: pd.DataFrame
     best: str
     curves: Mapping[str, Curve]
-    cross_validated: bool  # whether the scorecard's row is
-    notes: list[str]
+    names: Mapping[str, str]
+    repeats: Sequence[str]
+    notes: Sequence[str]
 
     @property
     def measure(self) -> str:
         return "gini" if self.outcome.good else "somers_d"
 
+    @property
+    def cross_validated(self) -> bool:
+        """Whether the scorecard's row is."""
+        return IN_SAMPLE in self.names and SCORECARD in self.names
+
     @cached_property
     def deciles(self) -> pd.DataFrame:
-        """The bad rate, or an ordered outcome's mean, in each tenth of each ranking; the first is
-        the top.
-        """
-        index = pd.RangeIndex(1, 11, name="decile")
-        means = pd.DataFrame(
-            {key: curve.decile_means() for key, curve in self.curves.items()}, index
-        )
+        """The bad rate, or the mean outcome, in each tenth of each ranking, from the top."""
+        by_ranking = {key: curve.decile_means() for key, curve in self.curves.items()}
+        means = pd.DataFrame(by_ranking, pd.RangeIndex(1, 11, name="decile"))
         if self.outcome.good:
             return (1 - means).clip(0, 1)
         return -means if self.outcome.direction == "min" else means
 
-    def __repr__(self) -> str:
-        return "\n".join(
-            [self.summary.round(4).to_string(), *(f"Note: {note}" for note in self.notes)]
-        )
+    def rivals(self, level: float = 0.05) -> tuple[list[str], list[str], list[str]]:
+        """The rankings that equal the best, that it clearly beats, and that it may not beat."""
+        others = self.summary.drop([self.best, IN_SAMPLE, *self.repeats], errors="ignore")
+        equal = others["difference"].abs() <= 1e-12
+        tests = others["p_adjusted"][~equal].dropna()
+        clear = tests < level
+        return list(others.index[equal]), list(tests.index[clear]), list(tests.index[~clear])
 
-    def _repr_html_(self) -> str:
-        notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)
-        return f"{self.summary.round(4).to_html()}<ul>{notes}</ul>"
+    def views(self) -> list[View]:
+        from workbench.analyses.outcomes.view import outcome_view
+
+        return [outcome_view(self)]
 
 
+class _Entrant(NamedTuple):
+    """A ranking to judge. `standing` ties exactly where it does; both are NaN for the unscored."""
+
+    name: str
+    scores: Floats
+    standing: Floats
+
+
+@for_each_group
 def validate(
     result: Comparison,
     outcome: str | None = None,
@@ -79,144 +103,168 @@ def validate(
     levels: Sequence[str] | None = None,
     direction: Direction | None = None,
 ) -> Validation:
-    """Check every ranking against the column `outcome`, which defaults to the study's.
+    """Check every ranking of a comparison against what really happened.
 
-    `good` is the value or values that count as good. Without it the outcome is ordered, by its
-    `levels` from worst to best or as numbers (`direction="min"` if less is better), and gets
-    Somers' D.
+    Args:
+        result: What `compare` returned.
+        outcome: The column that says what happened; by default the study's.
+        good: The value or values that count as good. All others are bad.
+        levels: Without `good`, the outcome's levels from worst to best.
+        direction: Without either, "min" if a lower number is better.
+
+    Returns:
+        KS, AUC and Gini for a good or bad outcome, and else Somers' D. Under `by`, a mapping with
+        a Validation for each group.
 
     >>> from workbench import compare
     >>> round(float(validate(compare("credit")).summary.loc["consensus", "auc"]), 1)
     0.6
     """
+    column = outcome and result.table.resolve(outcome)
     study = with_outcome(
-        result.study, column=outcome, good=good, levels=levels, direction=direction
+        result.settled, column=column, good=good, levels=levels, direction=direction
     )
-    settings, table = study.outcome, result.table
-    assert settings is not None
-    refuse_outcome(
-        (each.name for each in study.criteria), settings.column, study, table, "be a criterion"
-    )
-    counted, values, weights, notes = counted_rows(
-        table, settings, result.rows, result.problem.row_weights
-    )
-    everyone, scoring_notes = _scores_to_judge(result, settings.column)
-    scores = {key: own[counted] for key, own in everyone.items()}
+    settings = outcome_of(study)
+    criteria = [each.name for each in study.criteria]
+    refuse_outcome(criteria, settings.column, study, result.table, "be a criterion")
+    known = known_outcomes(result.table, settings, result.rows, result.problem.row_weights)
+    entrants, entrant_notes = _entrants(result, settings.column)
+    names = {key: each.name for key, each in entrants.items()}
+    standings = {key: each.standing[known.counted] for key, each in entrants.items()}
 
-    def judged(key: str, rows: np.ndarray) -> Concordance:
-        return concordance(scores[key][rows], values[rows], weights[rows])
-
-    covered = {key: ~np.isnan(own) for key, own in scores.items()}
-    own = {key: judged(key, rows) for key, rows in covered.items()}
-    defined = [key for key in scores if not np.isnan(own[key].value)]
-    wide = [
-        key
-        for key in defined
-        if key != IN_SAMPLE and weights[covered[key]].sum() >= LEAST_COVER * weights.sum()
-    ]
-    best = max(wide, key=lambda key: round(own[key].value, 12))
-    curves = {
-        key: Curve.of(*(each[covered[key]] for each in (scores[key], values, weights)))
-        for key in defined
-    }
-    rows = {}
-    for key in scores:
-        rows[key] = _figures(own[key], curves.get(key), bool(settings.good))
-        rows[key] |= {
-            "difference": np.nan,
-            "p_value": np.nan,
+    own = {key: _judged(each, known, ~np.isnan(each)) for key, each in standings.items()}
+    order = _best_first(own, standings, known.weights)
+    best = order[0]
+    curves, rows = {}, {}
+    for key in order:
+        scored = ~np.isnan(standings[key])
+        if not np.isnan(own[key].value):
+            parts = entrants[key].scores[known.counted], standings[key], known.values, known.weights
+            curves[key] = Curve.of(*(part[scored] for part in parts))
+        difference, p_value = _against(key, best, own, standings, known)
+        rows[key] = _figures(own[key], curves.get(key), bool(settings.good)) | {
+            "difference": difference,
+            "p_value": p_value,
             "p_adjusted": np.nan,
-            "objects": covered[key].sum(),
+            "objects": scored.sum(),
         }
-        if key not in (best, IN_SAMPLE):
-            both = covered[key] & covered[best]
-            mine, top = (
-                own[each] if (both == covered[each]).all() else judged(each, both)
-                for each in (key, best)
-            )
-            rows[key] |= {"difference": mine.value - top.value, "p_value": mine.p_value(top)}
-    order = sorted(
-        rows,
-        key=lambda key: (
-            key != best,
-            key == IN_SAMPLE,
-            -round(np.nan_to_num(own[key].value, nan=-2), 12),
-        ),
-    )
-    summary = pd.DataFrame.from_dict(rows, orient="index").loc[order].rename_axis("ranking")
-    summary["p_adjusted"] = _holm(summary["p_value"].dropna())
-
-    if partial := [key for key in scores if not covered[key].all()]:
-        notes.append(
-            f"{listing(partial)} did not score every object, and is judged and tested on those it"
-            " did."
-        )
-    if undefined := [key for key in scores if key not in defined]:
-        notes.append(
-            f"{listing(undefined)} cannot be judged: the objects scored all have the same outcome."
-        )
-    if (
-        min(
-            map(
-                effective_rows,
-                [weights[values == 0], weights[values == 1]] if settings.good else [weights],
-            )
-        )
-        < FEW
-    ):
-        few = "goods or bads" if settings.good else "objects"
-        notes.append(
-            f"With fewer than {FEW} {few} in effect, the intervals and tests are not to be"
-            " relied on."
-        )
-    curves = {key: curves[key] for key in order if key in curves and key != IN_SAMPLE}
-    return Validation(settings, summary, best, curves, IN_SAMPLE in scores, notes + scoring_notes)
+    summary = pd.DataFrame.from_dict(rows, orient="index").rename_axis("ranking")
+    repeats = [CONSENSUS] if result.official else []
+    summary["p_adjusted"] = _holm(summary["p_value"].drop(repeats).dropna())
+    curves.pop(IN_SAMPLE, None)
+    cautions = _cautions(summary.rename(names), known, bool(settings.good))
+    notes = [*known.notes, *cautions, *entrant_notes]
+    return Validation(settings, summary, best, curves, names, repeats, notes)
 
 
-def _scores_to_judge(result: Comparison, outcome: str) -> tuple[dict[str, Floats], list[str]]:
-    """Each ranking's scores, a fitted scorecard's cross-validated, without rankings built on the
-    outcome.
-    """
-    study, notes = result.study, []
-    scores = {key: each.scores for key, each in result.rankings_and_consensus.items()}
+def _entrants(result: Comparison, outcome: str) -> tuple[dict[str, _Entrant], list[Note]]:
+    """Each ranking that is not built on the outcome, and a fitted scorecard cross-validated."""
+    study = result.settled
+    entrants = {
+        key: _Entrant(result.name_of(key), each.scores, -each.midranks)
+        for key, each in result.rankings_and_consensus.items()
+    }
     columns = {f"ref:{name}": [name] for name in study.references}
-    columns["expert"] = [study.experts.column] if study.experts and study.experts.column else []
-    if isinstance(card := result.details.get(KEY), ScorecardDetails):
-        columns[KEY] = list(card.fitted.sample.cells) if card.fitted else card.model.columns
+    if study.experts and study.experts.column:
+        columns["expert"] = [study.experts.column]
+    card = result.details.get(SCORECARD)
+    if isinstance(card, ScorecardDetails):
+        columns[SCORECARD] = list(card.fitted.sample.cells) if card.fitted else card.model.columns
+
+    notes = []
     circular = [
-        key for key in scores if outcome in sources_of(columns.get(key, ()), study, result.table)
+        entrants.pop(key).name
+        for key, names in columns.items()
+        if outcome in sources_of(names, study, result.table)
     ]
     if circular:
-        notes.append(
-            f"Left out for being built on the outcome '{outcome}' itself: {listing(circular)}."
-        )
-    if isinstance(card, ScorecardDetails) and KEY not in circular:
-        if card.fitted:
-            scores[IN_SAMPLE] = scores.pop(KEY)
-            if card.fitted.folds:
-                scores[KEY] = card.fitted.cross_validated_scores.reindex(
-                    result.problem.objects
-                ).to_numpy()
+        text = f"Left out for being built on the outcome '{outcome}' itself: {listing(circular)}."
+        notes.append(Note(text, "outcome"))
+    if isinstance(card, ScorecardDetails) and SCORECARD in entrants:
+        as_it_stands = entrants.pop(SCORECARD)
+        name = as_it_stands.name
+        if card.fitted is None:
+            entrants[SCORECARD] = as_it_stands._replace(name=f"{name} (as typed)")
+            text = "The scorecard is judged as typed: too well, if it was fitted to these rows."
+            notes.append(Note(text, "scorecard"))
         else:
-            notes.append(
-                "The scorecard is judged as typed. If it was fitted to these rows, that"
-                " flatters it."
-            )
-    return {key: own for key, own in scores.items() if key not in circular}, notes
+            entrants[IN_SAMPLE] = as_it_stands._replace(name=f"{name} (in-sample)")
+        if card.fitted and card.fitted.folds:
+            scores = card.fitted.held_out_scores(result.rows)
+            entrants[SCORECARD] = _Entrant(f"{name} (cross-validated)", scores, scores)
+    return entrants, notes
 
 
-def _figures(found: Concordance, curve: Curve | None, binary: bool) -> dict[str, Any]:
-    estimates = dict(zip(("", "_low", "_high"), (found.value, *found.interval), strict=True))
-    if not binary:
+def _judged(standing: Floats, known: KnownOutcomes, rows: np.ndarray) -> SomersD:
+    return somers_d(standing[rows], known.values[rows], known.weights[rows])
+
+
+def _best_first(
+    own: Mapping[str, SomersD], standings: Mapping[str, Floats], weights: Floats
+) -> list[str]:
+    """The best of those that score nearly every object, the others, and the in-sample row."""
+    values = {key: round(np.nan_to_num(each.value, nan=-2), 12) for key, each in own.items()}
+    order = sorted(own, key=lambda key: (key == IN_SAMPLE, -values[key]))
+    best = next(
+        key
+        for key in order
+        if np.average(~np.isnan(standings[key]), weights=weights) >= LEAST_COVER
+    )
+    return [best, *(key for key in order if key != best)]
+
+
+def _against(
+    key: str,
+    best: str,
+    own: Mapping[str, SomersD],
+    standings: Mapping[str, Floats],
+    known: KnownOutcomes,
+) -> tuple[float, float]:
+    """A ranking's difference from the best and its p-value, on the objects that both score."""
+    if key in (best, IN_SAMPLE):
+        return np.nan, np.nan
+    unscored = np.isnan(standings[key]), np.isnan(standings[best])
+    mine, top = own[key], own[best]
+    if not np.array_equal(*unscored):
+        both = ~(unscored[0] | unscored[1])
+        mine, top = _judged(standings[key], known, both), _judged(standings[best], known, both)
+    return mine.value - top.value, mine.p_value(top)
+
+
+def _figures(found: SomersD, curve: Curve | None, good_or_bad: bool) -> dict[str, Any]:
+    low, high = found.interval
+    estimates = {"": found.value, "_low": low, "_high": high}
+    if not good_or_bad:
         return {f"somers_d{end}": value for end, value in estimates.items()}
     ks, cutoff = curve.ks() if curve else (np.nan, np.nan)
     auc = {f"auc{end}": (1 + value) / 2 for end, value in estimates.items()}
-    return {
-        "ks": ks,
-        "cutoff": cutoff,
-        **auc,
-        **{f"gini{end}": value for end, value in estimates.items()},
-    }
+    gini = {f"gini{end}": value for end, value in estimates.items()}
+    return {"ks": ks, "cutoff": cutoff, **auc, **gini}
+
+
+def _cautions(summary: pd.DataFrame, known: KnownOutcomes, good_or_bad: bool) -> list[Note]:
+    notes = []
+    if len(partial := summary.index[summary["objects"] < len(known.values)]):
+        text = (
+            f"{listing(partial)} did not score every object, and is judged and tested on those it"
+            " did."
+        )
+        notes.append(Note(text, "outcome"))
+    if len(undefined := summary.index[summary["gini" if good_or_bad else "somers_d"].isna()]):
+        text = (
+            f"{listing(undefined)} cannot be judged: the objects scored all have the same outcome."
+        )
+        notes.append(Note(text, "outcome"))
+    samples, what = [known.weights], "objects"
+    if good_or_bad:
+        samples, what = [known.weights[known.values == side] for side in (0, 1)], "goods or bads"
+    if min(map(effective_rows, samples)) < FEW:
+        text = (
+            f"With fewer than {FEW} {what} in effect, the intervals and tests are not to be relied"
+            " on."
+        )
+        notes.append(Note(text, "outcome", "warning"))
+    return notes
 
 
 def _holm(p_values: pd.Series) -> pd.Series:

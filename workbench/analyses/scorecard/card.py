@@ -1,33 +1,39 @@
 """A scorecard as a fixed model: a base score and a table of points, which scores any row alone."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from workbench.analyses.model.saved import ModelScores, SavedModel
+from workbench.analyses.outcomes.outcome import sources_of
+from workbench.analyses.scorecard.classing import MISSING
 from workbench.arrays import Floats, Integers
-from workbench.files import write_settings
-from workbench.messages.errors import StudyError, unknown
+from workbench.expressions import depends_on_other_rows
+from workbench.messages.notes import Note
 from workbench.messages.wording import count, listing
-from workbench.study.base import EMPTY, Section
-from workbench.study.names import ByPlain
-from workbench.study.outcome import Line, Lines, by_column
+from workbench.study.scorecard import Line, Lines, by_column
+from workbench.study.study import Study
 from workbench.tables.cells import folded, shown
-from workbench.tables.frames import from_frame
-from workbench.tables.percentages import PercentForm, check_percent_forms
+from workbench.tables.percentages import percent_forms
 from workbench.tables.table import Table
 
 HEADINGS = ("Column", "At least", "Below", "Category", "Points")
-BASE, MISSING, OTHER = "(base)", "(missing)", "(other)"
+BASE = "(base)"
+OTHER = "(other)"
 
 
-class ScorecardModel(Section):
+class ScorecardModel(SavedModel):
     """The score is `base` plus the points of one line for each column. Higher is better.
 
-    `derive` has the expressions of the columns that are computed from others.
+    >>> lines = [
+    ...     {"column": "age", "below": 30, "points": -10},
+    ...     {"column": "age", "at_least": 30, "points": 0},
+    ... ]
+    >>> card = ScorecardModel.parse({"base": 50, "points": lines})
+    >>> card.score(pd.DataFrame({"age": [25, 40]})).scores.tolist()
+    [40.0, 50.0]
     """
 
     format: Literal[1] = 1
@@ -35,151 +41,121 @@ class ScorecardModel(Section):
     description: str = ""
     base: float = 0
     points: Lines
-    derive: ByPlain[str] = EMPTY
-    percent_forms: ByPlain[PercentForm] = EMPTY
 
     @property
     def columns(self) -> list[str]:
         return list(by_column(self.points))
 
-    def score(
-        self, table: Table | pd.DataFrame, rows: Integers | None = None
-    ) -> tuple[Floats, pd.Series, list[str]]:
-        """Scores, with NaN where no line fits a cell; the reason for each of those, by label; and
-        notes.
-        """
-        table = self._with_derived(table if isinstance(table, Table) else from_frame(table))
-        check_percent_forms(table, self.percent_forms)
-        rows = np.arange(len(table.frame)) if rows is None else rows
-        scores, reasons, notes = (
-            np.full(len(rows), float(self.base)),
-            np.full(len(rows), "", object),
-            [],
-        )
+    def score_rows(self, table: Table, rows: Integers) -> ModelScores:
+        """A row with a cell that no line fits has no score."""
+        scores = np.full(len(rows), float(self.base))
+        reasons = np.full(len(rows), "", object)
+        notes: list[str] = []
         for column, lines in by_column(self.points).items():
             points, cells = _points_of(table, column, lines, rows)
             scores += points
             if (lacking := np.isnan(points)).any():
-                found = cells[lacking].map(shown, na_action="ignore").astype("str")
-                why = (f"its '{column}' is '" + found + "', which has no points").fillna(
-                    f"it has no value for '{column}'"
-                )
+                why, note = _unfitted(column, cells[lacking])
                 reasons[lacking] = np.where(reasons[lacking] == "", why, reasons[lacking])
-                what = [f"'{each}'" for each in found.dropna().unique()] + ["a gap"] * found.hasnans
-                notes.append(
-                    f"The scorecard has no points for {listing(what, quote=False)} in '{column}', "
-                    f"which leaves {count(int(lacking.sum()), 'object')} without a score."
-                )
+                notes.append(note)
         unscored = np.isnan(scores)
-        return (
-            scores,
-            pd.Series(reasons[unscored], table.frame.index[rows[unscored]], dtype="str"),
-            notes,
-        )
+        labels = table.frame.index[rows[unscored]]
+        return ModelScores(scores, pd.Series(reasons[unscored], labels, dtype="str"), notes)
 
     def points_table(self) -> pd.DataFrame:
         """One row for the base score, and one for each range or category.
 
-        `typed_scorecard` reads it back.
+        `read_points` reads it back.
         """
         rows: list[tuple[object, ...]] = [(BASE, None, None, None, self.base)]
         for line in self.points:
-            names = line.categories or [
-                MISSING if line.missing else OTHER if line.is_other else None
-            ]
-            rows += [(line.column, line.at_least, line.below, name, line.points) for name in names]
+            for name in _category_cells(line):
+                rows.append((line.column, line.at_least, line.below, name, line.points))
         kinds = dict(zip(HEADINGS, ("str", float, float, "str", float), strict=True))
         return pd.DataFrame(rows, columns=HEADINGS).astype(kinds)
 
-    def to_bytes(self) -> bytes:
-        return self.model_dump_json(indent=2, exclude_none=True).encode() + b"\n"
 
-    def save(self, path: str | Path) -> None:
-        write_settings(path, self.to_bytes(), ".json")
+def card_on(
+    table: Table, study: Study, base: float, lines: Sequence[Line], description: str
+) -> ScorecardModel:
+    """A card with what it needs of the study and the table to score later rows alike.
 
-    def _with_derived(self, table: Table) -> Table:
-        for name, expression in self.derive.items():
-            if name not in table.frame:
-                from workbench.expressions import evaluate
+    A column that depends on other rows is not stored, because a row must score alone.
+    """
+    derived = study.input.derive
+    needed = sources_of({line.column for line in lines}, study, table)
+    derive = {
+        name: formula
+        for name, formula in derived.items()
+        if name in needed and not depends_on_other_rows(formula, table)
+    }
+    forms = percent_forms(table, sorted(needed - derived.keys()))
+    settings = {"description": description, "base": base, "points": list(lines)}
+    return ScorecardModel.parse(settings | {"derive": derive, "percent_forms": forms})
 
-                frame = table.frame.copy(deep=False)
-                frame[name] = evaluate(expression, table)
-                table = replace(table, frame=frame)
-        return table
+
+def _category_cells(line: Line) -> Sequence[str | None]:
+    if line.missing:
+        return [MISSING]
+    if line.is_other:
+        return [OTHER]
+    return line.categories or [None]
+
+
+def _unfitted(column: str, cells: pd.Series) -> tuple[pd.Series, Note]:
+    """For cells that no line fits: the reason for each, and a note on all."""
+    texts = cells.map(shown, na_action="ignore").astype("str")
+    reasons = f"its '{column}' is '" + texts + "', which has no points"
+    values = [f"'{text}'" for text in texts.dropna().unique()]
+    if texts.hasnans:
+        values.append("a gap")
+    text = (
+        f"The scorecard has no points for {listing(values, quote=False)} in '{column}', which"
+        f" leaves {count(len(cells), 'object')} without a score."
+    )
+    return reasons.fillna(f"it has no value for '{column}'"), Note(text, "scorecard", "warning")
 
 
 def _points_of(
     table: Table, column: str, lines: Sequence[Line], rows: Integers
 ) -> tuple[Floats, pd.Series]:
     """Each row's points for one column, and its cell."""
-    points = np.full(len(rows), np.nan)
-    if any(line.is_range for line in lines):
-        values = table.numbers(column, rows)
-        cells = pd.Series(values)
-        for line in lines:
-            if line.is_range:
-                points[(line.ends[0] <= values) & (values < line.ends[1])] = line.points
-    else:
-        cells = pd.Series(table.categories(column)[rows])
-        by_name = {folded(name): line.points for line in lines for name in line.categories}
-        known = [by_name.get(folded(name), np.nan) for name in cells.cat.categories]
-        points = np.array([*known, np.nan])[cells.cat.codes]
-        for (
-            line
-        ) in lines:  # a table with few rows may have read '007' as a number, or 'none' as a gap
-            if line.categories and np.isnan(points).any():
-                points[np.isnan(points) & table.matches(column, line.categories)[rows]] = (
-                    line.points
-                )
+    look_up = _by_ranges if any(line.is_range for line in lines) else _by_categories
+    points, cells = look_up(table, column, lines, rows)
     gaps = cells.isna().to_numpy()
     for line in lines:
-        if line.missing or line.is_other:
-            points[np.isnan(points) & (gaps == line.missing)] = line.points
+        if line.missing:
+            points[np.isnan(points) & gaps] = line.points
+        elif line.is_other:
+            points[np.isnan(points) & ~gaps] = line.points
     return points, cells
 
 
-def typed_scorecard(points: Table | pd.DataFrame) -> ScorecardModel:
-    """A scorecard from a table in the form of `points_table`. Unused headings can be left out."""
-    table = points if isinstance(points, Table) else from_frame(points.reset_index(drop=True))
-    headings = {folded(name): name for name in (*table.names, *table.frame)}
-    if strange := [name for key, name in headings.items() if key not in map(folded, HEADINGS)]:
-        raise StudyError("The table of points: " + unknown("heading", strange[0], HEADINGS))
-    if lacking := [name for name in ("Column", "Points") if folded(name) not in headings]:
-        raise StudyError(
-            f"The table of points needs the heading '{lacking[0]}'. It takes {listing(HEADINGS)}."
-        )
+def _by_ranges(
+    table: Table, column: str, lines: Sequence[Line], rows: Integers
+) -> tuple[Floats, pd.Series]:
+    values = table.numbers(column, rows)
+    points = np.full(len(rows), np.nan)
+    for line in lines:
+        if line.is_range:
+            low, high = line.ends
+            points[(low <= values) & (values < high)] = line.points
+    for line in lines:  # a special code overrules the range that it lies in
+        for code in line.categories:
+            points[values == float(code)] = line.points
+    return points, pd.Series(values)
 
-    def cells(heading: str) -> list[object]:
-        if (name := headings.get(folded(heading))) is None:
-            return [None] * len(table.frame)
-        read = table.categories if heading in ("Column", "Category") else table.numbers
-        return [None if pd.isna(cell) else cell for cell in read(name)]
 
-    bases, lines = [], []
-    for number, row in enumerate(zip(*map(cells, HEADINGS), strict=True), start=1):
-        column, at_least, below, category, value = row
-        owner = f"Row {number} of the table of points"
-        if all(cell is None for cell in row):
-            continue
-        if column is None or value is None:
-            raise StudyError(
-                f"{owner} has no {'column' if column is None else 'points'}. Fill that cell in."
-            )
-        if folded(str(column)) == BASE:
-            bases.append(value)
-            continue
-        if (at_least is None and below is None) == (category is None):
-            raise StudyError(
-                f"{owner} needs either a range or a category, such as {MISSING} or {OTHER}."
-            )
-        mark = folded(str(category))
-        line = {"column": column, "at_least": at_least, "below": below, "missing": mark == MISSING}
-        categories = () if category is None or mark in (MISSING, OTHER) else category
-        lines.append(Line.parse(line | {"categories": categories, "points": value}, owner))
-    if len(bases) > 1 or not lines:
-        raise StudyError(
-            f"The table of points needs at most one {BASE} row, and at least one other."
-        )
-    return ScorecardModel.parse(
-        {"base": bases[0] if bases else 0, "points": lines}, "The table of points"
-    )
+def _by_categories(
+    table: Table, column: str, lines: Sequence[Line], rows: Integers
+) -> tuple[Floats, pd.Series]:
+    cells = pd.Series(table.categories(column)[rows])
+    by_name = {folded(name): line.points for line in lines for name in line.categories}
+    known = [by_name.get(folded(name), np.nan) for name in cells.cat.categories]
+    points = np.array([*known, np.nan])[cells.cat.codes]
+    # A table with few rows may have read '007' as a number, or 'none' as a gap.
+    for line in lines:
+        if line.categories and np.isnan(points).any():
+            matching = table.matches(column, line.categories)[rows]
+            points[np.isnan(points) & matching] = line.points
+    return points, cells

@@ -1,6 +1,4 @@
-"""Coarse classes: a column's values in a few groups that differ as much as they can in their bad
-rate.
-"""
+"""Coarse classes: a column's values in a few groups whose bad rates differ as much as they can."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,58 +8,68 @@ from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from workbench.arrays import Floats, Integers
 from workbench.kernels.classing import best_cuts
 from workbench.messages.errors import StudyError
-from workbench.messages.wording import count, listing
-from workbench.study.outcome import MAX_CLASSES, MIN_SHARE, Outcome
-from workbench.tables.cells import folded, shown
-from workbench.tables.frames import from_frame
-from workbench.tables.table import Table
+from workbench.messages.notes import Note
+from workbench.messages.wording import listing
+from workbench.study.outcome import Outcome
+from workbench.tables.cells import shown
+from workbench.views.blocks import View
+from workbench.views.result import Result
 
-EVERY_GAP_UP_TO, QUANTILES = 2048, 256
-FEW_CATEGORIES = (
-    20  # up to which a mix of numbers and text, such as 1, 2-3 and 4+, is taken as categories
-)
-Cells: TypeAlias = Floats | pd.Categorical
+EVERY_GAP_UP_TO = 2048  # distinct values; beyond that, cuts are sought at the quantiles
+QUANTILES = 256
+HALF_A_ROW = 0.5  # what a pure class counts for the side that it lacks
+PURE_GAIN = 0.1  # the information value that pure classes must add
+MISSING = "(missing)"
 
-
-class OneSidedOutcome(StudyError):
-    """The rows that count have too few goods or too few bads."""
+ColumnValues: TypeAlias = Floats | pd.Categorical
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Classing:
-    """A numeric column's classes start at its `cuts`; a text column's are `groups` of categories.
+class Classing(Result):
+    """One column's coarse classes: the ordered ones, then each special code, and last the gaps.
 
-    `goods` and `bads` hold each class's weight, and last that of the gaps.
+    cuts     where the classes of a numeric column start
+    groups   the categories in each class of a text column; None for numbers
+    special  the numbers that are codes
+    goods    the weight of the goods in each class, like `bads`
+    pure     which classes lack goods or bads, and count half a row for them
     """
 
     name: str
     cuts: tuple[float, ...]
     groups: tuple[tuple[str, ...], ...] | None
+    special: tuple[float, ...]
     goods: Floats
     bads: Floats
-    notes: tuple[str, ...] = ()
+    pure: np.ndarray
+    notes: Sequence[str] = ()
 
     @cached_property
     def weights(self) -> Floats:
         return self.goods + self.bads
 
     @cached_property
+    def _shares(self) -> tuple[Floats, Floats]:
+        """Each class's share of the goods and of the bads."""
+        goods = np.where(self.pure & (self.goods == 0), HALF_A_ROW, self.goods)
+        bads = np.where(self.pure & (self.bads == 0), HALF_A_ROW, self.bads)
+        return goods / self.goods.sum(), bads / self.bads.sum()
+
+    @cached_property
     def woe(self) -> Floats:
-        """Each class's weight of evidence; 0 if it lacks goods or bads."""
-        mixed = (self.goods > 0) & (self.bads > 0)
-        odds = np.divide(self.goods, self.bads, out=np.ones(len(mixed)), where=mixed)
-        return np.where(mixed, np.log(odds * self.bads.sum() / self.goods.sum()), 0.0)
+        """Each class's weight of evidence; 0 if it lacks a side and does not count as `pure`."""
+        goods, bads = self._shares
+        both = (goods > 0) & (bads > 0)
+        return np.log(np.divide(goods, bads, out=np.ones(len(both)), where=both))
 
     @cached_property
     def contributions(self) -> Floats:
-        return np.asarray(
-            abs((self.goods / self.goods.sum() - self.bads / self.bads.sum()) * self.woe)
-        )
+        goods, bads = self._shares
+        return np.asarray(abs((goods - bads) * self.woe))
 
     @property
     def iv(self) -> float:
@@ -76,18 +84,30 @@ class Classing:
         return float(((observed - expected) ** 2 / expected).sum())
 
     @property
+    def ranges(self) -> list[tuple[float | None, float | None]]:
+        """For each ordered class of numbers, what it is at least and what it is below."""
+        return list(zip([None, *self.cuts], [*self.cuts, None], strict=True))
+
+    @property
+    def ordered_classes(self) -> int:
+        return len(self.cuts) + 1 if self.groups is None else len(self.groups)
+
+    @property
+    def is_special(self) -> np.ndarray:
+        after_ordered = np.arange(len(self.goods)) - self.ordered_classes
+        return np.asarray((after_ordered >= 0) & (after_ordered < len(self.special)))
+
+    @property
     def labels(self) -> list[str]:
-        if self.groups is not None:
-            return [*("; ".join(group) for group in self.groups), "(missing)"]
-        ends = zip([None, *self.cuts], [*self.cuts, None], strict=True)
-        return [*(range_label(*each) for each in ends), "(missing)"]
+        if self.groups is None:
+            ordered = [range_label(*ends) for ends in self.ranges]
+        else:
+            ordered = ["; ".join(group) for group in self.groups]
+        return [*ordered, *(f"code {shown(code)}" for code in self.special), MISSING]
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """One row for each class that holds anything.
-
-        Counts are sums of row weights, whose mean is 1.
-        """
+        """One row for each class that holds anything. Counts are sums of row weights of mean 1."""
         columns = {
             "count": self.weights,
             "share": self.weights / self.weights.sum(),
@@ -99,161 +119,157 @@ class Classing:
         }
         return pd.DataFrame(columns, pd.Index(self.labels, name="class"))[self.weights > 0]
 
-    def classes_of(self, cells: Cells) -> Integers:
-        """Each cell's class: the last for a gap, and -1 for a category that was never seen."""
-        if not isinstance(cells, pd.Categorical):
-            return np.where(
-                np.isnan(cells), len(self.cuts) + 1, np.searchsorted(self.cuts, cells, "right")
-            )
-        places = {name: place for place, group in enumerate(self.groups or ()) for name in group}
-        known = [places.get(name, -1) for name in cells.categories]
-        return np.asarray(np.array([*known, len(self.groups or ())])[cells.codes])
+    def classes_of(self, values: ColumnValues) -> Integers:
+        """Each value's class: the last for a gap, and -1 for a category that was never seen."""
+        return _classes(values, self.cuts, self.groups or (), self.special)
 
-    def __repr__(self) -> str:
-        heading = f"{self.name}: information value {self.iv:.4f}, chi-square {self.chi_square:.1f}"
-        return "\n".join(
-            [heading, self.table.to_string(), *(f"Note: {note}" for note in self.notes)]
-        )
+    def views(self) -> list[View]:
+        from workbench.analyses.scorecard.classes_view import classing_view
+
+        return [classing_view(self)]
 
 
 def range_label(at_least: float | None, below: float | None) -> str:
     if at_least is None:
         return "any value" if below is None else f"below {shown(below)}"
-    return (
-        f"{shown(at_least)} or more"
-        if below is None
-        else f"{shown(at_least)} to below {shown(below)}"
-    )
+    if below is None:
+        return f"{shown(at_least)} or more"
+    return f"{shown(at_least)} to below {shown(below)}"
 
 
-def coarse_classes(
-    values: ArrayLike,
-    good: ArrayLike,
-    *,
-    row_weights: ArrayLike | None = None,
-    max_classes: int = MAX_CLASSES,
-    min_share: float = MIN_SHARE,
-    cuts: Sequence[float] | None = None,
-) -> Classing:
-    """The classes with the highest information value whose bad rate only rises or only falls.
-
-    `good` is true or 1 for a good row and false or 0 for a bad one; a row where it is missing is
-    left out. Each class holds goods, bads and `min_share` of the weight. Give `cuts` to judge your
-    own instead.
-
-    >>> coarse_classes([1, 1, 1, 2, 2, 2], [0, 0, 1, 0, 1, 1]).cuts
-    (2.0,)
-    """
-    cells, outcome, weights = _aligned(values, good, row_weights)
-    name = "values" if cells.name is None else str(cells.name)
-    limits = {"max_classes": max_classes, "min_share": min_share}
-    settings = Outcome.parse(
-        {"column": "good", **limits, "cuts": {} if cuts is None else {name: list(cuts)}}
-    )
-    rows = np.flatnonzero(~np.isnan(outcome) & (weights > 0))
-    if not 0 < outcome[rows].sum() < len(rows):
-        raise OneSidedOutcome(
-            f"`good` has {count(int(outcome[rows].sum()), 'good')} among the"
-            f" {count(len(rows), 'row')} that count. Classing takes both goods and bads."
-        )
-    table = from_frame(cells.reset_index(drop=True).rename(name))
-    weights = weights[rows] / weights[rows].max()
-    found = find_classes(
-        name, read_cells(table, name, rows), outcome[rows], weights / weights.mean(), settings
-    )
-    gaps = int(np.isnan(outcome).sum())
-    left_out = [f"Left out for having no outcome: {count(gaps, 'row')}."] * bool(gaps)
-    return replace(found, notes=(*table.notes, *left_out, *found.notes))
+def _classes(
+    values: ColumnValues,
+    cuts: Sequence[float],
+    groups: Sequence[Sequence[str]],
+    special: Sequence[float],
+) -> Integers:
+    if isinstance(values, pd.Categorical):
+        places = {name: place for place, group in enumerate(groups) for name in group}
+        known = [places.get(name, -1) for name in values.categories]
+        return np.asarray(np.array([*known, len(groups)])[values.codes])
+    classes = np.searchsorted(cuts, values, "right")
+    for place, code in enumerate(special, start=len(cuts) + 1):
+        classes[values == code] = place
+    classes[np.isnan(values)] = len(cuts) + 1 + len(special)
+    return classes
 
 
-def _aligned(
-    values: ArrayLike, good: ArrayLike, row_weights: ArrayLike | None
-) -> tuple[pd.Series, Floats, Floats]:
-    given = [values, good, np.ones(np.shape(good)) if row_weights is None else row_weights]
-    if len(shapes := {np.shape(each) for each in given}) > 1 or np.ndim(good) != 1:
-        raise StudyError(
-            f"The values, `good` and row weights must be equally long columns, not {shapes}."
-        )
-    indexes = [each.index for each in given if isinstance(each, pd.Series)]
-    if not all(index.equals(indexes[0]) for index in indexes):
-        raise StudyError(
-            "The values, `good` and row weights have different indexes. Align them first."
-        )
-    cells, flags, evidence = map(pd.Series, given)
-    outcome, weights = (
-        pd.to_numeric(each, errors="coerce").to_numpy(float, na_value=np.nan)
-        for each in (flags, evidence)
-    )
-    if (strange := flags.notna().to_numpy() & (outcome != 0) & (outcome != 1)).any():
-        raise StudyError(
-            f"`good` must be true or false (1 or 0), but holds '{flags.iloc[strange.argmax()]}'. "
-            "Pass a comparison, such as frame['outcome'] == 'repaid'."
-        )
-    if (strange := ~np.isfinite(weights) | (weights < 0)).any():
-        raise StudyError(
-            f"Row weights must be finite and not negative, not {evidence.iloc[strange.argmax()]}."
-        )
-    return cells, outcome, weights
+@dataclass(frozen=True, eq=False)
+class _Bins:
+    """The distinct values of a column, in the order that its classes must keep."""
 
-
-def read_cells(table: Table, name: str, rows: Integers) -> Cells:
-    """A column's numbers, or its categories in an order that does not depend on that of the
-    rows.
-    """
-    column = table.column(name)
-    if column.dtype.kind in "biuf" or (name in table.unclear and column.nunique() > FEW_CATEGORIES):
-        return table.numbers(name, rows)
-    categories = table.categories(name)[rows]
-    return categories.reorder_categories(sorted(categories.categories, key=folded))
+    values: np.ndarray  # rising numbers, or the categories' codes by rising bad rate
+    goods: Floats
+    bads: Floats
 
 
 def find_classes(
-    name: str, cells: Cells, good: Floats, weights: Floats, settings: Outcome
+    name: str, values: ColumnValues, good: Floats, weights: Floats, settings: Outcome
 ) -> Classing:
     """The best classes, or those at the cuts that `settings` has for the column.
 
-    The weights are positive.
+    The weights are positive, with mean 1.
     """
     goods, bads = weights * good, weights * (1 - good)
-    totals = float(goods.sum()), float(bads.sum())
+    special = settings.special.get(name, ())
+    if isinstance(values, pd.Categorical):
+        _refuse_numbers_for_text(name, settings)
 
-    def class_starts(good_bins: Floats, bad_bins: Floats) -> list[int]:
-        if len(good_bins) < 2:
-            return []
-        starts = _candidates(good_bins + bad_bins)
-        merged = np.add.reduceat(good_bins, starts), np.add.reduceat(bad_bins, starts)
+    def tallied(cuts: tuple[float, ...], groups: tuple[tuple[str, ...], ...] | None) -> Classing:
+        classes = _classes(values, cuts, groups or (), special)
+        size = (len(cuts) + 1 if groups is None else len(groups)) + len(special) + 1
+        sums = _totals(classes, goods, size), _totals(classes, bads, size)
+        found = Classing(name, cuts, groups, special, *sums, np.zeros(size, bool))
+        return _with_telling_pure_classes(found) if settings.pure_classes else found
+
+    def split_at(bins: _Bins, starts: list[int]) -> Classing:
+        if isinstance(values, pd.Categorical):
+            parts = np.split(bins.values, starts)
+            return tallied((), tuple(tuple(values.categories[np.sort(part)]) for part in parts))
+        cuts = tuple(_roundest(bins.values[at - 1], bins.values[at]) for at in starts)
+        return tallied(cuts, None)
+
+    if name in settings.cuts:
+        found = tallied(settings.cuts[name], None)
+    else:
+        bins = _bins(values, goods, bads, special)
+        totals = float(goods.sum()), float(bads.sum())
         least = (settings.min_share - 1e-9) * sum(totals)
-        return [
-            int(starts[cut]) for cut in best_cuts(*merged, (*totals, least), settings.max_classes)
-        ]
+        found = split_at(bins, _starts(bins, (*totals, least, 0.0), settings.max_classes))
+        if settings.pure_classes and _has_pure_end(bins, least):
+            starts = _starts(bins, (*totals, least, HALF_A_ROW), settings.max_classes)
+            rival = _counting_ordered_pure_classes(split_at(bins, starts))
+            if starts and rival.iv >= found.iv + PURE_GAIN - 1e-12:
+                found = rival
+    return replace(found, notes=(*_pure_notes(found), *_setting_notes(found, settings)))
 
-    cuts, groups = settings.cuts.get(name), None
-    if isinstance(cells, pd.Categorical):
-        if cuts is not None:
-            raise StudyError(
-                f"'{name}' holds text, so it cannot be cut at numbers. Remove its cuts."
-            )
-        good_bins, bad_bins = (
-            _totals(cells.codes.astype(int) + 1, each)[1:] for each in (goods, bads)
+
+def _refuse_numbers_for_text(name: str, settings: Outcome) -> None:
+    if name in settings.cuts:
+        raise StudyError(
+            f"'{name}' holds text, so it cannot be cut at numbers. Remove its cuts.",
+            settings=["outcome.cuts"],
         )
+    if settings.special.get(name):
+        raise StudyError(
+            f"'{name}' holds text, so none of its values is taken as an amount. Remove its special"
+            " codes.",
+            settings=["outcome.special"],
+        )
+
+
+def _bins(values: ColumnValues, goods: Floats, bads: Floats, special: Sequence[float]) -> _Bins:
+    if isinstance(values, pd.Categorical):
+        codes = values.codes.astype(int) + 1  # 0 for a gap
+        good_bins, bad_bins = _totals(codes, goods)[1:], _totals(codes, bads)[1:]
         seen = np.flatnonzero(good_bins + bad_bins)
-        order = seen[
-            np.argsort((bad_bins[seen] / (good_bins + bad_bins)[seen]).round(12), kind="stable")
-        ]
-        parts = np.split(order, class_starts(good_bins[order], bad_bins[order]))
-        groups = tuple(tuple(cells.categories[np.sort(part)]) for part in parts)
-    elif cuts is None:
-        order = np.argsort(cells)[: np.count_nonzero(~np.isnan(cells))]
-        ordered = cells[order]
-        firsts = np.flatnonzero(np.r_[len(order) > 0, ordered[1:] != ordered[:-1]])
-        starts = class_starts(
-            np.add.reduceat(goods[order], firsts), np.add.reduceat(bads[order], firsts)
-        )
-        cuts = tuple(_roundest(ordered[at - 1], ordered[at]) for at in firsts[starts])
-    found = Classing(name, cuts or (), groups, goods, bads)
-    classes, size = found.classes_of(cells), len(found.labels)
-    found = replace(found, goods=_totals(classes, goods, size), bads=_totals(classes, bads, size))
-    return replace(found, notes=tuple(_remarks(found, settings)))
+        rates = bad_bins[seen] / (good_bins + bad_bins)[seen]
+        order = seen[np.argsort(rates.round(12), kind="stable")]
+        return _Bins(order, good_bins[order], bad_bins[order])
+    amounts = np.where(np.isin(values, special), np.nan, values) if special else values
+    order = np.argsort(amounts)[: np.count_nonzero(~np.isnan(amounts))]
+    rising = amounts[order]
+    firsts = np.flatnonzero(np.r_[len(order) > 0, rising[1:] != rising[:-1]])
+    sums = np.add.reduceat(goods[order], firsts), np.add.reduceat(bads[order], firsts)
+    return _Bins(rising[firsts], *sums)
+
+
+def _starts(bins: _Bins, limits: tuple[float, float, float, float], most: int) -> list[int]:
+    """The first bin of each class but the first."""
+    if len(bins.values) < 2:
+        return []
+    candidates = _candidates(bins.goods + bins.bads)
+    merged = np.add.reduceat(bins.goods, candidates), np.add.reduceat(bins.bads, candidates)
+    return [int(candidates[cut]) for cut in best_cuts(*merged, limits, most)]
+
+
+def _has_pure_end(bins: _Bins, least: float) -> bool:
+    """Whether a pure class is possible at all. Its bad rate is 0 or 1, so it is first or last."""
+    for lacking, other in ((bins.goods, bins.bads), (bins.bads, bins.goods)):
+        held = np.flatnonzero(lacking)
+        if len(held):
+            heavier_end = max(other[: held[0]].sum(), other[held[-1] + 1 :].sum())
+            if heavier_end > 0 and heavier_end >= least:
+                return True
+    return False
+
+
+def _one_sided(found: Classing) -> np.ndarray:
+    return np.asarray((found.goods == 0) != (found.bads == 0))
+
+
+def _with_telling_pure_classes(found: Classing) -> Classing:
+    """Count each pure class that adds enough by itself, with the sign that its rows have."""
+    counted = replace(found, pure=_one_sided(found))
+    right_sign = (counted.woe > 0) == (found.goods > 0)
+    enough = counted.contributions >= PURE_GAIN - 1e-12
+    return replace(found, pure=counted.pure & right_sign & enough)
+
+
+def _counting_ordered_pure_classes(found: Classing) -> Classing:
+    """The search judges the pure classes at its two ends together."""
+    ordered = np.arange(len(found.pure)) < found.ordered_classes
+    return replace(found, pure=found.pure | (ordered & _one_sided(found)))
 
 
 def _totals(codes: Integers, weights: Floats, size: int = 0) -> Floats:
@@ -277,25 +293,60 @@ def _roundest(above: float, up_to: float) -> float:
     return next(each for each in rounded if each > above) + 0.0
 
 
-def _remarks(found: Classing, settings: Outcome) -> list[str]:
-    name, labels, shares = found.name, np.array(found.labels), found.weights / found.weights.sum()
+def _pure_notes(found: Classing) -> list[Note]:
+    name, labels = found.name, np.array(found.labels)
     notes = []
-    if len(pure := labels[(shares > 0) & ((found.goods == 0) | (found.bads == 0))]):
+    for place in np.flatnonzero(found.pure):
+        side = "good" if found.goods[place] else "bad"
         notes.append(
-            f"In '{name}', {listing(pure)} lacks goods or bads, so its weight of evidence is taken"
-            " as 0."
-        )
-    if name in settings.cuts:
-        if len(small := labels[:-1][shares[:-1] < settings.min_share - 1e-9]):
-            notes.append(
-                f"Your cuts of '{name}' leave under {settings.min_share:.1%} in {listing(small)}."
+            Note(
+                f"In '{name}', every row of the class '{labels[place]}' is {side}. Check that the"
+                " column was known before the outcome: if not, it is a leak, and must be left out.",
+                "leak",
+                "warning",
+                ["outcome.ignore"],
             )
-        steps = np.diff(found.table["bad_rate"].drop("(missing)", errors="ignore"))
-        if (steps > 1e-12).any() and (steps < -1e-12).any():
-            notes.append(f"With your cuts of '{name}', the bad rate both rises and falls.")
-    elif len(labels) == 2:
-        notes.append(
-            f"'{name}' cannot be split: no cut gives classes that differ in their bad rate and each"
-            f" hold goods, bads and {settings.min_share:.1%} of the rows."
         )
+    if len(silent := labels[_one_sided(found) & ~found.pure]):
+        text = (
+            f"In '{name}', {listing(silent)} lacks goods or bads, so its weight of evidence is"
+            " taken as 0."
+        )
+        notes.append(Note(text, "classes"))
     return notes
+
+
+def _setting_notes(found: Classing, settings: Outcome) -> list[Note]:
+    """What the user's cuts, codes and limits have led to."""
+    name, labels = found.name, np.array(found.labels)
+    ordered = slice(found.ordered_classes)
+    notes = []
+    if len(absent := labels[found.is_special & (found.weights == 0)]):
+        text = f"In '{name}', no row has {listing(absent, quote=False)}. Check how it is spelt."
+        notes.append(Note(text, "classes", "warning", ["outcome.special"]))
+    if name in settings.cuts:
+        weights = found.weights[ordered]
+        too_small = weights / found.weights.sum() < settings.min_share - 1e-9
+        if too_small.any():
+            small = listing(labels[ordered][too_small])
+            text = f"Your cuts of '{name}' leave under {settings.min_share:.1%} in {small}."
+            notes.append(Note(text, "classes", "warning", ["outcome.cuts"]))
+        steps = np.diff(found.bads[ordered][weights > 0] / weights[weights > 0])
+        if (steps > 1e-12).any() and (steps < -1e-12).any():
+            text = f"With your cuts of '{name}', the bad rate both rises and falls."
+            notes.append(Note(text, "classes", "warning", ["outcome.cuts"]))
+    elif found.ordered_classes == 1:
+        text = (
+            f"'{name}' cannot be split: no cut gives classes that differ enough in their bad rate"
+            f" and each hold {settings.min_share:.1%} of the rows."
+        )
+        notes.append(Note(text, "classes", settings=["outcome.min_share"]))
+    return notes
+
+
+def __getattr__(name: str) -> object:
+    if name != "coarse_classes":
+        raise AttributeError(name)
+    from workbench.analyses.scorecard.one_column import coarse_classes
+
+    return coarse_classes

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.scorecard.classing import Cells, Classing, find_classes
+from workbench.analyses.scorecard.classing import Classing, ColumnValues, find_classes
 from workbench.arrays import Floats, Integers
 from workbench.kernels.executor import run_pieces
-from workbench.study.outcome import Fit, Line, Outcome
-from workbench.tables.cells import folded
+from workbench.study.outcome import Outcome
+from workbench.study.scorecard import Fit, Line
+from workbench.tables.cells import folded, shown
 
 POINTS_PER_LOG_ODDS = 20 / np.log(2)  # 20 points double the odds,
 EVEN_ODDS = 600 - POINTS_PER_LOG_ODDS * np.log(50)  # and 600 points are odds of 50 to 1
@@ -21,7 +22,7 @@ RIDGE = 1e-3  # keeps a logistic fit finite when the classes separate goods from
 class Sample:
     """Rows with a known outcome and a positive weight, and the settings to fit them by."""
 
-    cells: Mapping[str, Cells]
+    cells: Mapping[str, ColumnValues]
     good: Floats
     weights: Floats
     classing: Outcome
@@ -38,45 +39,44 @@ class Points:
     by_class: Mapping[Classing, Floats]
 
     def scores(self, sample: Sample) -> Floats:
-        """A value that the fit never saw gets its column's mean points, so that every row is
-        judged.
-        """
+        """A value that the fit never saw gets its column's mean points, so every row is judged."""
         scores = np.full(len(sample.good), self.base)
-        for each, own in self.by_class.items():
-            mean = np.average(own, weights=each.weights)
-            scores += np.r_[np.where(each.weights > 0, own, mean), mean][
-                each.classes_of(sample.cells[each.name])
-            ]
+        for classing, points in self.by_class.items():
+            mean = np.average(points, weights=classing.weights)
+            or_mean = np.r_[np.where(classing.weights > 0, points, mean), mean]
+            scores += or_mean[classing.classes_of(sample.cells[classing.name])]
         return scores
 
     def lines(self) -> list[Line]:
-        lines = []
-        for each, own in self.by_class.items():
-            ends = zip([None, *each.cuts], [*each.cuts, None], strict=True)
-            ranges = [{"at_least": at_least, "below": below} for at_least, below in ends]
-            conditions = [
-                *([{"categories": group} for group in each.groups or ()] or ranges),
-                {"missing": True},
-            ]
-            lines += [
-                Line.parse({"column": each.name, "points": float(points), **condition})
-                for condition, points, weight in zip(conditions, own, each.weights, strict=True)
-                if weight > 0
-            ]
-        return lines
+        return [line for item in self.by_class.items() for line in _lines(*item)]
+
+
+def _lines(classing: Classing, points: Floats) -> list[Line]:
+    """A line for each class that holds rows, and for each special code."""
+    conditions: list[dict[str, object]]
+    if classing.groups is None:
+        conditions = [{"at_least": low, "below": high} for low, high in classing.ranges]
+    else:
+        conditions = [{"categories": group} for group in classing.groups]
+    conditions += [{"categories": shown(code)} for code in classing.special]
+    conditions.append({"missing": True})
+    # A code that no row had still needs its line, or a later table would score it as an amount.
+    seen = classing.weights > 0
+    mean = _whole(np.array(np.average(points, weights=classing.weights)))
+    points = np.where(seen, points, mean)
+    return [
+        Line.parse({"column": classing.name, "points": float(points[place]), **conditions[place]})
+        for place in np.flatnonzero(seen | classing.is_special)
+    ]
 
 
 def fit_points(sample: Sample) -> Points:
-    """Class every column, and give whole points to the classes.
-
-    Each column's largest class has 0.
-    """
+    """Class every column, and give whole points to the classes: 0 to each column's largest."""
     found = run_pieces(_classes_of, sample, list(sample.cells), "Finding classes")
     classings = [each for each in found if np.count_nonzero(each.weights) > 1]
     classes = [each.classes_of(sample.cells[each.name]) for each in classings]
-    base, points = (_logistic if sample.fit == "logistic" else _least_squares)(
-        sample, classings, classes
-    )
+    regress = _logistic if sample.fit == "logistic" else _least_squares
+    base, points = regress(sample, classings, classes)
     by_class = {each: _whole(own) for each, own in zip(classings, points, strict=True)}
     return Points(float(_whole(np.array(base))), by_class)
 
@@ -96,9 +96,7 @@ def _reference(classing: Classing) -> int:
 def _least_squares(
     sample: Sample, classings: list[Classing], classes: list[Integers]
 ) -> tuple[float, list[Floats]]:
-    """The normal equations of class indicators are cross-tables, so the design matrix is never
-    built.
-    """
+    """The normal equations of class indicators are cross-tables, so no design matrix is built."""
     columns = [np.zeros(len(sample.good), np.int64), *classes]
     sizes = [1, *(len(each.weights) for each in classings)]
     starts = np.r_[0, np.cumsum(sizes)]
@@ -106,17 +104,15 @@ def _least_squares(
     for i, first in enumerate(columns):
         for j, second in enumerate(columns[: i + 1]):
             cross = np.bincount(first * sizes[j] + second, sample.weights, sizes[i] * sizes[j])
-            gram[starts[i] : starts[i + 1], starts[j] : starts[j + 1]] = cross.reshape(
-                sizes[i], sizes[j]
-            )
+            block = slice(*starts[i : i + 2]), slice(*starts[j : j + 2])
+            gram[block] = cross.reshape(sizes[i], sizes[j])
     gram += np.tril(gram, -1).T
     free = np.ones(len(gram), bool)
     free[starts[1:-1] + np.array([_reference(each) for each in classings], int)] = False
     goods = np.concatenate([[sample.weights @ sample.good], *(each.goods for each in classings)])
     solution = np.zeros(len(gram))
-    solution[free] = (
-        100 * np.linalg.pinv(gram[np.ix_(free, free)], 1e-11, hermitian=True) @ goods[free]
-    )
+    inverse = np.linalg.pinv(gram[np.ix_(free, free)], 1e-11, hermitian=True)
+    solution[free] = 100 * inverse @ goods[free]
     return solution[0], np.split(solution, starts[1:-1])[1:]
 
 
@@ -126,8 +122,9 @@ def _logistic(
     from scipy.optimize import minimize
     from scipy.special import expit
 
-    evidence = (each.woe[own] for each, own in zip(classings, classes, strict=True))
-    design, weights = np.column_stack([np.ones(len(sample.good)), *evidence]), sample.weights
+    woe = (each.woe[own] for each, own in zip(classings, classes, strict=True))
+    design = np.column_stack([np.ones(len(sample.good)), *woe])
+    weights = sample.weights
     ridge = np.r_[0, np.full(len(classings), RIDGE)]
 
     def loss(slopes: Floats) -> tuple[float, Floats]:
@@ -167,8 +164,7 @@ def assign_folds(sample: Sample, folds: int, tie_break: np.ndarray) -> Integers:
 
 
 def cross_validated_percentiles(sample: Sample, folds: Integers) -> Floats:
-    """Where each row stands among all rows, by classes and points that were fitted to the other
-    folds.
+    """Where each row stands among all rows, by classes and points fitted to the other folds.
 
     Points would not do. A fold's card is shifted and stretched against that fold's own outcomes,
     which it lacks, so that pooled points have too low a Gini. Percentiles are spread alike under
@@ -194,9 +190,7 @@ def _percentiles(scores: Floats, weights: Floats) -> Floats:
 
 
 def as_points(percentiles: Floats, scores: Floats, weights: Floats) -> Floats:
-    """Percentiles on the scale of `scores`, in the same order, so that a cut-off can be read in
-    points.
-    """
+    """Percentiles on the scale of `scores`, in the same order, so that a cut-off is in points."""
     knots, firsts = np.unique(_percentiles(scores, weights), return_index=True)
     points = np.r_[scores.min() - 0.5, scores[firsts], scores.max() + 0.5]
     return np.asarray(np.interp(percentiles, np.r_[0, knots, 1], points))

@@ -9,15 +9,11 @@ space = workspace()
 headline = st.container()
 outcome = outcome_form.draw(ordered_too=True)
 if outcome is None:
+    asked = "Choose the column that says what really happened, to see which ranking foresaw it."
+    if space.study.outcome:
+        asked = f"Say which values of {space.study.outcome.column} count as good."
     with headline:
-        if space.study.outcome:
-            show.text(f"Say which values of {space.study.outcome.column} count as good.", "finding")
-        else:
-            show.text(
-                "Choose the column that says what really happened, to see which ranking"
-                " foresaw it.",
-                "finding",
-            )
+        show.text(asked, "finding")
     show.text(
         "Methods can agree and all be wrong. An outcome, such as repaid or defaulted, shows which"
         " of them separates good from bad. The example 'credit' has one.",
@@ -32,7 +28,9 @@ else:
         show.text(note, "aside")
     show.blocks(comparison_blocks(found), "all rankings")
     st.divider()
-    key = choice("Look closer at", list(found.curves), "validated ranking", found.best, width=280)
+    keys = [key for key in found.curves if key not in found.repeats]
+    look = {"format_func": found.names.get, "width": 280}
+    key = choice("Look closer at", keys, "validated ranking", found.best, **look)
     show.blocks(ranking_blocks(found, key), "one ranking")
     if outcome.good:
         st.page_link(

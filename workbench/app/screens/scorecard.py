@@ -1,22 +1,24 @@
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
-from workbench.analyses.outcomes.outcome import gather_evidence, studies_by_group
+from workbench.analyses.model.view import applied_view
 from workbench.analyses.scorecard.card import ScorecardModel
-from workbench.analyses.scorecard.classes import Classes, classes_of
 from workbench.analyses.scorecard.classes_view import class_view, information_view
-from workbench.analyses.scorecard.fit import points_in_file, read_points
-from workbench.analyses.scorecard.ranking import fitted_scorecard, typed_model
-from workbench.analyses.scorecard.view import fitted_view, typed_view
-from workbench.app import outcome_form, show
-from workbench.app.widgets import attempt, bound, choice, controlled, tabs, upload, workspace
+from workbench.analyses.scorecard.fit import card_in, classes_in, with_card
+from workbench.analyses.scorecard.fitted import FittedScorecard
+from workbench.analyses.scorecard.scope import Scope, scope_of
+from workbench.analyses.scorecard.typed import NO_POINTS, points_in_file, read_points
+from workbench.analyses.scorecard.view import points_as_text, scorecard_view
+from workbench.app import classes_form, outcome_form, show, widgets
+from workbench.app.widgets import attempt, bound, choice, tabs, upload, workspace
+from workbench.export.applied import applied_bytes
+from workbench.export.files import for_a_file
 from workbench.export.text import csv_bytes
-from workbench.pipeline.select import kept_rows
-from workbench.study.outcome import Outcome
+from workbench.messages.notes import as_note
 
 FITS = {
     "least-squares": "Least squares on the classes",
@@ -24,11 +26,8 @@ FITS = {
 }
 
 space = workspace()
-table = space.table
 headline = st.container()
 outcome = outcome_form.draw(ordered_too=False)
-studies = studies_by_group(table, space.study)
-study = studies.get(space.group or "", next(iter(studies.values())))
 key = space.key, space.group
 
 
@@ -37,90 +36,47 @@ def finding(words: str) -> None:
         show.text(words, "finding")
 
 
-def move_cuts(settings: Outcome, name: str, cuts: list[float] | None) -> None:
-    others = {column: own for column, own in settings.cuts.items() if column != name}
-    outcome_form.change(cuts=others if cuts is None else others | {name: cuts})
+def scope() -> Scope:
+    """The table and the study or, under `by`, the group that the pages show."""
+    whole = space.latest("scope", space.key, lambda: scope_of(space.source, space.study, {}))
+    return whole.groups.get(space.group or "", next(iter(whole.groups.values()), whole))
 
 
-def cut_editor(classes: Classes, name: str) -> None:
-    settings, cuts = classes.evidence.outcome, list(classes.chosen[name].cuts)
-    values = table.numbers(name, classes.evidence.rows)
-    step = 10.0 ** np.floor(np.log10((np.fmax.reduce(values) - np.fmin.reduce(values)) / 50 or 1))
-    step = float(max(step, 1) if (np.nan_to_num(values) % 1 == 0).all() else step)
-
-    def move(place: int, cut: float | None) -> None:
-        move_cuts(
-            settings, name, [*cuts[:place], *([] if cut is None else [cut]), *cuts[place + 1 :]]
-        )
-
-    show.text(
-        "A class starts at each cut. Change a cut to see what it costs, or empty it to join two"
-        " classes.",
-        "aside",
-    )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        for place, cut in enumerate([*cuts, None]):
-            label = "Add a cut" if cut is None else f"Cut {place + 1}"
-            widget, look = partial(st.number_input, value=None), {"format": "%g", "width": 160}
-            controlled(
-                widget,
-                label,
-                cut,
-                partial(move, place),
-                label,
-                step=step if step > 0 else 1.0,
-                **look,
-            )
-        moved = name in settings.cuts
-        st.button(
-            "Back to the best cuts",
-            on_click=attempt,
-            args=[move_cuts, settings, name, None],
-            disabled=not moved,
-        )
+def show_notes(notes: Sequence[str], level: str) -> None:
+    for note in map(as_note, notes):
+        if note.level == level and note.topic != "special codes":  # those are asked with buttons
+            show.text(note, "warning" if level == "warning" else "aside")
 
 
-def classes_tab(settings: Outcome) -> None:
-    if stale := [name for name in settings.cuts if name not in table.numeric_columns]:
-        kept = {name: cuts for name, cuts in settings.cuts.items() if name not in stale}
-        st.button(
-            "Forget the cuts that do not fit this table",
-            on_click=partial(outcome_form.change, cuts=kept),
-        )
-    classes = space.latest("classes", key, lambda: classes_of(gather_evidence(table, study)))
+def classes_tab() -> None:
+    classes_form.left_out_columns()
+    classes = space.latest("classes", key, lambda: classes_in(scope(), (), {}))
     overview = information_view(classes)
     finding(overview.finding)
-    numeric = [name for name, each in classes.chosen.items() if each.groups is None]
-    by_best = sorted(
-        classes.best, key=lambda name: -classes.best[name].iv
-    )  # so that moving a cut moves no column
-    first = next((name for name in by_best if name in numeric), None)
-    name = choice("Column", by_best, "classed column", first, width=480)
+    classes_form.ask_about_codes(classes.doubts)
+    show_notes(classes.notes, "warning")
+    # By the best cuts, so that moving a cut moves no column.
+    names = sorted(classes.best, key=lambda name: -classes.best[name].iv)
+    numeric = [name for name in names if classes.best[name].groups is None]
+    with st.container(horizontal=True):
+        first, label = next(iter(numeric), None), space.study.label_of
+        name = choice("Column", names, "classed column", first, format_func=label, width=480)
+        if name in numeric:
+            classes_form.codes_editor(classes, name)
     if name in numeric:
-        cut_editor(classes, name)
+        classes_form.cut_editor(classes, name)
     view = class_view(classes, name)
     show.text(view.finding)
     show.blocks(view.blocks, "classes")
     show.blocks(overview.blocks, "information")
-    for note in classes.notes:
-        show.text(note, "aside")
-    with st.expander("Advanced"), st.container(horizontal=True):
-        bound(
-            st.number_input,
-            "Most classes",
-            "outcome.max_classes",
-            min_value=2,
-            max_value=30,
-            width=200,
-        )
-        limits = {"min_value": 0.0, "max_value": 0.5, "step": 0.01, "format": "%g", "width": 200}
-        bound(st.number_input, "Least share of rows in a class", "outcome.min_share", **limits)
+    show_notes(classes.notes, "info")
+    with st.expander("Advanced"):
+        classes_form.limits()
 
 
 def use_points(settings: dict[str, Any]) -> None:
     """Points that cannot score this table are refused here, while they can still be mended."""
-    if model := typed_model(table, study.changed(scorecard=settings)):
-        model.score(table, kept_rows(table, study.objects)[0])
+    card_in(with_card(scope(), settings, {}), {})
     space.change(scorecard=settings)
 
 
@@ -129,15 +85,20 @@ def use_typed(points: pd.DataFrame) -> None:
 
 
 def points_editor(model: ScorecardModel) -> None:
+    """A table of points makes sense only as a whole, so it is sent by one button."""
     show.text(
         "Give each line a range or a category. (missing) is for gaps and (other) for any other"
-        " value. Cells can be pasted from a spreadsheet.",
+        " value. A number as a category is a special code. Cells can be pasted from a spreadsheet.",
         "aside",
     )
-    typed = st.data_editor(
-        model.points_table(), key=f"points {hash(model)}", num_rows="dynamic", placeholder=""
-    )
-    st.button("Use these points", on_click=attempt, args=[use_typed, typed])
+    with st.form("points", border=False):
+        typed = st.data_editor(
+            points_as_text(model), key=f"points {hash(model)}", num_rows="dynamic", placeholder=""
+        )
+        sent = st.form_submit_button("Use these points")
+    if sent:
+        attempt(use_typed, typed)
+        st.rerun()
     upload(
         "Or upload a table with these headings, or a saved scorecard",
         "points file",
@@ -145,77 +106,80 @@ def points_editor(model: ScorecardModel) -> None:
     )
 
 
-def scorecard_tab() -> None:
-    fit_anew = partial(space.change, scorecard={"base": 0, "points": ()})
-    if study.scorecard is None:
-        finding("There is no scorecard yet. Fit one to the outcome, or type in a table of points.")
-        show.text(
-            "A scorecard gives points for each class of each column, and ranks by their sum.",
-            "aside",
-        )
-        st.button("Fit a scorecard", type="primary", on_click=fit_anew, disabled=outcome is None)
-        with st.expander("Type in a table of points"):
-            points_editor(ScorecardModel(points=()))
-        return
+def fit_button(label: str, **look: Any) -> None:
+    fit = partial(space.change, scorecard=NO_POINTS)
+    st.button(label, on_click=attempt, args=[fit], disabled=outcome is None, **look)
+
+
+def offer_scorecard() -> None:
+    finding("There is no scorecard yet. Fit one to the outcome, or type in a table of points.")
+    show.text(
+        "A scorecard gives points for each class of each column, and ranks by their sum.", "aside"
+    )
+    fit_button("Fit a scorecard", type="primary")
+    with st.expander("Type in a table of points, or open a saved scorecard"):
+        points_editor(ScorecardModel(points=()))
+
+
+def scorecard_tab(typed: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if study.scorecard.points:
-            st.button("Fit a scorecard instead", on_click=fit_anew, disabled=outcome is None)
+        if typed:
+            fit_button("Fit a scorecard instead")
         else:
-            offered = [name for name in table.frame if not outcome or name != outcome.column]
-            everything = "All that have no other role"
-            bound(
-                st.multiselect,
-                "Columns",
-                "scorecard.columns",
-                options=offered,
-                placeholder=everything,
-            )
+            offered = [name for name in space.table.frame if not outcome or name != outcome.column]
+            look = {"options": offered, "placeholder": "All that have no other role"}
+            bound(st.multiselect, "Columns", "scorecard.columns", **look)
         st.button("Remove the scorecard", on_click=partial(space.change, scorecard=None))
-    if model := typed_model(table, study):
-        view = typed_view(model, table, study, space.focus)
-        notes = model.score(table, kept_rows(table, study.objects)[0])[2]
-    else:
-        card = space.latest(
-            "scorecard", key, lambda: fitted_scorecard(gather_evidence(table, study))
-        )
-        model, view, notes = card.model, fitted_view(card, space.focus), card.notes
-    finding(view.finding)
-    show.blocks(view.blocks, "scorecard")
-    for note in notes:
-        show.text(note, "aside")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.download("Save as a fixed model", model.to_bytes, "scorecard.json")
-        show.download("Table of points", partial(csv_bytes, model.points_table()), "points.csv")
-        st.page_link("screens/outcomes.py", label="Compare it with the methods")
-        st.page_link("screens/model.py", label="Score new rows with the saved file")
-    with st.expander("Change the points by hand"):
-        points_editor(model)
-    if not study.scorecard.points:
+    if not typed:
         with st.expander("Advanced"), st.container(horizontal=True):
-            bound(
-                st.selectbox,
-                "Fit",
-                "scorecard.fit",
-                options=list(FITS),
-                format_func=FITS.get,
-                width=340,
-            )
-            bound(
-                st.number_input,
-                "Cross-validation folds",
-                "scorecard.folds",
-                min_value=2,
-                max_value=20,
-                width=200,
-            )
+            look = {"options": list(FITS), "format_func": FITS.get, "width": 340}
+            bound(st.selectbox, "Fit", "scorecard.fit", **look)
+            look = {"min_value": 2, "max_value": 20, "width": 200}
+            bound(st.number_input, "Cross-validation folds", "scorecard.folds", **look)
+    card = space.latest("scorecard", key, lambda: card_in(scope(), {}))
+    view = scorecard_view(card, space.focus)
+    finding(view.finding)
+    if isinstance(card, FittedScorecard):
+        classes_form.ask_about_codes(card.doubts)
+    show_notes(card.notes, "warning")
+    show.blocks(view.blocks, "scorecard")
+    show_notes(card.notes, "info")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.download("Save the scorecard", card.model.to_bytes, "scorecard.json")
+        points = partial(csv_bytes, card.model.points_table())
+        show.download("Table of points", points, "points.csv")
+        st.page_link("screens/outcomes.py", label="Compare it with the methods")
+    with st.expander("Change the points by hand"):
+        points_editor(card.model)
 
 
-label, tab = tabs(["Classes", "Scorecard"], "classes and scorecard")
+def new_rows_tab() -> None:
+    later = widgets.later_table("A table of new applicants, with the columns that the card uses")
+    if later is None:
+        finding("Upload new rows, and this scorecard scores them. They need no outcome.")
+        return
+    model = space.latest("scorecard", key, lambda: card_in(scope(), {})).model
+    applied = space.latest("scored rows", (model, later), lambda: model.apply(later))
+    view = applied_view(applied)
+    finding(view.finding)
+    show_notes(applied.notes, "warning")
+    show.blocks(view.blocks, "new rows")
+    show_notes(applied.notes, "info")
+    show.download(
+        "Save the scores", lambda: for_a_file(applied_bytes(applied, "csv"), "csv"), "scores.csv"
+    )
+
+
+label, tab = tabs(["Classes", "Scorecard", "Score new rows"], "classes and scorecard")
 with tab:
-    if label == "Scorecard":
-        scorecard_tab()
-    elif outcome:
-        classes_tab(outcome)
-    else:
+    if label == "Classes" and outcome:
+        classes_tab()
+    elif label == "Classes":
         finding("Choose an outcome and its good values, to see which columns tell goods from bads.")
         show.text("The example 'credit' has one. A typed scorecard needs none.", "aside")
+    elif space.study.scorecard is None:
+        offer_scorecard()
+    elif label == "Scorecard":
+        scorecard_tab(typed=bool(space.study.scorecard.points))
+    else:
+        new_rows_tab()
