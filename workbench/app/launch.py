@@ -4,18 +4,18 @@ import socket
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.app.workspace import Origin
+from workbench.app.state.work import Work
 from workbench.messages.errors import WorkbenchError
-from workbench.study.study import Study
 
 SCRIPT = Path(__file__).with_name("main.py")
+PORTS = range(8501, 8600)  # the first free one is taken
 
 
 @dataclass(frozen=True)
 class Start:
-    """What each visitor sees first, and how their work runs."""
+    """What a new tab shows first, and how its work runs."""
 
-    table: tuple[Origin, Study] | None = None  # else the opening example
+    work: Work | None = None  # else the opening example
     threads: int | None = None
     scheduler: str | None = None
 
@@ -28,6 +28,7 @@ def launch(first: Start, port: int | None, open_browser: bool) -> None:
 
     global start
     start, port = first, _free_port(port)
+    stop_address_lookups()
     print(f"The dashboard is at http://127.0.0.1:{port} (Ctrl-C stops it).", flush=True)
     # Given as options, these two also hold against Streamlit's environment variables.
     private = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
@@ -42,11 +43,24 @@ def launch(first: Start, port: int | None, open_browser: bool) -> None:
     )
 
 
+def stop_address_lookups() -> None:
+    """Before it refuses a foreign origin, Streamlit asks outside for this machine's addresses.
+
+    It has no setting against that. The dashboard listens on loopback, and has no other address.
+    """
+    from streamlit import net_util
+
+    for lookup in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, lookup, lambda: None)
+
+
 def _free_port(wanted: int | None) -> int:
-    for port in [wanted] if wanted is not None else range(8501, 8600):
+    for port in [wanted] if wanted is not None else PORTS:
         try:
             with socket.create_server(("127.0.0.1", port)) as probe:
                 return int(probe.getsockname()[1])
         except (OSError, OverflowError):
             continue
-    raise WorkbenchError(f"Port {wanted or 8501} is not free. Choose another with --port.")
+    raise WorkbenchError(
+        f"Port {wanted or PORTS[0]} is not free. Choose another.", settings=["dashboard.port"]
+    )

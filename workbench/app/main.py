@@ -1,86 +1,111 @@
-"""The dashboard's entry: navigation, the sidebar, progress, and what to do when a page cannot be
-shown.
-"""
+"""The dashboard's entry: one run draws the menu, the sidebar and a page, and keeps the work."""
 
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
-import workbench as wb
-from workbench.app import criteria_form, launch, show, sidebar, visits
-from workbench.app.widgets import workspace
+from workbench.analyses.ranking.view import ranking_grid, ranking_view
+from workbench.app import (
+    address,
+    criteria_form,
+    launch,
+    misfits_form,
+    navigation,
+    show,
+    sidebar,
+    widgets,
+)
+from workbench.app.data_tabs.pending import reading_form, shape_form
+from workbench.app.workspace import UnrankedGroup
+from workbench.kernels.executor import running
 from workbench.messages.errors import NoCriteria, WorkbenchError
+from workbench.pipeline.shape.recognition import NeedsShape
 
-HERE = Path(__file__).parent
-PAGES = {
-    "": {"ranking": "Ranking", "data": "Data", "criteria": "Criteria", "report": "Report"},
-    "Why": {
-        "explain": "Explain an object",
-        "agreement": "Agreement",
-        "relevance": "Relevance",
-        "pareto": "Pareto",
-        "methods": "Methods",
-    },
-    "How sure": {"robustness": "Robustness", "fragility": "Fragility", "outcomes": "Outcomes"},
-    "Advanced": {
-        "weights": "Weights and groups",
-        "consensus": "Consensus",
-        "rows": "Row weights and filters",
-        "experts": "Experts and outside rankings",
-        "scorecard": "Classes and scorecard",
-        "model": "Fixed model",
-    },
-}
+EARLY_ROWS = 15
+ABOUT_ALL_GROUPS = ("data", "criteria", "report", "trends", "add", "work")
+
+
+def note_linked_tab(screen: str) -> None:
+    """A link may name a tab. That opens it once, and leaves the user free to choose another."""
+    arrival = screen, st.query_params.get("tab")
+    if st.session_state.get("arrival") != arrival:
+        st.session_state["arrival"], st.session_state["linked tab"] = arrival, arrival[1]
+
+
+def show_early_ranks(place: Any) -> None:
+    if early := space.early:
+        with place.container():
+            show.text("By the quick methods only. The others are being worked out.", "heading")
+            grid = ranking_grid(early)
+            show.grid(replace(grid, frame=grid.frame.head(EARLY_ROWS), caption=""))
+
+
+def explain(error: WorkbenchError) -> None:
+    """In place of a page that cannot be shown: why not, and the way on."""
+    if isinstance(error, NoCriteria):
+        criteria_form.draw()
+    elif isinstance(error, NeedsShape):
+        shape_form.proposal(error)
+    elif isinstance(error, UnrankedGroup):
+        show.view(ranking_view(space.whole, space.focus, group=space.group))
+    elif not reading_form.question(error):
+        show.message(error)
+        if not error.settings:
+            show.remedies(["input", "criteria"])
+        widgets.button(
+            "Undo the last change", space.undo, disabled=not space.history, icon=":material/undo:"
+        )
+
+
+def name_the_group() -> None:
+    objects = space.study.objects
+    with suppress(WorkbenchError):  # the page says so, if it needs the ranking
+        if objects.by:
+            show.text(f"{objects.by}: {space.group}", "heading")
+        elif objects.period:
+            show.text(f"{objects.period}: {space.whole.period}", "heading")
+
 
 st.set_page_config(page_title="Ranking Workbench", layout="wide")
-st.html(HERE / "style.css")
-pages = {
-    section: [st.Page(f"screens/{name}.py", title=title) for name, title in titles.items()]
-    for section, titles in PAGES.items()
-}
-page = st.navigation(pages, position="top")
-space = workspace()
-with st.sidebar:
-    sidebar.draw()
-    visits.remember(space)
-with st.container():
-    show.text(space.message, "warning")
-    space.message = ""
-    if space.study.objects.by and space.group and page.title not in ("Data", "Criteria", "Report"):
-        show.text(f"{space.study.objects.by}: {space.group}", "heading")
-    bar = st.empty()
-if "begun" not in st.session_state:
-    st.session_state.begun = True
-    bar.caption("Getting ready. The first start on a computer takes about ten seconds.")
+st.html(Path(__file__).with_name("style.css"))
+screen, page = navigation.current_page()
+space = widgets.workspace()
+note_linked_tab(screen)
 
-
-def report(label: str, done: int, total: int) -> None:
-    """Drawing also lets Streamlit stop the work when the user changes something."""
-    if done >= total > 8:
-        bar.empty()
-    elif total > 8 and done % max(1, total // 100) == 0:
-        bar.progress(done / total, label)
-
-
-def draw_page() -> None:
-    try:
-        page.run()
-    except NoCriteria:
-        criteria_form.draw()
-
-
-try:
-    with wb.running(launch.start.threads, launch.start.scheduler, report):
-        draw_page()
-except WorkbenchError as error:
-    show.text(str(error), "error")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            "Undo the last change",
-            on_click=space.undo,
-            disabled=not space.history,
-            icon=":material/undo:",
-        )
-        st.page_link("screens/data.py", label="Check or correct the data")
-        st.page_link("screens/criteria.py", label="Change the criteria")
-bar.empty()
+# These places are the same in every run, so that a message never makes the page start anew.
+menu, top, waiting, body = st.container(), st.container(key="top"), st.container(), st.container()
+with running(launch.start.threads, launch.start.scheduler), waiting, show.progress():
+    early = st.empty()
+    if "begun" not in st.session_state:
+        st.session_state.begun = True
+        early.caption("Getting ready. The first start on a computer takes about ten seconds.")
+    if screen == "ranking":
+        show_early_ranks(early)
+    widgets.try_latest_change()
+    trouble = address.keep()
+    with menu:
+        navigation.menu(space.study, screen)
+        address.write()
+    with st.sidebar:
+        sidebar.draw()
+    with top:
+        show.text(trouble, "error")
+        show.text(space.message, "warning")
+        if screen != "work":
+            misfits_form.draw()
+        if screen not in ABOUT_ALL_GROUPS:
+            name_the_group()
+    with body:
+        try:
+            page.run()
+        except WorkbenchError as error:
+            explain(error)
+    early.empty()
+with top:
+    widgets.show_refusal()
+space.message = ""
+address.keep()  # long work that has finished may have changed the study
+address.write()

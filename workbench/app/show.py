@@ -1,29 +1,78 @@
 """Views on a page. Users' text goes through escaped HTML, never through Markdown."""
 
-from collections.abc import Callable, Iterable
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from html import escape
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-from workbench.app.remedies import with_pages
-from workbench.app.widgets import workspace
-from workbench.export.pictures import png_bytes, svg_bytes
-from workbench.views.blocks import Block, Chart, Grid, Text, View, chance_text, decimals
+from workbench.app import grids
+from workbench.app.address import workspace
+from workbench.app.navigation import link as link
+from workbench.app.remedies import places_of
+from workbench.kernels.executor import running
+from workbench.messages.errors import WorkbenchError
+from workbench.messages.notes import as_note
+from workbench.messages.wording import count
+from workbench.views.blocks import Block, Chart, Grid, Text, View
+from workbench.views.pictures import png_bytes, svg_bytes
 
-MOST_ROWS = 100_000
-VISIBLE_ROWS = 12
-PAGE_WIDTH, WIDEST_TEXT, BAR_WIDTH = 890, 520, 115
-MARK = "◆"
+FEW_STEPS = 8  # work in no more pieces is over before a bar could be read
+FEW_NOTES = 3
+
+# The page may draw the button a moment after it runs this.
+_PRESS = """<script>{{
+let tries = 200
+const timer = setInterval(() => {{
+  const button = document.querySelector(".st-key-{key} button")
+  if (button || !tries--) clearInterval(timer)
+  button?.click()
+}}, 50)
+}}</script>"""
 
 
 def text(words: str, kind: str = "plain") -> None:
     """`kind` is a class of style.css: plain, finding, heading, aside, warning or error."""
     if words:
-        st.html(f'<p class="wb wb-{kind}">{escape(with_pages(words))}</p>')
+        st.html(f'<p class="wb wb-{kind}">{escape(words)}</p>')
+
+
+def message(said: WorkbenchError | str, kind: str | None = None, opening: str = "") -> None:
+    """An error or a note, with links to the controls that mend it."""
+    if isinstance(said, WorkbenchError):
+        words, settings, usual = said.text, said.settings, "error"
+    else:
+        note = as_note(said)
+        words, settings = str(note), note.settings
+        usual = "warning" if note.level == "warning" else "plain"
+    with st.container(gap="xsmall"):
+        text(opening + words, kind or usual)
+        remedies(settings)
+
+
+def remedies(settings: Iterable[str]) -> None:
+    if places := places_of(settings):
+        with st.container(horizontal=True):
+            for place in places:
+                link(place.screen, place.label, place.tab, icon=":material/arrow_forward:")
+
+
+def notes(said: Sequence[str]) -> None:
+    """Folded away, unless they are few or one is a warning. Only warnings get links."""
+    if not said:
+        return
+    found = [as_note(each) for each in said]
+    is_open = len(found) <= FEW_NOTES or any(each.level == "warning" for each in found)
+    title = f"{count(len(found), 'note')}: what was assumed, left out or repaired"
+    with st.expander(title, expanded=is_open):
+        for note in found:
+            if note.level == "warning":
+                message(note)
+            else:
+                text(note)
 
 
 def view(shown: View) -> None:
@@ -35,12 +84,10 @@ def blocks(shown: Iterable[Block], scope: str = "") -> None:
     """A table that repeats the chart of the same title is folded away under it."""
     charted = set()
     for place, block in enumerate(shown):
-        if isinstance(block, Text):
-            (
-                st.code(block.text, language=None)
-                if block.kind == "formula"
-                else text(block.text, block.kind)
-            )
+        if isinstance(block, Text) and block.kind == "formula":
+            st.code(block.text, language=None)
+        elif isinstance(block, Text):
+            text(block.text, block.kind)
         elif isinstance(block, Chart):
             charted.add(block.title)
             text(block.title, "heading")
@@ -53,6 +100,14 @@ def blocks(shown: Iterable[Block], scope: str = "") -> None:
             grid(block)
 
 
+def grid(shown: Grid, **more: Any) -> None:
+    grids.draw(shown, workspace().focus, **more)
+    caption = shown.caption
+    if len(shown.frame) > grids.MOST_ROWS:
+        caption = f"The first {grids.MOST_ROWS:,} of {len(shown.frame):,} rows. {caption}"
+    text(caption, "aside")
+
+
 def chart(shown: Chart, key: str = "") -> None:
     spec = shown.spec()
     spec |= {
@@ -63,100 +118,54 @@ def chart(shown: Chart, key: str = "") -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<p class="wb wb-aside">{escape(shown.caption)}</p>')
         for kind, draw in (("png", png_bytes), ("svg", svg_bytes)):
-            download(
-                kind.upper(),
-                partial(draw, shown),
-                f"chart.{kind}",
-                f"{key} {shown.title} {kind}",
-                type="tertiary",
-            )
+            name = f"{key} {shown.title} {kind}"
+            download(kind.upper(), partial(draw, shown), f"chart.{kind}", name, type="tertiary")
 
 
 def download(
     label: str, make: Callable[[], bytes], file_name: str, key: str | None = None, **more: Any
 ) -> None:
-    """`make` runs only on a click, and in another thread: it must not call Streamlit or
-    `workspace()`.
+    """A button that makes a file, and hands it to the browser.
+
+    The file is made in the page's own run. So it has what was typed just before the click, shows
+    its progress, can be stopped, and fails in our words.
     """
-    st.download_button(
-        label, make, file_name, key=key, on_click="ignore", icon=":material/download:", **more
-    )
+    key = key or f"download {label} {file_name}"
+    if not st.button(label, key=key, icon=":material/download:", **more):
+        return
+    try:
+        with progress(f"Making {file_name}", f"stop {key}"):
+            content = make()
+    except WorkbenchError as error:
+        message(error, opening="The file was not made. ")
+        return
+    ready = f"ready-{secrets.token_hex(4)}"
+    with st.container(key=ready, width="content"):
+        st.download_button("Save again", content, file_name, on_click="ignore", type="tertiary")
+        st.html(_PRESS.format(key=ready), unsafe_allow_javascript=True)
 
 
-def grid(shown: Grid, **more: Any) -> None:
-    frame, config, wanted = shown.flat.head(MOST_ROWS), {}, {}
-    for name, cells in list(frame.items()):
-        number = (
-            "percent"
-            if name in shown.percent
-            else f"%.{decimals(cells)}f"
-            if cells.dtype.kind == "f"
-            else None
-        )
-        if name in shown.bars:
-            low, high = shown.bars[name]
-            colour = "gray" if name.endswith("↓") else "blue"
-            config[name] = st.column_config.ProgressColumn(
-                format=number or "%d", min_value=low, max_value=high, color=colour, width=BAR_WIDTH
-            )
-        elif name in shown.chances:
-            frame[name] = cells.map(chance_text, na_action="ignore").astype("str")
-        elif number:
-            config[name] = st.column_config.NumberColumn(format=number)
-        elif cells.dtype.kind not in "iub":
-            frame[name] = cells.astype("str")
-            wanted[name] = _text_width(name, frame[name])
-    others = [
-        BAR_WIDTH if name in shown.bars else max(60, 24 + 7 * len(name))
-        for name in frame
-        if name not in wanted
-    ]
-    widest = _widest_text(list(wanted.values()), others)
-    for name, width in wanted.items():
-        config[name] = st.column_config.TextColumn(
-            width=min(width, widest), pinned=name == "Object"
-        )
-    if shown.frame.index.name == "Object" and (focus := workspace().focus) is not None:
-        frame["Object"] = frame["Object"].mask(frame["Object"] == str(focus), f"{MARK} {focus}")
-    wraps = max(wanted.values(), default=0) > widest
-    row_height, rows = (
-        (66, 8) if wraps else (30, VISIBLE_ROWS)
-    )  # Streamlit wraps text only in such high rows
-    st.dataframe(
-        frame,
-        hide_index=True,
-        column_config=config,
-        placeholder=shown.missing,
-        row_height=row_height,
-        height=min(len(frame), rows) * row_height + 38,
-        **more,
-    )
-    cut = (
-        f"The first {MOST_ROWS:,} of {len(shown.frame):,} rows. "
-        if len(shown.frame) > MOST_ROWS
-        else ""
-    )
-    text(cut + shown.caption, "aside")
+@contextmanager
+def progress(label: str = "", stop_key: str | None = None) -> Iterator[None]:
+    """Show here how the work inside the block goes. A `label` is shown from the start."""
+    place = st.empty()
+    bar = place
+    if stop_key:
+        row = place.container(horizontal=True, vertical_alignment="center")
+        row.button("Stop", key=stop_key)  # any click makes Streamlit abandon this run
+        bar = row.empty()
+    if label:
+        bar.text(f"{label}…")
 
+    def report(step: str, done: int, total: int) -> None:
+        """Drawing also lets Streamlit stop the work when the user changes something."""
+        if done >= total > FEW_STEPS:
+            bar.empty()
+        elif total > FEW_STEPS and done % max(1, total // 100) == 0:
+            bar.progress(done / total, step)
 
-def _text_width(heading: str, words: pd.Series) -> int:
-    """Streamlit sizes a column by its first few rows, and cuts off longer names further down."""
-    lengths = np.array([len(each) for each in words.head(2000).fillna("").tolist()] or [0])
-    return int(
-        34
-        + 6.4
-        * max(len(heading), lengths[:VISIBLE_ROWS].max(), np.sort(lengths)[len(lengths) * 9 // 10])
-    )
-
-
-def _widest_text(widths: list[int], others: list[int]) -> int:
-    """Where text starts to wrap: soon enough for the table to fit the page, unless it must scroll
-    anyway.
-    """
-    room = PAGE_WIDTH - sum(others)
-    fitting = (
-        most
-        for most in range(WIDEST_TEXT, 179, -10)
-        if sum(min(each, most) for each in widths) <= room
-    )
-    return next(fitting, WIDEST_TEXT) if len(widths) + len(others) <= 7 else WIDEST_TEXT
+    try:
+        with running(progress=report):
+            yield
+    finally:
+        place.empty()

@@ -1,52 +1,61 @@
-"""What stays in reach on every page: the table, the highlighted object, the weights and the
-methods.
-"""
+"""What stays in reach on every page: the table, the highlighted object, weights and methods."""
 
 from functools import partial
 
 import streamlit as st
 
 from workbench.app import show
-from workbench.app.widgets import attempt, controlled, literal, upload, workspace
-from workbench.app.workspace import PASTED
+from workbench.app.state import store
+from workbench.app.state.shares import Node, top_shares, with_share
+from workbench.app.state.work import PASTED
+from workbench.app.widgets import button, controlled, literal, upload, workspace
 from workbench.core.registry import list_methods
 from workbench.messages.errors import WorkbenchError
-from workbench.pipeline.rank import settle_methods
+from workbench.pipeline.methods import settle_methods
 from workbench.pipeline.sources import example_names
+from workbench.study.criteria import Group
+from workbench.study.mentions import without
 from workbench.tables.table import locate
+from workbench.views.blocks import distinct
 
 MOST_SLIDERS = 25
 MOST_LISTED = 2000
+MOST_RECENT = 5
 
 
 def draw() -> None:
+    space = workspace()
     with st.container(
         horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
     ):
         show.text("Ranking Workbench", "brand")
-        st.button(
-            "Undo", on_click=workspace().undo, disabled=not workspace().history, type="tertiary"
-        )
+        button("Undo", space.undo, disabled=not space.history, type="tertiary")
     _table()
     try:
         _highlight()
+        _group_or_period()
     except WorkbenchError:
-        return  # the page says why the table cannot be read
-    if workspace().study.criteria:
+        pass  # the page says what is wrong
+    if space.study.criteria:
         _weights()
         _methods()
 
 
 def _table() -> None:
     space = workspace()
-    present = space.study.input.example or space.origin.name
-    examples = example_names()
-    own = [space.own[0].name] if space.own else []
+    titles = {name: name for name in example_names()}
+    present = space.origin.example
+    if present is None:
+        present = space.id
+        titles = {present: space.origin.name} | titles
+    for each in store.recent(MOST_RECENT):
+        if each.id != space.id:
+            titles[each.id] = f"{each.table} ({each.changed:%d %b, %H:%M:%S})"
 
     def choose(name: str) -> None:
-        if name in own:
-            space.open_own()
-        elif name in examples:
+        if store.is_id(name):
+            space.resume(name)
+        else:
             space.open_example(name)
 
     controlled(
@@ -55,8 +64,9 @@ def _table() -> None:
         present,
         choose,
         "table",
-        options=[*own, *examples],
-        help="The examples, or your own table.",
+        options=list(_told_apart(titles)),
+        format_func=_told_apart(titles).get,
+        help="Your table, the examples, and your recent work.",
     )
     upload(
         "Upload a table or a study",
@@ -66,7 +76,13 @@ def _table() -> None:
     )
     with st.expander("Or paste a table"):
         st.text_area("Cells copied from a spreadsheet, with their header", key="pasted")
-        st.button("Use the pasted table", on_click=attempt, args=[_paste])
+        button("Use the pasted table", _paste)
+    show.link("work", "Recent work", icon=":material/history:")
+
+
+def _told_apart(titles: dict[str, str]) -> dict[str, str]:
+    """The browser names a choice by its words, so no two may be the same."""
+    return dict(zip(titles, distinct(titles.values()), strict=True))
 
 
 def _receive(name: str, content: bytes) -> None:
@@ -84,7 +100,7 @@ def _paste() -> None:
 
 def _highlight() -> None:
     space = workspace()
-    labels = space.table.frame.index
+    labels = space.labels
     if space.focus is not None and space.focus not in labels:
         space.focus = None
 
@@ -97,79 +113,85 @@ def _highlight() -> None:
         None if space.focus is None else str(space.focus),
         choose,
         "focus",
-        options=space.latest(
-            "listed labels", space.table, labels[:MOST_LISTED].astype("str").tolist
-        ),
+        options=labels[:MOST_LISTED].astype("str").tolist(),
         index=None,
         placeholder="Type a name",
         accept_new_options=len(labels) > MOST_LISTED,
     )
-    if by := space.study.objects.by:
-        groups = (
-            list(space.table.categories(by).categories)
-            if space.kept("result", space.key) is None
-            else list(space.whole.groups)
-        )
-        space.group = space.group if space.group in groups else next(iter(groups), None)
-        controlled(
-            st.selectbox,
-            f"Show one {literal(by)}",
-            space.group,
-            space.show_group,
-            "group",
-            options=groups,
-        )
+
+
+def _group_or_period() -> None:
+    space = workspace()
+    objects = space.study.objects
+    if objects.by:
+        column, shown, offered = objects.by, space.group, space.whole.selection.groups
+    elif objects.period:
+        column, shown, offered = objects.period, space.whole.period, space.whole.periods
+    else:
+        return
+    label = f"Show one {literal(column)}"
+    controlled(st.selectbox, label, shown, space.show_only, "group", options=list(offered))
 
 
 def _weights() -> None:
-    space = workspace()
-    criteria = space.study.criteria
-    show.text("Weights", "heading")
-    if space.study.weighting.scheme != "manual":
-        show.text(
-            f"They come from the scheme '{space.study.weighting.scheme}'. Change it under Advanced,"
-            " Weights.",
-            "aside",
-        )
+    study = workspace().study
+    shares = top_shares(study)
+    are_groups = any(isinstance(node, Group) for node, _ in shares)
+    show.text("Shares of the groups" if are_groups else "Shares of the weight", "heading")
+    if study.weighting.scheme != "manual":
+        show.text("They are worked out for you.", "aside")
+        show.remedies(["weighting.scheme"])
         return
-    heaviest = max(each.weight for each in criteria)
-    top = 5.0 if heaviest <= 5 else 10.0 ** len(str(int(heaviest - 1e-9)))
-    sliders = st.container(height=430, border=False) if len(criteria) > 7 else st.container()
-    for each in criteria[:MOST_SLIDERS]:
-        apply = partial(lambda name, weight: space.change_criterion(name, weight=weight), each.name)
-        limits = {
-            "min_value": 0.0,
-            "max_value": top,
-            "step": top / (50 if top == 5 else 100),
-            "format": "%g",
-        }
-        controlled(
-            sliders.slider, literal(each.name), each.weight, apply, f"weight {each.name}", **limits
-        )
-    if len(criteria) > MOST_SLIDERS:
-        show.text(f"The Criteria page has the other {len(criteria) - MOST_SLIDERS}.", "aside")
+    if len(shares) == 1:
+        show.text(f"{study.label_of(shares[0][0].name)} is the only criterion.", "aside")
+        return
+    # Many small shares need a finer scale.
+    is_fine = len(shares) > 10 and max(share for _, share in shares) < 0.25
+    top, step = (25.0, 0.1) if is_fine else (99.0, 1.0)
+    with st.container(height=430 if len(shares) > 7 else "content", border=False):
+        for node, share in shares[:MOST_SLIDERS]:
+            controlled(
+                st.slider,
+                literal(study.label_of(node.name)),
+                min(round(100 * share, 1), top),
+                partial(_set_share, node, step),
+                f"weight {node.name}",
+                min_value=0.0,
+                max_value=top,
+                step=step,
+                format="%g%%",
+            )
+    if len(shares) > MOST_SLIDERS:
+        show.text(f"The Criteria page has the other {len(shares) - MOST_SLIDERS}.", "aside")
+
+
+def _set_share(node: Node, step: float, percent: float) -> None:
+    space = workspace()
+    space.change_to(with_share(space.study, node, percent / 100, step / 100))
 
 
 def _methods() -> None:
     space = workspace()
     try:
-        chosen = list(settle_methods(space.study)[0].methods.run)
+        chosen = list(settle_methods(space.study, {})[0].methods.run)
     except WorkbenchError:
         chosen = list(space.study.methods.run)
 
     def apply(keys: list[str]) -> None:
-        consensus = space.study.consensus
-        voting = {
-            "voters": [key for key in consensus.voters if key in keys],
-            "weights": {key: weight for key, weight in consensus.weights.items() if key in keys},
-        }
-        space.change(methods={"run": keys, "by_default": ()}, consensus=voting)
+        study = space.study.changed(methods={"run": chosen, "by_default": ()})
+        for gone in (key for key in chosen if key not in keys):
+            study, losses = without(study, "method", gone)
+            space.tell(*(each for each in losses if each.settings != ("methods.run",)))
+        space.change_to(study.changed(methods={"run": keys}))
 
-    methods = list_methods()
-    guide = "\n".join(
-        f"- **{key}**: {each.suits if each.built_in else literal(each.suits or each.title)}"
-        for key, each in methods.items()
-    )
+    names = {key: each.name for key, each in list_methods().items()}
     controlled(
-        st.multiselect, "Methods", chosen, apply, "methods", options=list(methods), help=guide
+        st.multiselect,
+        "Methods",
+        chosen,
+        apply,
+        "methods",
+        options=list(names),
+        format_func=lambda key: names.get(key, key),
+        help="The Methods page says what each is for.",
     )

@@ -1,75 +1,155 @@
-"""One visitor's table, study and results. It knows nothing of Streamlit."""
+"""One tab's work: what its pages read, and every way to change it. It knows no Streamlit."""
 
-import sys
-from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
+import pandas as pd
 from cachetools import LRUCache
 
-from workbench.app.carrying import carried_to, readings_for
+from workbench.app.state import store
+from workbench.app.state.applying import AUTOMATIC, Applied, Reader, settings_on
+from workbench.app.state.carrying import carried
+from workbench.app.state.keeping import KeptWork
+from workbench.app.state.merging import with_change
+from workbench.app.state.ranking import Ranker
+from workbench.app.state.work import PASTED as PASTED
+from workbench.app.state.work import Origin, Role, Work, example_work, study_in
 from workbench.core.comparison import Comparison
-from workbench.messages.errors import NoCriteria, WorkbenchError
-from workbench.pipeline.compare import compare
-from workbench.pipeline.corrections import with_corrected_cells
+from workbench.core.shaped import Shaped
+from workbench.messages.errors import NoCriteria, NothingToRank, StudyError, WorkbenchError
+from workbench.messages.wording import count
+from workbench.pipeline.compare import read_and_shape
 from workbench.pipeline.fit.criteria import settle_criteria
-from workbench.pipeline.sources import example_study, read_options, source_path, working_table
+from workbench.pipeline.shape.recognition import NeedsShape
 from workbench.study.criteria import Criterion
-from workbench.study.file import load_study
 from workbench.study.input import Input
+from workbench.study.mentions import renamed, without
 from workbench.study.options import with_options
 from workbench.study.study import Study
-from workbench.tables.read import read
 from workbench.tables.table import Table
 
 T = TypeVar("T")
-PASTED = "pasted-table.txt"
+MOST_TOLD = 4  # dropped settings that are named one by one
 
 
-@dataclass(frozen=True, eq=False)
-class Origin:
-    """A table's file or bytes. Two origins are equal only if they are the same object."""
-
-    name: str
-    content: Path | bytes
-
-    @classmethod
-    def named(cls, file: str | None, settings: Input) -> "Origin":
-        path = source_path(file, settings)
-        return (
-            cls("standard input", sys.stdin.buffer.read())
-            if path == "-"
-            else cls(Path(path).name, Path(path))
-        )
+class UnrankedGroup(NothingToRank):
+    """The chosen group cannot be ranked, though others can."""
 
 
-def _ranking_cache() -> LRUCache[Any, Any]:
-    """Room for 64 small rankings, or for as many large ones as hold about four million objects."""
-    return LRUCache(64, getsizeof=lambda result: min(64, 1 + len(result[0].scores) // 65_000))
+class Mark(NamedTuple):
+    """A moment to go back to, if a change is refused."""
+
+    work: Work
+    history: list[Work]
+    focus: Any
+    message: str
 
 
 @dataclass(eq=False)
-class Workspace:
-    origin: Origin
-    study: Study
-    focus: Any = None  # the highlighted object's label
-    group: str | None = None  # under `by`, the group that the pages show
+class Workspace(KeptWork):
     message: str = ""  # shown once, at the top of the next page
-    waiting: Study | None = None  # an uploaded study whose table has not come yet
-    own: tuple[Origin, Study] | None = None  # the visitor's table, while an example is open
-    history: deque[tuple[Origin, Study]] = field(default_factory=lambda: deque(maxlen=10))
+    is_untried: bool = False  # the last step changed settings, and must be shown to rank
+    _reader: Reader = field(default_factory=Reader)
+    _ranker: Ranker = field(default_factory=Ranker)
+    _applied: LRUCache[Work, Applied] = field(default_factory=lambda: LRUCache(4))
     _latest: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
-    _rankings: LRUCache[Any, Any] = field(default_factory=_ranking_cache)
 
     @classmethod
-    def of_example(cls, name: str) -> "Workspace":
-        study = example_study(name)
-        workspace = cls(Origin.named(None, study.input), study)
-        workspace.adopt({})
-        return workspace
+    def of_example(cls, name: str) -> Self:
+        return cls(example_work(name))
+
+    # What pages read
+
+    @property
+    def applied(self) -> Applied:
+        return self._apply(self.work)
+
+    @property
+    def origin(self) -> Origin:
+        return self.work.main
+
+    @property
+    def study(self) -> Study:
+        """The settings that fit the table."""
+        return self.applied.study
+
+    @property
+    def source(self) -> Table:
+        """The table as read."""
+        return self._unless_missing(self.applied.source)
+
+    @property
+    def shaped(self) -> Shaped:
+        return self._unless_missing(self.applied.shaped)
+
+    @property
+    def table(self) -> Table:
+        """One row an object, with corrections and derived columns."""
+        return self.shaped.table
+
+    @property
+    def table_keys(self) -> tuple[str, ...]:
+        """The checksums of the tables that are ranked."""
+        return tuple(each.digest for role, each in self.work.tables.items() if role != "later")
+
+    @property
+    def key(self) -> Hashable:
+        """Changes whenever a ranked table or any setting does."""
+        return self.table_keys, self.study.model_dump_json()
+
+    @property
+    def whole(self) -> Comparison:
+        """The comparison, with all its groups if it has any."""
+        return self._ranker.whole(self.applied)
+
+    @property
+    def result(self) -> Comparison:
+        """The comparison of the chosen group or period, or else of all objects."""
+        if (group := self.group) is None:
+            return self.whole
+        if group not in self.whole.groups:
+            raise UnrankedGroup(f"The group '{group}' cannot be ranked.", settings=["objects.by"])
+        return self.whole.groups[group]
+
+    @property
+    def early(self) -> Comparison | None:
+        """The quick methods' comparison, if the whole one is still a wait away."""
+        return self._ranker.early(self.applied)
+
+    @property
+    def group(self) -> str | None:
+        """Under `by`: the group that was chosen, or the highlighted object's, or the first."""
+        objects = self.study.objects
+        if not objects.by:
+            return None
+        if objects.only:
+            return objects.only
+        if (own := self._group_of(self.focus)) in self.whole.selection.groups:
+            return own
+        return next(iter(self.whole.groups))
+
+    @property
+    def labels(self) -> pd.Index:
+        """The objects that can be highlighted."""
+        return self.whole.objects if self.study.objects.period else self.table.frame.index
+
+    def held(self, role: Role) -> Origin | None:
+        return self.work.tables.get(role)
+
+    @property
+    def later(self) -> Table | None:
+        """The table to score. It is read as the main one is, where that fits it."""
+        if (origin := self.held("later")) is None:
+            return None
+        marks = {"decimal": self.study.input.decimal, "sheet": origin.sheet}
+        with suppress(WorkbenchError):
+            alike = self._reader.read(origin, self.study.input.changed(**marks))
+            if set(alike.frame) & set(self.source.frame):
+                return alike
+        return self._reader.read(origin, Input().changed(**marks))
 
     def latest(self, slot: str, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, kept until `key` changes. Each slot holds one value."""
@@ -83,60 +163,28 @@ class Workspace:
         held, value = self._latest.get(slot, (None, None))
         return value if held == key else None
 
-    @property
-    def key(self) -> Hashable:
-        """Changes whenever the table or any setting does."""
-        return self.origin, self.study.model_dump_json()
+    # Changing the settings
 
-    @property
-    def source(self) -> Table:
-        """The table as read."""
-        options, origin = read_options(self.study.input), self.origin
-        return self.latest(
-            "source",
-            (origin, repr(options)),
-            lambda: read(origin.content, source_name=origin.name, **options),
-        )
-
-    @property
-    def table(self) -> Table:
-        """The table with corrections and derived columns."""
-        reading, objects = self.study.input, self.study.objects
-        key = (
-            self.origin,
-            reading.model_dump_json(),
-            bool(reading.derive) and (objects.exclude, objects.keep),
-        )
-        return self.latest("table", key, lambda: working_table(self.source, self.study))
-
-    @property
-    def whole(self) -> Comparison:
-        """The comparison, with all its groups if it has any."""
-
-        def run() -> Comparison:
-            result = compare(self.source, study=self.study, cache=self._rankings)
-            return replace(result, study=result.study.changed(input=self.study.input))
-
-        return self.latest("result", self.key, run)
-
-    @property
-    def result(self) -> Comparison:
-        """The comparison, or its chosen group."""
-        groups = self.whole.groups
-        return groups.get(self.group or "", next(iter(groups.values()))) if groups else self.whole
-
-    def adopt(self, options: Mapping[str, Any]) -> None:
-        """Write the options and the file's Factor row into the study, where the widgets can edit
-        them.
-        """
-        self.study = with_options(self.study, options)
-        with suppress(NoCriteria):  # the first page proposes some
-            self.study = settle_criteria(
-                self.table, with_corrected_cells(self.study, self.source), options
-            )[0]
+    def tell(self, *sentences: str) -> None:
+        self.message = " ".join(filter(None, [self.message, *sentences]))
 
     def change(self, **changes: Any) -> None:
-        self._move_to(self.origin, self.study.changed(**changes))
+        self.change_to(self.study.changed(**changes))
+
+    def change_to(self, study: Study) -> None:
+        """Make the difference from `self.study` a step. What is set aside stays so, if it can."""
+        if study == self.study:
+            return
+        before = self.applied
+        work = self.work.with_study(self._with_what_is_set_aside(study))
+        after = self._apply(work)
+        is_reshaped = study.shape != before.study.shape
+        if not is_reshaped:
+            _refuse_new_trouble(before, self._apply(self.work.with_study(study)))
+        self._move_to(work)
+        self.is_untried = not is_reshaped
+        if not is_reshaped:
+            self._tell_what_was_dropped(before, after)
 
     def change_criterion(self, name: str, **changes: Any) -> None:
         """Change a criterion, or add it."""
@@ -145,151 +193,226 @@ class Workspace:
         criteria[name] = Criterion.parse(present | changes, f"Criterion '{name}'")
         self.set_criteria(list(criteria.values()))
 
+    def remove_criterion(self, name: str) -> None:
+        self.set_criteria([each for each in self.study.criteria if each.name != name])
+
     def set_criteria(self, criteria: list[Criterion], **changes: Any) -> None:
-        names = {each.name for each in criteria}
-        ignore = [
-            name
-            for name in dict.fromkeys([*self.study.ignore, *self.source.directions])
-            if name not in names
-        ]
-        self.change(criteria=criteria, ignore=ignore, **changes)
+        """A criterion that goes takes along the settings that mention it, and the user is told."""
+        study, names, told = self.study, {each.name for each in criteria}, []
+        for gone in (each.name for each in study.criteria if each.name not in names):
+            study, losses = without(study, "criterion", gone)
+            told += [each for each in losses if not each.settings[0].startswith("criteria")]
+        ignore = dict.fromkeys([*study.ignore, *self.source.directions])
+        unused = [name for name in ignore if name not in names]
+        self.change_to(study.changed(**{"criteria": criteria, "ignore": unused, **changes}))
+        self.tell(*told)
+
+    def remove_derived(self, name: str) -> None:
+        study, losses = without(self.study, "column", name)
+        self.change_to(study)
+        self.tell(*losses)
 
     def change_reading(self, **changes: Any) -> None:
-        """Read the file another way. The settings stay if they still fit."""
-        varied = self.study.changed(input=changes)
-        if self._source_of(self.origin, varied) is None:
-            self._move_to(self.origin, varied)  # the page says why
-        elif not self._carry(self.origin, varied):
-            self._open(self.origin, Study(input=varied.input.changed(derive={}, corrections=())))
+        """Read the file another way. Settings that then do not fit are only set aside."""
+        reading = {name: getattr(self.study.input, name) for name in AUTOMATIC} | changes
+        work = self.work.with_study(self._whole_study().changed(input=reading))
+        if self.applied.source is not None:
+            self._reader.read(self.origin, work.study.input)
+        self._move_to(work)
 
     def correct(self, cells: Mapping[tuple[str, str], str]) -> None:
         """Give new text to cells, by object and column."""
         corrections = [(label, column, value) for (label, column), value in cells.items()]
-        corrected = with_options(self.study, {"corrections": corrections})
-        self._move_to(self.origin, with_corrected_cells(corrected, self.source))
+        study = with_options(self.study, {"corrections": corrections})
+        pinned = self._apply(self.work.with_study(study)).study.input.corrections
+        if len(pinned) == len(study.input.corrections):  # each now says what its cell held
+            study = study.changed(input={"corrections": pinned})
+        self.change_to(study)
+
+    def adopt(self, options: Mapping[str, Any]) -> None:
+        """Write options of `compare` into the study, where the controls can change them."""
+        joined = options.get("join")
+        if joined is not None:
+            self.work = self.work.with_table("join", Origin.of_file(Path(joined)))
+        options = {name: value for name, value in options.items() if name != "join"}
+        reading = {name: options[name] for name in AUTOMATIC if name in options}
+        self.work = self.work.with_study(self.work.study.changed(input=reading))
+        self._reader.read(self.origin, self.work.study.input)  # raises if it cannot be read so
+        study = with_options(self.study, options)
+        with suppress(NoCriteria, NeedsShape):  # the first screen asks for these
+            study = _with_criteria_settled(read_and_shape(self.source, self.study, options)[1])
+        self.work = self.work.with_study(self._with_what_is_set_aside(study))
+
+    def match(self, missing: str, column: str) -> None:
+        """The column that the settings call `missing` is `column` in this table."""
+        study = self.work.study
+        study = study.changed(ignore=[name for name in study.ignore if name != column])
+        self._move_to(self.work.with_study(renamed(study, "column", missing, column)[0]))
+        self.tell(f"The settings of '{missing}' now apply to '{column}'.")
+
+    def drop_misfits(self) -> None:
+        self._move_to(self.work.with_study(self.study))
+
+    def start_afresh(self) -> None:
+        self._move_to(Work({"main": self.origin}, Study(model=self.work.study.model)))
 
     def highlight(self, label: Any) -> None:
-        """Under `by`, also show the object's group."""
-        self.focus = label
-        if label is not None and (by := self.study.objects.by):
-            group = self.table.categories(by)[self.table.frame.index.get_loc(label)]
-            self.group = group if isinstance(group, str) else self.group
+        """Under `by`, the pages then show the object's group."""
+        self.focus, objects = label, self.study.objects
+        if label is not None and objects.by and objects.only not in (None, self._group_of(label)):
+            self.change(objects={"only": None})
 
-    def show_group(self, group: str) -> None:
-        """In a long table the highlight follows its object from year to year."""
-        self.group, table, by = group, self.table, str(self.study.objects.by)
-        names = table.names.drop(columns=by, errors="ignore")
-        if self.focus is not None and len(names.columns):
-            same = (names == names.loc[self.focus]).all(axis=1).to_numpy() & table.matches(
-                by, [group]
-            )
-            self.focus = table.frame.index[same.argmax()] if same.sum() == 1 else self.focus
+    def show_only(self, name: str) -> None:
+        """Choose a group or period. In a long table the highlight follows its object."""
+        self.change(objects={"only": name})
+        table, by = self.table, self.study.objects.by
+        names = table.names.drop(columns=by or [], errors="ignore")
+        if by and self.focus in names.index and len(names.columns):
+            is_namesake = (names == names.loc[self.focus]).all(axis=1).to_numpy()
+            found = names.index[is_namesake & table.matches(by, [name])]
+            self.focus = found[0] if len(found) == 1 else self.focus
 
-    def undo(self) -> None:
-        if self.history:
-            self._set(*self.history.pop())
+    # Changing the tables
 
     def open_example(self, name: str) -> None:
-        self.waiting = None
-        self._open_example(example_study(name))
+        self.begin(example_work(name))
 
-    def open_own(self) -> None:
-        if self.own is not None:
-            self._open(*self.own)
+    def resume(self, work_id: str) -> None:
+        if (stored := store.load(work_id)) is None:
+            raise WorkbenchError("That work is no longer kept on this computer.")
+        self._take_up(work_id, stored)
+        if stored.focus is not None:
+            with suppress(WorkbenchError):  # row numbers are stored as text
+                found = self.labels[self.labels.astype("str") == stored.focus]
+                self.focus = next(iter(found), None)
+        self._saved = self.work, self.focus
 
     def open_table(self, name: str, content: bytes) -> None:
-        """Open an upload with the study that waits for it, or else the present settings if they fit
-        it.
-        """
-        origin, source = Origin(name, content), {"path": name, "example": None}
-        waiting, self.waiting = self.waiting, None
-        if waiting and self._carry(origin, waiting.changed(input=source)):
+        """Open an upload with the present settings. A file that is no table changes nothing."""
+        if name in self.applied.missing("join"):
+            self.hold("join", name, content)
             return
-        for before, study in filter(None, [self.own, (self.origin, self.study)]):
-            if study.criteria and self._follow(before, study, origin):
-                sheet = f", on sheet '{self.source.layout.sheet}'" * (
-                    len(self.source.layout.sheets) > 1
-                )
-                self.message = f"The same settings apply to {name}{sheet}. {self.message}"
-                return
-        had_settings = self.study.criteria and self.study.input.example is None
-        self._open(origin, Study().changed(input=source))
-        if waiting:
-            self.message = f"The study that you uploaded does not fit {name}, and is not used."
-        elif had_settings and self._source_of(origin, self.study) is not None:
-            self.message = (
-                f"{name} has other columns or directions, so it starts afresh. Undo goes back."
-            )
+        work, told = carried(
+            self.work.with_study(self._whole_study()), Origin(name, content), self._reader
+        )
+        applied = self._apply(work)
+        if applied.source is None and applied.error and not _reading_may_mend(applied.error):
+            raise applied.error
+        if name != self.origin.name:
+            self.fork()  # the work on the earlier table stays among the recent work
+        self._move_to(work)
+        self.focus = None
+        self.tell(*told)
 
     def open_study(self, content: bytes) -> None:
-        """Unless all of it fits the open table, the study also waits for the next upload."""
-        study, self.waiting = load_study(content), None
-        here = study.changed(
-            input={"path": self.study.input.path, "example": self.study.input.example}
-        )
-        if study.input.example is not None:
-            self._open_example(study)
-        elif not self._carry(self.origin, here):
-            self.waiting = study
-            self.message = (
-                f"This study does not fit {self.origin.name}. Upload its table next, and it will be"
-                " applied."
+        """The study replaces the settings. What does not fit this table waits for the next."""
+        study = study_in(content)
+        work = example_work(study.input.example) if study.input.example else self.work
+        self._move_to(work.with_study(study))
+        if self.applied.misfits:
+            self.tell("If this study is for another table, upload that next.")
+
+    def hold(self, role: Role, name: str, content: bytes, sheet: str | None = None) -> None:
+        """Keep a second table: one to join, or a later one to score."""
+        origin = Origin(name, content, sheet=sheet)
+        self._reader.read(origin, Input(sheet=sheet))
+        self._move_to(self.work.with_table(role, origin))
+
+    def release(self, role: Role) -> None:
+        work = self.work.with_table(role, None)
+        if role == "join":
+            work = work.with_study(self._whole_study().changed(shape={"join": None}))
+        self._move_to(work)
+
+    # Going back
+
+    def undo(self) -> None:
+        self.step_back()
+        self.is_untried = False
+
+    def mark(self) -> Mark:
+        return Mark(self.work, self.history, self.focus, self.message)
+
+    def back_to(self, mark: Mark) -> None:
+        self.work, self.history, self.focus, self.message = mark
+        self.is_untried = False
+
+    def try_change(self, mark: Mark) -> None:
+        """Take the change since `mark` back, and raise, if it is what stops the ranking."""
+        error = self._ranker.error(self.applied) if self.is_untried else None
+        self.is_untried = False
+        if error is None or isinstance(error, NoCriteria):
+            return
+        if self._ranker.error(self._apply(mark.work)) is None:
+            self.back_to(mark)
+            raise error
+
+    def _apply(self, work: Work) -> Applied:
+        if work not in self._applied:
+            self._applied[work] = settings_on(work, self._reader)
+        return self._applied[work]  # type: ignore[no-any-return]
+
+    def _unless_missing(self, value: T | None) -> T:
+        if value is None:
+            assert self.applied.error is not None
+            raise self.applied.error.with_traceback(None)
+        return value
+
+    def _move_to(self, work: Work) -> None:
+        self.step_to(work)
+        self.is_untried = False
+
+    def _whole_study(self) -> Study:
+        """Every setting. Where all fit, the criteria of the file's Factor row are among them."""
+        return self.work.study if self.applied.misfits else self.study
+
+    def _with_what_is_set_aside(self, study: Study) -> Study:
+        is_new_start = study.criteria and not self.study.criteria
+        if not self.applied.misfits or is_new_start:
+            return study
+        with suppress(StudyError):
+            whole = with_change(self.work.study, self.study, study)
+            alone, together = (self._apply(self.work.with_study(each)) for each in (study, whole))
+            if study.shape != self.study.shape or _agree(alone, together, self.study):
+                return whole
+        return study
+
+    def _tell_what_was_dropped(self, before: Applied, after: Applied) -> None:
+        still = {(each.kind, each.name) for each in after.misfits}
+        gone = [each for each in before.misfits if (each.kind, each.name) not in still]
+        dropped = [each.name or "reading" for each in gone if each.kind != "clash"]
+        if dropped:
+            names = ", ".join(dropped) if len(dropped) <= MOST_TOLD else count(len(dropped), "name")
+            self.tell(
+                f"The settings that were set aside are dropped ({names}). Undo restores them."
             )
-        elif self.message or not study.criteria:
-            self.waiting = study
-            self.message += " If the study is for another table, upload that next."
 
-    def _open_example(self, study: Study) -> None:
-        self._open(Origin.named(None, study.input), study)
-
-    def _source_of(self, origin: Origin, study: Study) -> Table | None:
-        try:
-            return Workspace(origin, study, _latest=self._latest).source
-        except WorkbenchError:
+    def _group_of(self, label: Any) -> str | None:
+        labels, by = self.table.frame.index, self.study.objects.by
+        if by is None or label is None or label not in labels:
             return None
+        group = self.latest("groups", (self.table, by), lambda: self.table.categories(by))
+        name = group[labels.get_loc(label)]
+        return name if isinstance(name, str) else None
 
-    def _follow(self, before: Origin, study: Study, origin: Origin) -> bool:
-        """Carry the settings of the table `before`, unless a Factor or Weight row says something
-        new.
-        """
-        old = self._source_of(before, study)  # first, while it is still the table that is kept
-        study = study if before.name == origin.name else study.changed(title="", description="")
-        for reading in readings_for(origin.name, study.input):
-            varied = study.changed(input=reading)
-            if (new := self._source_of(origin, varied)) is None:
-                continue
-            alike = old is not None and (old.directions, old.weights) == (
-                new.directions,
-                new.weights,
-            )
-            if (alike or not new.directions) and self._carry(origin, varied):
-                return True
-        return False
 
-    def _carry(self, origin: Origin, study: Study) -> bool:
-        """Open the table under as much of the study as fits it, if it is a study for such a
-        table.
-        """
-        source = self._source_of(origin, study)
-        if source is None or (carried := carried_to(source, study)) is None:
-            return False
-        self._open(origin, carried[0])
-        self.message = " ".join(carried[1])
-        return True
+def _with_criteria_settled(shaped: Shaped) -> Study:
+    return settle_criteria(shaped.table, shaped.study, shaped.options)[0]
 
-    def _open(self, origin: Origin, study: Study) -> None:
-        self._move_to(origin, study)
-        self.focus = self.group = None
-        with suppress(WorkbenchError):  # the page shows it, with the way out
-            self.adopt({})
 
-    def _move_to(self, origin: Origin, study: Study) -> None:
-        self.history.append((self.origin, self.study))
-        self._set(origin, study)
+def _agree(alone: Applied, together: Applied, before: Study) -> bool:
+    """Whether a change means the same with the settings that are set aside as without them."""
+    if alone.study.outcome != before.outcome:
+        return True  # then those that clashed with the outcome come back
+    return alone.study.changed(ignore=()) == together.study.changed(ignore=())
 
-    def _set(self, origin: Origin, study: Study) -> None:
-        if study.input.example is None:
-            self.own = None
-        elif self.study.input.example is None:
-            self.own = self.origin, self.study
-        self.origin, self.study = origin, study
+
+def _refuse_new_trouble(before: Applied, after: Applied) -> None:
+    if after.error and not before.error:
+        raise after.error
+    if new := [each for each in after.misfits if each.kind != "clash"]:
+        raise StudyError(new[0].reason, settings=new[0].settings)
+
+
+def _reading_may_mend(error: WorkbenchError) -> bool:
+    return any(setting.startswith("input.") for setting in error.settings)

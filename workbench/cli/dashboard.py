@@ -23,12 +23,13 @@ def ui(
 ) -> None:
     """Open the dashboard, on a file or on an example. `workbench` alone does the same."""
     from workbench.app.launch import Start, launch
-    from workbench.app.workspace import Origin, Workspace
+    from workbench.app.state.work import work_named
+    from workbench.app.workspace import Workspace
     from workbench.pipeline.sources import OPENING_EXAMPLE
 
     if request.file is None and request.study_file is None:
         request.file = OPENING_EXAMPLE
-    workspace = Workspace(Origin.named(request.file, request.study.input), request.study)
+    workspace = Workspace(work_named(request.file, request.study))
     workspace.adopt(request.given_options({}))
-    start = Start((workspace.origin, workspace.study), request.threads, request.scheduler)
+    start = Start(workspace.work, request.threads, request.scheduler)
     launch(start, port, open_browser=not no_browser)

@@ -1,0 +1,77 @@
+"""What a row is: the table's shape, and its groups or periods."""
+
+from functools import partial
+
+import streamlit as st
+
+from workbench.app import show
+from workbench.app.data_tabs.pending import shape_form
+from workbench.app.widgets import button, controlled, upload, workspace
+from workbench.tables.table import Table
+
+MOST_GROUPS = 300
+
+
+def draw() -> None:
+    space = workspace()
+    source, objects = space.source, space.study.objects
+    columns = space.latest("splitting columns", source, partial(_splitting_columns, source))
+    if space.applied.shaped:  # derived and joined columns too
+        table = space.table
+        more = space.latest("shaped splitting columns", table, partial(_splitting_columns, table))
+        columns = list(dict.fromkeys([*columns, *more]))
+    show.text("Groups and periods", "heading")
+    with st.container(horizontal=True):
+        controlled(
+            st.selectbox,
+            "Periods are in",
+            objects.period,
+            partial(_split, "period"),
+            "period",
+            options=columns,
+            index=None,
+            placeholder="There is one period",
+            help="The same objects over the years. All periods share one scale, so scores compare.",
+        )
+        controlled(
+            st.selectbox,
+            "Rank within each",
+            objects.by,
+            partial(_split, "by"),
+            "by",
+            options=columns,
+            index=None,
+            placeholder="All objects together",
+            help="Each region or other group gets its own scales and ranks.",
+        )
+    if objects.by or objects.period:
+        show.text("The sidebar chooses which one the pages show.", "aside")
+    shape_form.draw()
+    _join()
+
+
+def _join() -> None:
+    space = workspace()
+    show.text("A second table", "heading")
+    if joined := space.held("join"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.text(f"The columns of {joined.name} are added, matched by name.")
+            button("Remove that table", partial(space.release, "join"), icon=":material/close:")
+    label = "Add another table's columns, matched by the objects' names"
+    upload(label, "joined table", partial(space.hold, "join"))
+
+
+def _split(setting: str, column: str | None) -> None:
+    space = workspace()
+    other = "by" if setting == "period" else "period"
+    changes = {setting: column, "only": None}
+    if column is not None and (replaced := getattr(space.study.objects, other)):
+        changes[other] = None
+        space.tell(f"A table has groups or periods, so it is no longer split by '{replaced}'.")
+    space.change(objects=changes)
+
+
+def _splitting_columns(table: Table) -> list[str]:
+    most = min(MOST_GROUPS, len(table.frame) // 2)
+    columns = [*table.names, *table.frame]
+    return [name for name in columns if 1 < table.column(name).nunique() <= most]

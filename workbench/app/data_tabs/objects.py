@@ -1,0 +1,116 @@
+"""Who takes part: objects that are left out, filters and requirements."""
+
+from functools import partial
+
+import streamlit as st
+
+from workbench.analyses.ranking.rows_view import selection_view
+from workbench.app import show
+from workbench.app.data_tabs import formulas
+from workbench.app.widgets import bound, button, choice, controlled, workspace
+from workbench.expressions import evaluate
+from workbench.tables.table import Table
+
+MOST_LISTED = 5000
+
+
+def draw() -> None:
+    space = workspace()
+    table = space.table if space.applied.shaped else space.source
+    _exclusions(table)
+    _filters(table)
+    _requirements()
+    if space.study.criteria:
+        view = selection_view(space.whole)
+        show.text(view.finding)
+        show.blocks(view.blocks, view.title)
+
+
+def _exclusions(table: Table) -> None:
+    space = workspace()
+    labels = list(table.frame.index[:MOST_LISTED].astype("str"))
+    is_long = len(table.frame) > MOST_LISTED
+
+    def exclude_from(first: str | None) -> None:
+        rest = labels[labels.index(first) :] if first else []
+        excluded = dict.fromkeys([*space.study.objects.exclude, *rest])
+        space.change(objects={"exclude": list(excluded)})
+
+    bound(
+        st.multiselect,
+        "Leave out these objects",
+        "objects.exclude",
+        options=labels,
+        accept_new_options=is_long,
+    )
+    if not is_long:
+        controlled(
+            st.selectbox,
+            "Leave out every object from",
+            None,
+            exclude_from,
+            "exclude from",
+            options=labels,
+            index=None,
+            placeholder="The first of the totals or averages at the end of the table",
+        )
+
+
+def _filters(table: Table) -> None:
+    space = workspace()
+    filters = space.study.objects.keep
+    # A filter may also choose among the rows that a reshaping puts together.
+    owners = {name: each for each in (table, space.source) for name in (*each.frame, *each.names)}
+    owners |= dict.fromkeys(table.frame, table)
+
+    def keep(column: str, values: list[str]) -> None:
+        changed = {**space.study.objects.keep, column: values}
+        space.change(objects={"keep": {name: kept for name, kept in changed.items() if kept}})
+
+    with st.container(horizontal=True):
+        label = "Keep only objects with some values of"
+        column = choice(label, list(owners), "keep column", next(iter(filters), None), width=320)
+        controlled(
+            st.multiselect,
+            "Values to keep",
+            list(filters.get(column, ())),
+            partial(keep, column),
+            f"keep {column}",
+            options=list(owners[column].categories(column).categories[:MOST_LISTED]),
+            placeholder="All",
+        )
+    for name, kept in filters.items():
+        show.text(f"Keeping only: {name} = {', '.join(kept)}", "aside")
+
+
+def _requirements() -> None:
+    show.text("Requirements", "heading")
+    show.text("An object that fails one stays in the list, unranked.", "aside")
+    for place, each in enumerate(workspace().study.objects.where):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            controlled(
+                st.text_input,
+                f"Requirement {place + 1}",
+                each,
+                partial(_require, each),
+                f"requirement {place}",
+                label_visibility="collapsed",
+            )
+            remove = partial(_require, each, "")
+            button("Remove", remove, f"remove requirement {place}", icon=":material/close:")
+        formulas.show_doubts(each)
+    add = partial(_require, None)
+    controlled(
+        st.text_input, "New requirement", "", add, "requirement", placeholder="price <= 1000"
+    )
+    formulas.language()
+
+
+def _require(old: str | None, new: str) -> None:
+    """Replace a requirement, or with no `old` one add it."""
+    space, new = workspace(), new.strip()
+    if new and not space.study.criteria:  # else the ranking tries it
+        evaluate(new, space.table)
+    present = space.study.objects.where
+    changed = [new if each == old else each for each in (*present, None)]
+    space.change(objects={"where": list(dict.fromkeys(filter(None, changed)))})
