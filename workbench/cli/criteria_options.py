@@ -1,72 +1,106 @@
 """The options about criteria, their groups and their gaps."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from workbench.cli.options import Texts, lists_by_name, option, pairs
 
 
+def _many(metavar: str, text: str) -> Any:
+    return option("Criteria", metavar, text)
+
+
 def criteria(
-    maximize: Annotated[
-        Texts, option("Criteria", "COLUMN", "More is better. '*' is every free numeric column.")
+    criteria: Annotated[
+        Path | None, option("Criteria", "FILE", "A table of the criteria and their groups.")
     ] = None,
-    minimize: Annotated[Texts, option("Criteria", "COLUMN", "Less is better.")] = None,
+    maximize: Annotated[
+        Texts, _many("COLUMN", "More is better. '*' is every free numeric column.")
+    ] = None,
+    minimize: Annotated[Texts, _many("COLUMN", "Less is better.")] = None,
     order: Annotated[
-        Texts, option("Criteria", "COLUMN=A<B<C", "Text levels, from worst to best.")
+        Texts, _many("COLUMN=A<B<C", "Text levels, worst first. '*' is every column that fits.")
     ] = None,
     level: Annotated[
-        list[tuple[str, str]] | None,
-        option("Criteria", "COLUMN VALUE", "One level at a time, worst first."),
+        list[tuple[str, str]] | None, _many("COLUMN VALUE", "One level at a time, worst first.")
     ] = None,
-    ordinal: Annotated[
-        Texts, option("Criteria", "COLUMN", "Only the order of these numbers counts.")
-    ] = None,
-    ignore: Annotated[Texts, option("Criteria", "COLUMN", "Do not use this column.")] = None,
+    ordinal: Annotated[Texts, _many("COLUMN", "Only the order of these numbers counts.")] = None,
+    ignore: Annotated[Texts, _many("COLUMN", "Do not use this column.")] = None,
     weight: Annotated[
-        Texts, option("Criteria", "NAME=W", "A criterion's or group's weight. Others are 1.")
+        Texts, _many("NAME=W", "A criterion's or group's weight. Others are 1.")
     ] = None,
-    target: Annotated[Texts, option("Criteria", "COLUMN=X", "Closer to X is better.")] = None,
-    log: Annotated[Texts, option("Criteria", "COLUMN", "Take the logarithm.")] = None,
-    winsorize: Annotated[
-        Texts, option("Criteria", "COLUMN=SHARE", "Pull in this share at each end.")
+    marks: Annotated[Texts, _many("COLUMN=LOW:HIGH", "Marks on a closed scale.")] = None,
+    ratio: Annotated[
+        Texts, _many("COLUMN", "Score value / highest, or lowest / value for a cost.")
     ] = None,
+    target: Annotated[Texts, _many("COLUMN=X", "Closer to X is better.")] = None,
+    denominator: Annotated[Texts, _many("COLUMN=BY", "Divide it by another column.")] = None,
+    log: Annotated[Texts, _many("COLUMN", "Take the logarithm.")] = None,
+    winsorize: Annotated[Texts, _many("COLUMN=SHARE", "Pull in this share at each end.")] = None,
     goalposts: Annotated[
-        Texts, option("Criteria", "COLUMN=LOW:HIGH", "Fixed bounds for scaling.")
+        Texts, _many("COLUMN=LOW:HIGH", "Fixed bounds. Values beyond them are clipped.")
     ] = None,
-    group: Annotated[
-        Texts, option("Criteria", "MEMBER=GROUP", "Put a criterion or a group in a group.")
-    ] = None,
-    geometric: Annotated[
-        Texts, option("Criteria", "GROUP", "Aggregate it by the geometric mean.")
-    ] = None,
+    group: Annotated[Texts, _many("MEMBER=GROUP", "Put a criterion or a group in a group.")] = None,
+    geometric: Annotated[Texts, _many("GROUP", "Aggregate it by the geometric mean.")] = None,
 ) -> dict[str, Any]:
-    orders = pairs(order, "--order", lambda levels: [level.strip() for level in levels.split("<")])
+    parents = pairs(group, "--group")
     return {
+        "criteria": criteria,
         "maximize": maximize,
         "minimize": minimize,
-        "order": orders | lists_by_name(level or []),
+        "order": pairs(order, "--order", _levels) | lists_by_name(level or []),
         "ordinal": ordinal,
         "ignore": ignore,
         "weights": pairs(weight, "--weight", float),
+        "marks": pairs(marks, "--marks", _ends),
+        "ratio": ratio,
         "targets": pairs(target, "--target", float),
+        "denominators": pairs(denominator, "--denominator"),
         "log": log,
         "winsorize": pairs(winsorize, "--winsorize", float),
-        "goalposts": pairs(
-            goalposts, "--goalposts", lambda ends: [float(end) for end in ends.partition(":")[::2]]
-        ),
-        "groups": lists_by_name(
-            [(parent, member) for member, parent in pairs(group, "--group").items()]
-        ),
+        "goalposts": pairs(goalposts, "--goalposts", _ends),
+        "groups": lists_by_name([(parent, member) for member, parent in parents.items()]),
         "geometric": geometric,
     }
+
+
+def _levels(text: str) -> list[str]:
+    return [level.strip() for level in text.split("<")]
+
+
+def _ends(text: str) -> tuple[float, float]:
+    low, _, high = text.partition(":")
+    return float(low), float(high)
 
 
 def gaps(
     gaps: Annotated[
         str | None,
-        option("Objects", "RULE", "unranked (the default), median, group-median, worst or refuse."),
+        option(
+            "Objects",
+            "RULE",
+            "unranked (the default), refuse, worst, median, mean, group-median, group-mean,"
+            " own-average, earlier or interpolate.",
+        ),
     ] = None,
     gap_group: Annotated[
-        str | None, option("Objects", "COLUMN", "Fill gaps with this group's median.")
+        str | None, option("Objects", "COLUMN", "The groups for group-median or group-mean.")
+    ] = None,
+    coverage: Annotated[
+        float | None,
+        option("Objects", "SHARE", "Rank only objects with data on this share of the criteria."),
+    ] = None,
+    outliers: Annotated[
+        str | None, option("Criteria", "RULE", "auto treats criteria with outliers; or none.")
+    ] = None,
+    outlier_points: Annotated[
+        int | None, option("Criteria", "N", "How many outliers of a criterion to pull in (5).")
     ] = None,
 ) -> dict[str, Any]:
-    return {"gaps": gaps, "gap_group": gap_group}
+    return {
+        "gaps": gaps,
+        "gap_group": gap_group,
+        "coverage": coverage,
+        "outliers": outliers,
+        "outlier_points": outlier_points,
+    }

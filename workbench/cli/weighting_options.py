@@ -18,21 +18,13 @@ def weighting(
     ] = None,
     judge: Annotated[
         list[tuple[str, str, str]] | None,
-        option(
-            "Weighting", "MORE LESS TIMES", "For ahp: MORE matters 1 to 9 times as much as LESS."
-        ),
+        option("Weighting", "A B TIMES", "For ahp: A matters 1/9 to 9 times as much as B."),
     ] = None,
 ) -> dict[str, Any]:
-    """An order or judgements choose their scheme, unless one is named."""
     if importance and judge and not weighting:
         raise StudyError(
             "--importance and --judge belong to different schemes. Add --weighting roc or ahp."
         )
-    given = {
-        "scheme": weighting or ("roc" if importance else "ahp" if judge else None),
-        "importance": importance,
-        "judgements": [
-            {"more": more, "less": less, "times": times} for more, less, times in judge or ()
-        ],
-    }
+    judgements = [{"more": more, "less": less, "times": times} for more, less, times in judge or ()]
+    given = {"scheme": weighting, "importance": importance, "judgements": judgements}
     return {"weighting": {name: value for name, value in given.items() if value} or None}

@@ -1,9 +1,10 @@
 """How the criteria get their weights."""
 
 from collections import Counter
-from typing import Annotated, Literal, Self
+from collections.abc import Mapping
+from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from workbench.study.base import Section
 from workbench.study.names import (
@@ -15,11 +16,33 @@ Scheme = Literal["manual", "roc", "ahp", "entropy", "critic", "sd", "pca"]
 
 
 class Judgement(Section):
-    """The criterion `more` matters `times` as much as the criterion `less`, on Saaty's scale."""
+    """The criterion `more` matters `times` as much as the criterion `less`, on Saaty's scale.
+
+    A fraction such as "1/3" is taken too, and stored the other way round.
+    """
 
     more: CriterionName
     less: CriterionName
-    times: Annotated[float, Field(ge=1, le=9)]
+    times: float
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_one_to_nine(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping) or not {"more", "less", "times"} <= data.keys():
+            return data
+        top, _, bottom = str(data["times"]).partition("/")
+        try:
+            above, below = float(top), float(bottom or 1)
+        except ValueError:
+            above = below = 0
+        # 0.11 and 0.111 are how people write 1/9
+        if not (above > 0 and below > 0 and 0.11 <= above / below <= 9):
+            raise ValueError(
+                f"A judgement is a number from 1/9 to 9, such as 3 or 1/3, not '{data['times']}'."
+            )
+        if above >= below:
+            return {**data, "times": above / below}
+        return {**data, "more": data["less"], "less": data["more"], "times": min(below / above, 9)}
 
     @property
     def pair(self) -> frozenset[str]:
