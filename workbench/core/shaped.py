@@ -1,9 +1,9 @@
 """What the shaping stage leaves on the result."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,65 +16,59 @@ from workbench.tables.table import Table
 BETWEEN_KEYS = " / "  # in the label of a row before reshaping: "Bid A / Eval 2"
 
 
+class Marks(NamedTuple):
+    """One column's marks or runs, in order of row and then of run.
+
+    `values` are never missing, and levels are numbered from 1 for the worst.
+    """
+
+    rows: Integers
+    runs: Integers
+    values: Floats
+
+    def where(self, chosen: np.ndarray) -> "Marks":
+        return Marks(self.rows[chosen], self.runs[chosen], self.values[chosen])
+
+
 @dataclass(frozen=True, eq=False)
 class Repeats:
-    """The marks or runs behind a table's cells, one entry each, in order of cell and then run.
+    """The marks or runs behind a table's cells.
 
-    rows     each entry's row in the table, whose labels are `objects`
-    columns  its place in `column_names`
-    runs     its place in `run_names`, the values of the column `by`
-    values   never missing; levels are numbered from 1 for the worst
+    `objects` label the table's rows, and `run_names` are the values of the column `by`.
     """
 
     by: str
     are_raters: bool
     objects: pd.Index
-    column_names: tuple[str, ...]
     run_names: pd.Index
-    rows: Integers
-    columns: Integers
-    runs: Integers
-    values: Floats
+    columns: Mapping[str, Marks]
 
-    @cached_property
-    def cells(self) -> Integers:
-        """Each entry's cell, counted along the table's rows."""
-        return self.rows * len(self.column_names) + self.columns
+    def of(self, column: str) -> Marks:
+        """A column's marks. There are none if it was joined or derived."""
+        rows, runs, values = self.columns.get(column, ([], [], []))
+        return Marks(
+            np.asarray(rows, np.intp), np.asarray(runs, np.intp), np.asarray(values, float)
+        )
 
     @cached_property
     def counts(self) -> pd.DataFrame:
         """Objects by columns: how many repeats each cell has."""
-        return self._as_table(self._sums(None))
+        counts = {name: self._sums(marks.rows) for name, marks in self.columns.items()}
+        return pd.DataFrame(counts, self.objects)
 
     @cached_property
     def spreads(self) -> pd.DataFrame:
         """Objects by columns: the standard deviation of each cell's repeats, if it has two."""
-        counts = self._sums(None)
-        means = self._sums(self.values) / np.maximum(counts, 1)
-        squares = self._sums((self.values - means[self.cells]) ** 2)
-        return self._as_table(np.sqrt(squares / np.where(counts > 1, counts - 1, np.nan)))
+        spreads = {}
+        for name, (rows, _, values) in self.columns.items():
+            counts = self._sums(rows)
+            means = self._sums(rows, values) / np.maximum(counts, 1)
+            squares = self._sums(rows, (values - means[rows]) ** 2)
+            spreads[name] = np.sqrt(squares / np.where(counts > 1, counts - 1, np.nan))
+        return pd.DataFrame(spreads, self.objects)
 
-    def of(self, column: str) -> tuple[Integers, Integers, Floats]:
-        """The rows, runs and values of one column. They are empty if it has no repeats."""
-        place = self.column_names.index(column) if column in self.column_names else -1
-        chosen = self.columns == place
-        return self.rows[chosen], self.runs[chosen], self.values[chosen]
-
-    def take(self, entries: np.ndarray) -> "Repeats":
-        return replace(
-            self,
-            rows=self.rows[entries],
-            columns=self.columns[entries],
-            runs=self.runs[entries],
-            values=self.values[entries],
-        )
-
-    def _sums(self, values: Floats | None) -> np.ndarray:
-        return np.bincount(self.cells, values, len(self.objects) * len(self.column_names))
-
-    def _as_table(self, cells: np.ndarray) -> pd.DataFrame:
-        shape = len(self.objects), len(self.column_names)
-        return pd.DataFrame(cells.reshape(shape), self.objects, list(self.column_names))
+    def _sums(self, rows: Integers, values: Floats | None = None) -> np.ndarray:
+        return np.bincount(rows, values, len(self.objects))
 
 
 @dataclass(frozen=True, eq=False)

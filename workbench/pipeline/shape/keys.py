@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from workbench.arrays import Integers
 from workbench.tables.cells import one_spelling, shown
@@ -23,7 +25,7 @@ class Key:
         return len(self.labels)
 
     def take(self, rows: np.ndarray) -> "Key":
-        return Key(self.column, self.codes[rows], self.labels)
+        return Key(self.column, self.codes.take(rows), self.labels)
 
     def used(self) -> "Key":
         """Without the labels that no row has."""
@@ -60,12 +62,12 @@ class Key:
         return self._recoded(chosen, self.labels).used(), pairs
 
     def _recoded(self, new_codes: Integers, labels: pd.Index) -> "Key":
-        return Key(self.column, np.r_[new_codes, -1][self.codes], labels)
+        return Key(self.column, _looked_up(new_codes, self.codes), labels)
 
 
 def key_of(table: Table, column: str) -> Key:
     """A column as a key. Text is matched exactly, but for the spaces around and between words."""
-    codes, found = pd.factorize(table.as_written(column))
+    codes, found = _factorized(table.as_written(column))
     labels = pd.Index(np.asarray(found)) if isinstance(found, pd.CategoricalIndex) else found
     if labels.dtype.kind == "O" and not isinstance(labels.dtype, pd.StringDtype):
         labels = pd.Index([shown(label) for label in labels], dtype="str")
@@ -79,7 +81,23 @@ def key_of(table: Table, column: str) -> Key:
         order = labels.argsort()
     ranks = np.empty(len(order) + 1, np.intp)
     ranks[order], ranks[-1] = np.arange(len(order)), -1
-    return Key(column, np.r_[ranks[places], -1][codes], labels[order])
+    return Key(column, _looked_up(ranks[places], codes), labels[order])
+
+
+def _looked_up(new_codes: Integers, codes: Integers) -> Integers:
+    """`new_codes[codes]`, with -1 kept. Narrow integers stay in the cache while rows are sorted."""
+    narrowest = np.min_scalar_type(-len(new_codes) - 2)
+    return np.append(new_codes, -1).astype(narrowest).take(codes)
+
+
+def _factorized(column: pd.Series) -> tuple[Integers, pd.Index]:
+    if not isinstance(column.dtype, pd.StringDtype):
+        return pd.factorize(column)
+    encoded = pa.array(column).dictionary_encode()
+    if isinstance(encoded, pa.ChunkedArray):
+        encoded = encoded.combine_chunks()
+    codes = encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices
+    return codes.to_numpy(), pd.Index(pd.array(encoded.dictionary, dtype="str"))
 
 
 def _natural_order(labels: pd.Index) -> Integers:
@@ -96,7 +114,8 @@ def combinations(keys: Sequence[Key]) -> tuple[Integers, int]:
 
     The bound is within a few times the number of rows, so that it can size an array.
     """
-    codes, bound = np.zeros(len(keys[0].codes), np.intp), 1
+    fits = prod(len(key) + 1 for key in keys) < 2**31
+    codes, bound = np.zeros(len(keys[0].codes), np.int32 if fits else np.int64), 1
     for key in keys:
         has_blanks = int(key.codes.min(initial=0) < 0)
         codes *= len(key) + has_blanks
@@ -113,9 +132,9 @@ def combinations(keys: Sequence[Key]) -> tuple[Integers, int]:
 def one_row_of_each(keys: Sequence[Key]) -> Integers:
     """A row for each combination of the keys, in their order. Fewer than all, if two are alike."""
     codes, bound = combinations(keys)
-    slots = np.full(bound, -1)
-    slots[codes] = np.arange(len(codes))
-    return slots[slots >= 0]
+    slots = np.full(bound, -1, np.int32)
+    slots[codes] = np.arange(len(codes), dtype=np.int32)
+    return (slots if slots.min(initial=0) >= 0 else slots[slots >= 0]).astype(np.intp)
 
 
 def distinct(keys: Sequence[Key]) -> int:

@@ -1,7 +1,7 @@
 """Where each row belongs: which object, which criterion, and which run or rater."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -79,7 +79,7 @@ def place(table: Table, study: Study) -> Placement:
     object_key, named, split = _objects(names, splits, table, rows)
     _check_size(object_key, criteria)
     return Placement(
-        rows=rows[order],
+        rows=order if len(rows) == len(table.frame) else rows[order],
         objects=object_key.take(order),
         criteria=criteria,
         runs=[key.take(order) for key in keys[about_objects:]],
@@ -203,11 +203,16 @@ def _objects(
     names: list[Key], splits: list[Key], table: Table, rows: Integers
 ) -> tuple[Key, pd.DataFrame, pd.DataFrame]:
     """A code for each row's object, with the objects' labels; their names; and their groups."""
-    codes, _ = combinations([*names, *splits])
-    first = one_row_of_each([*names, *splits])
-    places = np.empty(codes.max() + 1, np.intp)
-    places[codes[first]] = np.arange(len(first))
-    names, splits = [key.take(first) for key in names], [key.take(first) for key in splits]
+    if len(names) == 1 and not splits:
+        codes, first = names[0].codes, np.arange(len(names[0]))
+        names = [replace(names[0], codes=first)]
+    else:
+        numbers, bound = combinations([*names, *splits])
+        first = one_row_of_each([*names, *splits])
+        places = np.empty(bound, np.intp)
+        places[numbers[first]] = np.arange(len(first))
+        codes = places[numbers]
+        names, splits = [key.take(first) for key in names], [key.take(first) for key in splits]
     if distinct(names) < len(first):
         names, splits = [*names, *splits], []
     if len(names) == 1 and table.layout.format == "DataFrame":
@@ -228,7 +233,7 @@ def _objects(
         {key.column: table.as_written(key.column).array.take(rows[first]) for key in splits},
         index=labels,
     )
-    return Key("", places[codes], labels), named, split
+    return Key("", codes, labels), named, split
 
 
 def _joined(keys: Sequence[Key], between: str) -> pd.Index:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from workbench.arrays import Floats, Integers
-from workbench.core.shaped import Repeats
+from workbench.core.shaped import Marks, Repeats
 from workbench.messages.errors import StudyError
 from workbench.pipeline.shape import combining
 from workbench.pipeline.shape.leniency import fit_leniency
@@ -27,9 +27,7 @@ class _Column:
     """One column of the new table, with its repeats if it holds numbers or levels."""
 
     cells: Any
-    objects: Integers | None = None
-    runs: Integers | None = None
-    values: Floats | None = None
+    marks: Marks | None = None
     unclear: bool = False
     differs: bool = False  # text on which an object's rows disagree, and which is then a gap
 
@@ -42,6 +40,7 @@ class Reshaping:
     placement: Placement
     settings: Shape
     counted: np.ndarray
+    _read: dict[str, Floats] = field(default_factory=dict)
 
     def table(self, criteria: Mapping[str, Criterion]) -> tuple[Table, Repeats | None]:
         """The new table and its repeats. Columns that are no `criteria` take the mean or median."""
@@ -77,7 +76,9 @@ class Reshaping:
         criteria = self.placement.criteria
         if criteria is None:
             return {name: (name, slice(None)) for name in self._other_columns()}
-        ends = np.searchsorted(criteria.codes, np.arange(len(criteria) + 1))
+        ends = np.searchsorted(
+            criteria.codes, np.arange(len(criteria) + 1, dtype=criteria.codes.dtype)
+        )
         return {
             name: (self.settings.long[1], slice(ends[at], ends[at + 1]))
             for at, name in enumerate(criteria.texts())
@@ -121,7 +122,7 @@ class Reshaping:
         runs = [key.codes[entries] for key in placed.runs]
         cells = self.source.column(held_in).array
         if cells.dtype.kind in "biuf" and not (criterion and criterion.levels):
-            values = np.asarray(cells.take(rows), dtype=float)
+            values = self._numbers(held_in)[entries]
             if criterion is not None and np.isinf(values).any():
                 self._alone(name, held_in, entries).numbers(name)  # raises, and names the row
         else:
@@ -140,7 +141,7 @@ class Reshaping:
             rows, objects, values = rows[known], objects[known], values[known]
             runs = [codes[known] for codes in runs]
         if len(runs) == 2:  # a rater's own repeats come first, so that each rater counts once
-            starts = combining.starts_of(objects * len(placed.runs[0]) + runs[0])
+            starts = combining.starts_of(objects.astype(np.intp) * len(placed.runs[0]) + runs[0])
             values, chosen = self._one_each(values, starts, criterion)
             rows, objects, runs = rows[chosen], objects[starts], [runs[0][starts]]
         starts = combining.starts_of(objects)
@@ -152,7 +153,14 @@ class Reshaping:
                 combined = _corrected(combined, objects, runs[0], values, criterion)
             new = np.full(len(placed.objects), np.nan)
             new[objects[starts]] = combined
-        return _Column(new, objects, runs[0] if runs else None, values)
+        return _Column(new, Marks(objects, runs[0], values) if runs else None)
+
+    def _numbers(self, column: str) -> Floats:
+        """A numeric column in the order of the placed rows."""
+        if column not in self._read:
+            cells = np.asarray(self.source.column(column).array, dtype=float)
+            self._read[column] = cells.take(self.placement.rows)
+        return self._read[column]
 
     def _one_each(
         self, values: Floats, starts: Integers, criterion: Criterion | None
@@ -203,23 +211,12 @@ class Reshaping:
         if not self.placement.runs:
             return None
         runs = self.placement.runs[0]
-        repeated = {name: each for name, each in columns.items() if each.values is not None}
-
-        def all_of(field: str, kind: type) -> Any:
-            pieces = [getattr(each, field) for each in repeated.values()]
-            return np.concatenate([np.empty(0, kind), *pieces])
-
-        sizes = [len(each.values) for each in repeated.values() if each.values is not None]
         return Repeats(
             by=runs.column,
             are_raters=self.settings.rater is not None,
             objects=self.placement.objects.labels,
-            column_names=tuple(repeated),
             run_names=runs.labels if self.source.layout.format == "DataFrame" else runs.texts(),
-            rows=all_of("objects", np.intp),
-            columns=np.repeat(np.arange(len(sizes)), sizes),
-            runs=all_of("runs", np.intp),
-            values=all_of("values", float),
+            columns={name: each.marks for name, each in columns.items() if each.marks is not None},
         )
 
 

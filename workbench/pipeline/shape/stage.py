@@ -1,6 +1,7 @@
 """The shaping stage: corrections, the reshaping, a joined table, and derived columns."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -53,7 +54,7 @@ def _reshaped(
     for_cells = study.changed(
         input={"corrections": of_cells}, objects=shaped.unapplied(study.objects)
     )
-    counted = ~placed.objects.labels.astype("str").isin(study.objects.exclude)
+    counted = np.asarray(~placed.objects.labels.astype("str").isin(study.objects.exclude))
     reshaping = Reshaping(source, placed, study.shape, counted)
 
     def combined(criteria: Mapping[str, Criterion]) -> tuple[Table, Table, Repeats | None]:
@@ -97,10 +98,8 @@ def _with_rows_corrected(
         return source, [], of_cells
     # A correction of a row that a filter leaves out still has to find it.
     unfiltered = study.changed(objects={"keep": {}, "where": ()}, shape={"without_raters": ()})
-    try:
+    with suppress(WorkbenchError):  # unless only the filters tell the rows apart
         placed = place(source, unfiltered)
-    except WorkbenchError:
-        pass  # only the filters tell the rows apart
     labels = np.array([f"Row {row + 1}" for row in range(len(source.frame))], dtype=object)
     labels[placed.rows] = placed.row_labels()
     index = pd.Index(labels, dtype="str")
@@ -131,10 +130,12 @@ def _needs_its_settings(criterion: Criterion, draft: Table, study: Study) -> boo
 
 def _without_corrected_cells(repeats: Repeats, corrections: list[Correction]) -> Repeats:
     """A cell that was typed anew no longer rests on its repeats."""
+    columns = dict(repeats.columns)
     rows = repeats.objects.astype("str").get_indexer([each.object for each in corrections])
-    columns = pd.Index(repeats.column_names).get_indexer([each.column for each in corrections])
-    cells = (rows * len(repeats.column_names) + columns)[columns >= 0]
-    return repeats.take(~np.isin(repeats.cells, cells))
+    for row, each in zip(rows, corrections, strict=True):
+        if (marks := columns.get(each.column)) is not None:
+            columns[each.column] = marks.where(marks.rows != row)
+    return replace(repeats, columns=columns)
 
 
 def _what_was_done(placed: Placement, study: Study) -> Note:
@@ -158,7 +159,7 @@ def _doubts(
     if repeats is None:
         return []
     settings, notes = study.shape, []
-    repeated = [name for name in criteria if name in repeats.column_names]
+    repeated = [name for name in criteria if name in repeats.columns]
     counts = repeats.counts[repeated].to_numpy()[counted]
     if not repeats.are_raters and counts.size and (counts < counts.max(axis=0)).any():
         lacking = counts.max(axis=0) - counts
@@ -191,7 +192,10 @@ def _leniency_doubts(repeats: Repeats, criteria: list[Criterion]) -> list[Note]:
     if levels:
         text = f"The levels of {listing(levels)} are not corrected for leniency."
         notes.append(Note(text, "leniency", "warning", setting))
-    if len(repeats.rows) and (panels := separate_panels(repeats.rows, repeats.runs)) > 1:
+    rows, raters, _ = map(
+        np.concatenate, zip(*(repeats.of(each.name) for each in criteria), strict=True)
+    )
+    if len(rows) and (panels := separate_panels(rows, raters)) > 1:
         text = (
             f"The raters form {panels:,} panels with no object in common. A harsh panel cannot be"
             " told from one that got weak objects, so the correction holds only within each."
