@@ -101,9 +101,9 @@ def _first_table(views: Sequence[View]) -> pd.DataFrame:
     if not grids:
         raise WorkbenchError(f"There is no table to write. {views[0].finding}")
     first_view, first = grids[0]
-    alike = [(view, grid.flat) for view, grid in grids if grid.title == first.title]
+    alike = [(view, grid.keyed) for view, grid in grids if grid.title == first.title]
     if len(alike) == 1 and not first_view.group:
-        return first.flat
+        return first.keyed
     by_group = first_view.group and len({view.group for view, _ in alike}) == len(alike)
     stacked = pd.concat({view.group if by_group else view.title: flat for view, flat in alike})
     return Grid("", stacked.droplevel(1).rename_axis("Group" if by_group else "View")).flat

@@ -91,7 +91,7 @@ def views_json(views: Sequence[View], notes: Sequence[str]) -> dict[str, Any]:
             "title": view.title,
             "finding": view.finding,
             "text": [block.text for block in view.blocks if isinstance(block, Text)],
-            "tables": {grid.title: grid.flat for grid in view.grids},
+            "tables": {grid.title: grid.keyed for grid in view.grids},
         }
         for view in views
     ]

@@ -34,6 +34,7 @@ class Grid:
     chances  columns of p-values
     ranks    columns of ranks. One that several rows hold reads "=3", and stays a number in files
     within   the column that names each row's group, if the ranks are within groups
+    names    words for keys among the headers and in the index. CSV and JSON keep the keys
     """
 
     title: str
@@ -45,14 +46,48 @@ class Grid:
     chances: Sequence[str] = ()
     ranks: Sequence[str] = ()
     within: str | None = None
+    names: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        """Columns are given as the frame calls them, and kept as `flat` heads them."""
+        if not self.names:
+            return
+        own = list(map(str, self.frame.columns))
+        heading = dict(zip(reversed(own), reversed(self._headings()), strict=False))
+        for setting in ("percent", "chances", "ranks"):
+            columns = [heading.get(name, name) for name in getattr(self, setting)]
+            object.__setattr__(self, setting, columns)
+        bars = {heading.get(name, name): ends for name, ends in self.bars.items()}
+        object.__setattr__(self, "bars", bars)
+        object.__setattr__(self, "within", heading.get(self.within or "", self.within))
 
     @cached_property
-    def flat(self) -> pd.DataFrame:
-        """The index as first column(s), and every header a distinct text."""
+    def keyed(self) -> pd.DataFrame:
+        """For programs: the index as first column(s), and every header a distinct text."""
         frame, index = self.frame.reset_index(drop=True), self.frame.index
         if any(index.names):
             frame = pd.concat([index.to_frame(index=False).astype("str"), frame], axis=1)
         return frame.set_axis(distinct(frame.columns), axis=1)
+
+    @cached_property
+    def flat(self) -> pd.DataFrame:
+        """For readers: `keyed`, in the words of `names`. Objects keep their own names."""
+        if not self.names:
+            return self.keyed
+        flat = self.keyed.set_axis(self._headings(), axis=1)
+        for level in flat.columns[: len(self._levels)]:
+            if level != "Object":
+                flat[level] = flat[level].map(lambda key: self.names.get(key, key))
+        return flat
+
+    @property
+    def _levels(self) -> list[object]:
+        names = self.frame.index.names
+        return [name or place for place, name in enumerate(names)] if any(names) else []
+
+    def _headings(self) -> list[str]:
+        words = [self.names.get(str(name), name) for name in self.frame.columns]
+        return distinct([*self._levels, *words])
 
     @property
     def numeric(self) -> list[bool]:
