@@ -1,45 +1,51 @@
 """What is varied to find out how sure the ranks are."""
 
 from collections import Counter
-from typing import Annotated, Literal, Self, get_args
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from workbench.study.base import EMPTY, Section
-from workbench.study.names import (
-    ByCriterion,
-    CriterionNames,
-    MethodKey,
-    Plains,
-    as_tuple,
-)
+from workbench.study.names import ByCriterion, CriterionNames, MethodKey, Plains, as_tuple
 
 Part = Literal["weights", "choices", "fragility", "tipping"]
-Source = Literal["method", "scaling", "weights", "gaps", "noise"]
+Source = Literal["method", "scaling", "weights", "gaps", "noise", "aggregation", "outliers"]
 Share = Annotated[float, Field(ge=0, le=1)]
 PARTS: tuple[Part, ...] = get_args(Part)
 SOURCES: tuple[Source, ...] = get_args(Source)
+USUAL_DRAWS = 1000
+USUAL_SPREAD = 0.5
 _ONE_OR_MORE = BeforeValidator(lambda value: as_tuple(value) if isinstance(value, str) else value)
 _FOR_ALL = BeforeValidator(lambda value: {"*": value} if isinstance(value, int | float) else value)
 
 
 class Robustness(Section):
-    """`parts` are those that go in the report. docs/robustness.md describes every setting."""
+    """`parts` are those that go in the report. docs/robustness.md describes every setting.
+
+    Without `draws` there are 1,000, or fewer on a large table. An empty `vary` stands for every
+    source that has alternatives in the study.
+    """
 
     parts: Annotated[tuple[Part, ...], _ONE_OR_MORE] = PARTS
     ranking: MethodKey = "consensus"
-    draws: Annotated[int, Field(ge=10, le=10_000_000)] = 1000
+    draws: Annotated[int, Field(ge=10, le=10_000_000)] | None = None
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     top: Annotated[int, Field(ge=1)] = 3
     weights: Literal["around", "any"] = "around"
-    spread: Annotated[float, Field(gt=0, le=1)] = 0.5
+    spread: Annotated[float, Field(gt=0, le=1)] = USUAL_SPREAD
     importance: CriterionNames = ()
     bounds: ByCriterion[tuple[Share, Share]] = EMPTY
-    vary: Annotated[tuple[Source, ...], _ONE_OR_MORE] = SOURCES
+    vary: Annotated[tuple[Source, ...], _ONE_OR_MORE] = ()
     scalings: Plains = ()
     noise: Annotated[ByCriterion[Share], _FOR_ALL] = EMPTY
     leave_out: Annotated[int, Field(ge=0)] | None = None
     tipping_top: Annotated[int, Field(ge=1)] = 1
+
+    @property
+    def draws_around(self) -> bool:
+        """Whether weights are drawn near the study's. An order or bounds replace that."""
+        return self.weights == "around" and not self.importance and not self.bounds
 
     @model_validator(mode="after")
     def _limits_make_sense(self) -> Self:
@@ -53,3 +59,22 @@ class Robustness(Section):
                     " weight, and then its greatest, which must be above 0."
                 )
         return self
+
+
+def robustness_of_format_1(section: Mapping[str, Any]) -> dict[str, Any]:
+    """The section without the settings that format 1 stored although they had no effect."""
+    kept = dict(section)
+    sources = list(as_tuple(kept.pop("vary", SOURCES[:5])))
+    noise = kept.get("noise") or {}
+    has_noise = any(noise.values()) if isinstance(noise, Mapping) else True
+    if "noise" not in sources or not has_noise:
+        kept.pop("noise", None)
+    if "scaling" not in sources:
+        kept.pop("scalings", None)
+    if set(sources) != set(SOURCES[:5]):
+        kept["vary"] = [each for each in sources if each != "noise" or has_noise]
+    if kept.get("weights") == "any" or kept.get("importance") or kept.get("bounds"):
+        kept.pop("spread", None)
+    if len(as_tuple(kept.get("importance", ()))) == 1:
+        kept |= {"importance": [], "weights": "any"}
+    return kept

@@ -1,50 +1,70 @@
-"""What moves when one criterion, or one object, is left out."""
+"""What moves when one criterion, one group of criteria or one object is left out."""
 
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.robustness.effort import announce, ranking_seconds, rebuilding_seconds
-from workbench.analyses.robustness.reranking import Ranker, robustness_settings
+from workbench.analyses.groups import for_each_group
+from workbench.analyses.robustness.rank_moves import reversals, shifts
+from workbench.analyses.robustness.ranker import Ranker
+from workbench.analyses.robustness.run_time import announce, refitting_seconds, run_each
+from workbench.analyses.robustness.settings import robustness_settings
+from workbench.analyses.robustness.what_if import WhatIf, study_without
 from workbench.arrays import Floats, Integers
-from workbench.core.comparison import Comparison, whole_numbers
+from workbench.core.comparison import CONSENSUS, Comparison, whole_numbers
+from workbench.core.prepared import Prepared
 from workbench.core.problem import Problem
-from workbench.kernels.executor import one_blas_thread, run_pieces
-from workbench.kernels.ranks import kendall_tau
-from workbench.messages.errors import NotApplicable, WorkbenchError
-from workbench.messages.wording import listing
-from workbench.pipeline.fit.prepare import prepare
+from workbench.kernels.batch_swaps import swapped_pairs
+from workbench.messages.errors import PluginError, WorkbenchError
+from workbench.messages.notes import Note
 from workbench.study.robustness import Robustness
 from workbench.study.study import Study
-from workbench.tables.table import Table
+from workbench.views.blocks import View
+from workbench.views.result import Result
 
 LABEL = "Leaving out"
 FEWEST_OBJECTS, MOST_OBJECTS, SECONDS_FOR_OBJECTS = 10, 200, 30
-NAMED_REVERSALS = 20  # for each object left out
-MOVES = ["winners", "new_winner", "swaps", "mean_shift", "mover", "before", "after"]
+MOVES = {
+    "winners": object,
+    "new_winner": bool,
+    "swaps": int,
+    "mean_shift": float,
+    "mover": object,
+    "before": "Int64",
+    "after": "Int64",
+}
+STRETCH = {"scale": object, "stretch": float}
+
+Kind = Literal["criterion", "group", "object"]
 
 
-@dataclass(frozen=True, eq=False)
-class Fragility:
-    """Ranks without an object are set against the present ones closed up, so its vacancy moves
-    nobody.
+@dataclass(frozen=True, eq=False, repr=False)
+class Fragility(Result):
+    """What moves without each criterion, group and object.
 
-    criteria   by criterion left out: the `winners` then, and whether that makes a `new_winner`; how many
-               pairs swap; the mean shift in places; and the furthest `mover`, with its rank before and after
-    objects    the same by object left out, with the `scale` that it stretches most, and the share of that
-               criterion's range that is due to it alone (`stretch`)
-    ranks      objects by criterion left out
+    Ranks without an object are set against the present ones closed up, so its vacancy moves nobody.
+
+    criteria   by criterion left out: the `winners` then, and whether that makes a `new_winner`; how
+               many pairs swap; the mean shift in places; and the furthest `mover`, with its rank
+               `before` and `after`
+    groups     the same by group of criteria left out
+    objects    the same by object left out, with the `scale` that it stretches most, and the share
+               of that criterion's range that is due to it alone (`stretch`)
+    ranks      objects by criterion left out. An object that only a gap kept unranked is among them
     swaps      pairs that swap under each ranking, by object left out
-    reversals  `without` an object, `ahead` and `behind` swap under the `rankings`; `rank` was ahead's
-    failed     the reason, for each criterion or object without which there is no ranking
+    reversals  `without` an object, `ahead` and `behind` swap under the `rankings`; `rank` was
+               ahead's
+    failed     the reason, for each criterion, group or object without which there is no ranking
     """
 
+    comparison: Comparison
     ranking: str
     criteria: pd.DataFrame
+    groups: pd.DataFrame
     objects: pd.DataFrame
     ranks: pd.DataFrame
     swaps: pd.DataFrame
@@ -52,90 +72,90 @@ class Fragility:
     failed: dict[str, str]
     notes: list[str]
 
+    def views(self) -> list[View]:
+        from workbench.analyses.robustness.fragility_view import fragility_view
+
+        return [fragility_view(self)]
+
 
 def fragility(
     result: Comparison, ranking: str | None = None, *, leave_out: int | None = None
 ) -> Fragility:
-    """Rank again without each criterion and without each object; for the consensus, by every method
-    too.
+    """Rank again without each criterion, each group of criteria and each object.
 
-    On a large table only the most influential objects are left out; `leave_out` says how many.
+    Each figure is what ignoring that criterion, or excluding that object, gives.
+
+    result     a comparison. Under `by`, the answer maps each group of objects to its own
+    ranking    a method's key; by default the consensus, and then swaps are counted by every method
+    leave_out  how many objects to try. By default all, or on a large table the most influential
+
+    Returns a `Fragility`, with the tables `criteria`, `groups`, `objects` and `reversals`.
+
+    >>> import workbench as wb
+    >>> found = wb.fragility(wb.compare("cars"), "uti", leave_out=3)
+    >>> len(found.criteria), len(found.objects)
+    (4, 3)
     """
-    settings = robustness_settings(result.study, ranking=ranking, leave_out=leave_out)
-    problem, ranker = result.problem, Ranker.of(result, settings.ranking)
-    announce(result, LABEL, expected_seconds(result, settings))
-    places = _most_influential(
-        problem, result.ranking(ranker.key).ranks, _how_many(result, settings)
-    )
-    present = {key: result.ranking(key).ranks for key in (ranker.key, *ranker.methods)}
-    work = _Work(result.table, result.study, result.rows, problem, ranker, present)
-    cases: list[str | int] = [*problem.criteria, *places.tolist()]
-    by_criterion, by_object, failed = {}, {}, {}
-    with one_blas_thread():
-        effects = list(run_pieces(_leave_out, work, cases, LABEL))
-    for case, found in zip(cases, effects, strict=True):
-        if isinstance(found, str):
-            name = (
-                f"criterion {case}" if isinstance(case, str) else f"object {problem.objects[case]}"
-            )
-            failed[name] = found
-        elif isinstance(case, str):
-            by_criterion[case] = found
+    settings = robustness_settings(result.settled, ranking=ranking, leave_out=leave_out)
+    announce(result, LABEL, partial(fragility_seconds, settings=settings))
+    return leave_each_out(result, settings)
+
+
+def fragility_seconds(result: Comparison, settings: Robustness) -> float:
+    cases = len(result.problem.tree.names) + _how_many_objects(result, settings)
+    return cases * _seconds_each(result, settings.ranking)
+
+
+@for_each_group
+def leave_each_out(result: Comparison, settings: Robustness) -> Fragility:
+    problem, key = result.problem, settings.ranking
+    ranker = Ranker.of(result, key)
+    places = _most_influential(problem, result.ranking(key).ranks, _how_many_objects(result, settings))
+    cases, failed = _criterion_cases(result, ranker)
+    cases += [_Case("object", problem.objects[at], ranker, row=result.rows[at]) for at in places]
+    keys = dict.fromkeys(each for each in (key, *ranker.methods) if each not in result.skipped)
+    present = {each: result.ranking(each).ranks for each in keys}
+    work = _Work(WhatIf.of(result), problem, result.rows, present)
+
+    effects: dict[Kind, dict[Any, _Effect]] = {"criterion": {}, "group": {}, "object": {}}
+    answers = run_each(_leave_out, work, cases, _seconds_each(result, key), LABEL)
+    for case, answer in zip(cases, answers, strict=True):
+        if isinstance(answer, str):
+            failed[f"{case.kind} {case.name}"] = answer
         else:
-            by_object[problem.objects[case]] = found
-    reversals = [(label, *each) for label, found in by_object.items() for each in found.reversals]
-    named = pd.DataFrame(reversals, columns=["without", "ahead", "behind", "rank", "rankings"])
-    notes = []
-    if len(places) < problem.n:
-        notes.append(
-            f"Of {problem.n:,} objects, the {len(places):,} most influential were left out in turn:"
-            " those that alone set the end of a scale, the leaders, and those furthest from the"
-            " rest."
-        )
-    if result.skipped:
-        notes.append(
-            "The methods stay the same throughout, without"
-            f" {listing(result.skipped, 20, quote=False)}."
-        )
-    if len(result.unranked):
-        notes.append("Objects that have no rank now stay out throughout.")
-    ranks = {name: whole_numbers(found.ranks) for name, found in by_criterion.items()}
-    swaps = [found.swaps for found in by_object.values()]
+            effects[case.kind][case.name] = answer
+    by_object = effects["object"]
+    swaps = [effect.swaps for effect in by_object.values()]
     return Fragility(
-        ranker.key,
-        _by_effect(by_criterion, MOVES),
-        _by_effect(by_object, [*MOVES, "scale", "stretch"]),
-        pd.DataFrame(ranks, problem.objects),
-        pd.DataFrame(swaps, pd.Index(list(by_object), name="without"), list(present)),
-        named.iloc[np.lexsort([-named["rankings"].map(len), named["rank"]])].reset_index(drop=True),
-        failed,
-        notes,
+        comparison=result,
+        ranking=key,
+        criteria=_largest_first(effects["criterion"], MOVES),
+        groups=_largest_first(effects["group"], MOVES),
+        objects=_largest_first(by_object, MOVES | STRETCH),
+        ranks=_ranks_table(result, effects["criterion"]),
+        swaps=pd.DataFrame(swaps, pd.Index(list(by_object), name="without"), list(present)),
+        reversals=_reversals_table(by_object),
+        failed=failed,
+        notes=_notes(problem, len(places)),
     )
 
 
-def expected_seconds(result: Comparison, settings: Robustness) -> float:
-    return (result.problem.p + _how_many(result, settings)) * _seconds_each(result, settings)
+def _seconds_each(result: Comparison, key: str) -> float:
+    keys = [each.key for each in result.rankings.values() if each.kind == "method"]
+    keys = keys if key == CONSENSUS else [each for each in keys if each == key]
+    return refitting_seconds(result, keys) + (1e-4 + 5e-7 * result.problem.n) * (len(keys) + 1)
 
 
-def _seconds_each(result: Comparison, settings: Robustness) -> float:
-    keys = Ranker.of(result, settings.ranking).methods
-    comparing = (1e-3 + 5e-7 * result.problem.n) * (len(keys) + 1)
-    return rebuilding_seconds(result) + comparing + 2 * ranking_seconds(result, keys, False)
-
-
-def _how_many(result: Comparison, settings: Robustness) -> int:
-    affordable = np.clip(
-        SECONDS_FOR_OBJECTS / _seconds_each(result, settings), FEWEST_OBJECTS, MOST_OBJECTS
-    )
-    return min(
-        result.problem.n, int(affordable) if settings.leave_out is None else settings.leave_out
-    )
+def _how_many_objects(result: Comparison, settings: Robustness) -> int:
+    wanted = settings.leave_out
+    if wanted is None:
+        affordable = SECONDS_FOR_OBJECTS / _seconds_each(result, settings.ranking)
+        wanted = int(np.clip(affordable, FEWEST_OBJECTS, MOST_OBJECTS))
+    return min(result.problem.n, wanted)
 
 
 def _most_influential(problem: Problem, ranks: Floats, wanted: int) -> Integers:
-    """In turn: whoever alone stretches a scale most, whoever ranks best, whoever lies furthest
-    out.
-    """
+    """By turns: who alone stretches a scale most, who ranks best, and who lies furthest out."""
     scaled = problem.scaled
     ends = np.partition(scaled, [1, -2], axis=0)[[1, -2]]
     stretch = np.maximum(ends[0] - scaled, scaled - ends[1]).max(axis=1)
@@ -144,132 +164,134 @@ def _most_influential(problem: Problem, ranks: Floats, wanted: int) -> Integers:
     return np.asarray(pd.unique(np.column_stack(orders).ravel())[:wanted])
 
 
+def _notes(problem: Problem, tried: int) -> list[str]:
+    if tried in (0, problem.n):
+        return []
+    text = (
+        f"Of {problem.n:,} objects, the {tried:,} most influential were left out in turn: those"
+        " that alone set the end of a scale, the leaders, and those furthest from the rest."
+    )
+    return [Note(text, "fragility", settings=["robustness.leave_out"])]
+
+
+class _Case(NamedTuple):
+    """What is left out. The `study` lacks a criterion or group; `row` is an object's."""
+
+    kind: Kind
+    name: Any
+    ranker: Ranker
+    study: Study | None = None
+    row: int = -1
+
+
+def _criterion_cases(result: Comparison, ranker: Ranker) -> tuple[list[_Case], dict[str, str]]:
+    """The cases of the criteria and groups, and the reason for each that cannot be set up."""
+    problem = result.problem
+    # A group that holds every criterion is the index itself.
+    shares = problem.tree.totals(problem.weights)[problem.p :]
+    groups = [name for name, share in zip(problem.tree.groups, shares, strict=True) if share < 1 - 1e-12]
+    named: list[tuple[Kind, str]] = [("criterion", name) for name in problem.criteria]
+    named += [("group", name) for name in groups]
+    cases, failed = [], {}
+    for kind, name in named:
+        try:
+            study = study_without(result.settled, name, kind == "group")
+            cases.append(_Case(kind, name, Ranker.of(result, ranker.key, study), study))
+        except WorkbenchError as error:
+            failed[f"{kind} {name}"] = error.text
+    return cases, failed
+
+
 @dataclass(frozen=True, eq=False)
 class _Work:
-    table: Table
-    study: Study
-    rows: Integers
+    what_if: WhatIf
     problem: Problem
-    ranker: Ranker
-    present: Mapping[str, Floats]
+    rows: Integers
+    present: Mapping[str, Floats]  # the ranks under each ranking, the examined one first
 
 
 class _Effect(NamedTuple):
     moves: dict[str, Any]
+    rows: Integers
     ranks: Floats
     swaps: dict[str, int]
     reversals: list[tuple[Any, ...]]
 
 
-def _leave_out(work: _Work, case: str | int) -> _Effect | str:
-    """Without the criterion of that name, or the object at that place."""
-    study, staying, key = work.study, np.arange(work.problem.n) != case, work.ranker.key
-    if isinstance(case, str):
-        if work.problem.p == 1:
-            return "It is the only criterion."
-        criteria = [
-            each.changed(weight=0) if each.name == case else each for each in study.criteria
-        ]
-        study = study.changed(criteria=criteria)
+def _leave_out(work: _Work, case: _Case) -> _Effect | str:
+    ranker = case.ranker
     try:
-        problem = prepare(work.table, study, work.rows[staying]).problem
-        if problem.n < staying.sum():
-            raise NotApplicable("The gaps of other objects cannot be filled without it.")
-        after = work.ranker.every_ranking(problem)
+        if case.study is None:
+            prepared, keys = work.what_if.without_object(case.row), tuple(ranker.methods)
+        else:
+            prepared, keys = work.what_if.with_study(case.study), ranker.members
+        found = ranker.each_under(prepared.problem, prepared.problem.weights[None], keys)
+    except PluginError:
+        raise
     except WorkbenchError as error:
-        return str(error)
-    before = {name: _closed_up(ranks, staying) for name, ranks in work.present.items()}
-    swaps = {name: _swapped_pairs(before[name], after[name]) for name in before}
-    moves = _moves(before[key], after[key], problem.objects) | {"swaps": swaps[key]}
-    if isinstance(case, str):
-        return _Effect(moves, after[key], swaps, [])
-    reversals = _reversals(
-        {name: ranks[staying] for name, ranks in work.present.items()}, after, problem.objects
-    )
-    return _Effect(moves | _stretch(work.problem, problem), np.empty(0), swaps, reversals)
+        return error.text
+    compared = [key for key in work.present if key in found] if case.study is None else [ranker.key]
+    return _effect(work, case, prepared, {key: found[key].ranks[0] for key in compared})
 
 
-def _closed_up(ranks: Floats, staying: np.ndarray) -> Floats:
-    return np.asarray(ranks[staying] - (ranks[staying] > ranks[~staying].min(initial=np.inf)))
-
-
-def _moves(before: Floats, after: Floats, labels: pd.Index) -> dict[str, Any]:
-    shifts = np.abs(after - before)
+def _effect(work: _Work, case: _Case, prepared: Prepared, found: Mapping[str, Floats]) -> _Effect:
+    """Moves count among the objects that have a rank both now and then."""
+    keys, labels = list(found), prepared.problem.objects
+    _, now, then = np.intersect1d(work.rows, prepared.rows, assume_unique=True, return_indices=True)
+    present, ranks = work.present[keys[0]], found[keys[0]]
+    closed_up = present - (present > present[work.rows == case.row].min(initial=np.inf))
+    before = np.array([work.present[key][now] for key in keys])
+    after = np.array([found[key][then] for key in keys])
+    swaps = dict(zip(keys, swapped_pairs(before, after).tolist(), strict=True))
+    leading = work.rows[(closed_up == 1) & (work.rows != case.row)]
     moves = {
-        "winners": tuple(labels[after == 1]),
-        "new_winner": bool(((before == 1) != (after == 1)).any()),
-        "mean_shift": shifts.mean(),
+        "winners": tuple(labels[ranks == 1]),
+        "new_winner": not np.array_equal(leading, prepared.rows[ranks == 1]),
+        "swaps": swaps[keys[0]],
     }
-    furthest = np.where(shifts == shifts.max(), before, np.inf).argmin()
-    mover = {"mover": labels[furthest], "before": before[furthest], "after": after[furthest]}
-    return moves | (mover if shifts.any() else {})
+    common = labels if len(then) == len(labels) else labels[then]
+    moves |= shifts(closed_up[now], after[0], common)
+    if case.kind != "object":
+        return _Effect(moves, prepared.rows, ranks, swaps, [])
+    moves |= _stretch(work.problem, prepared.problem)
+    return _Effect(moves, now[:0], ranks[:0], swaps, reversals(before, after, keys, common))
 
 
 def _stretch(whole: Problem, without: Problem) -> dict[str, Any]:
+    """The criterion whose range shrinks most without an object, unless its scale is fixed."""
     spans = dict(zip(without.criteria, without.best - without.worst, strict=True))
     left = np.array([spans.get(name, 0.0) for name in whole.criteria]) / whole.span
-    lost = np.where(np.isnan(whole.goalposts[:, 0]), 1 - left, 0)
-    return (
-        {"scale": whole.criteria[lost.argmax()], "stretch": lost.max()} if lost.max() > 1e-9 else {}
+    lost = np.where(np.isnan(whole.goalposts[:, 0]) & ~whole.ratio, 1 - left, 0)
+    if lost.max() <= 1e-9:
+        return {}
+    return {"scale": whole.criteria[lost.argmax()], "stretch": lost.max()}
+
+
+def _largest_first(effects: Mapping[Any, _Effect], kinds: Mapping[str, Any]) -> pd.DataFrame:
+    names = sorted(
+        effects, key=lambda name: (not effects[name].moves["new_winner"], -effects[name].moves["swaps"])
     )
-
-
-def _swapped_pairs(before: Floats, after: Floats) -> int:
-    """Pairs in strictly opposite order, from Kendall's tau and the numbers of tied pairs."""
-    n = len(before)
-
-    def untied(values: Floats) -> float:
-        return (n**2 - float(np.square(np.unique(values, return_counts=True)[1]).sum())) / 2
-
-    first, second = untied(before), untied(after)
-    if not first or not second:
-        return 0
-    balance = kendall_tau(before, after, np.ones(n)) * math.sqrt(first * second)
-    return round((first + second - untied(before * (n + 1) + after) - balance) / 2)
-
-
-def _overtakings(before: Floats, after: Floats) -> Iterator[tuple[int, int]]:
-    """The highest objects that are overtaken, each with the highest few that overtake it."""
-    order = np.argsort(before * (len(before) + 1) + after, kind="stable")
-    best_below = np.minimum.accumulate(after[order][::-1])[::-1]
-    for ahead in order[best_below < after[order]][:NAMED_REVERSALS]:
-        passing = (before > before[ahead]) & (after < after[ahead])
-        yield from ((int(ahead), int(behind)) for behind in order[passing[order]][:3])
-
-
-def _reversals(
-    before: Mapping[str, Floats], after: Mapping[str, Floats], labels: pd.Index
-) -> list[tuple[Any, ...]]:
-    found: dict[frozenset[int], tuple[int, int, int]] = {}
-    for each in sorted(
-        (int(before[key][a]), a, b)
-        for key in before
-        for a, b in _overtakings(before[key], after[key])
-    ):
-        found.setdefault(frozenset(each[1:]), each)
-
-    def swapping(a: int, b: int) -> tuple[str, ...]:
-        return tuple(
-            key
-            for key in before
-            if (before[key][a] - before[key][b]) * (after[key][a] - after[key][b]) < 0
-        )
-
-    return [
-        (labels[a], labels[b], rank, swapping(a, b))
-        for rank, a, b in list(found.values())[:NAMED_REVERSALS]
-    ]
-
-
-def _by_effect(effects: Mapping[Any, _Effect], columns: list[str]) -> pd.DataFrame:
-    moves = [each.moves for each in effects.values()]
-    frame = pd.DataFrame(moves, pd.Index(list(effects), name="without"), columns, dtype=object)
-    kinds = {
-        "new_winner": bool,
-        "swaps": int,
-        "mean_shift": float,
-        "before": "Int64",
-        "after": "Int64",
+    index = pd.Index(names, name="without")
+    columns = {
+        column: pd.Series([effects[name].moves.get(column, np.nan) for name in names], index, kind)
+        for column, kind in kinds.items()
     }
-    frame = frame.astype(kinds | ({"stretch": float} if "stretch" in columns else {}))
-    return frame.sort_values(["new_winner", "swaps"], ascending=False, kind="stable")
+    return pd.DataFrame(columns, index)
+
+
+def _ranks_table(result: Comparison, effects: Mapping[str, _Effect]) -> pd.DataFrame:
+    ranked = np.zeros(len(result.table.frame), dtype=bool)
+    for rows in (result.rows, *(effect.rows for effect in effects.values())):
+        ranked[rows] = True
+    columns = {}
+    for name, effect in effects.items():
+        ranks = np.full(len(ranked), np.nan)
+        ranks[effect.rows] = effect.ranks
+        columns[name] = whole_numbers(ranks[ranked])
+    return pd.DataFrame(columns, result.table.frame.index[ranked])
+
+
+def _reversals_table(effects: Mapping[Any, _Effect]) -> pd.DataFrame:
+    rows = [(label, *each) for label, effect in effects.items() for each in effect.reversals]
+    rows.sort(key=lambda row: (row[3], -len(row[4])))
+    return pd.DataFrame(rows, columns=["without", "ahead", "behind", "rank", "rankings"])

@@ -1,30 +1,37 @@
-"""Ranks when method, scaling, weights, the filling of gaps and the data all vary at once."""
+"""Ranks when the method, the weights, the treatment of the data and the data all vary at once."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.robustness.acceptability import RankDistribution, summarise
-from workbench.analyses.robustness.choices import Choices, Draw, open_choices
-from workbench.analyses.robustness.effort import (
+from workbench.analyses.groups import for_each_group
+from workbench.analyses.robustness.choice_draws import COLUMNS, ChoiceDraws
+from workbench.analyses.robustness.rank_distribution import RankDistribution, summarise, tiers_of
+from workbench.analyses.robustness.ranker import deciding_methods
+from workbench.analyses.robustness.run_time import (
     announce,
+    few_draws_notes,
+    number_of_draws,
     piece_size,
-    ranking_seconds,
-    rebuilding_seconds,
+    refitting_seconds,
+    weighting_seconds,
 )
-from workbench.analyses.robustness.reranking import Ranks, robustness_settings
+from workbench.analyses.robustness.settings import refuse_unvaried, robustness_settings
+from workbench.analyses.robustness.source_effects import effect_moments, effects_table
+from workbench.analyses.robustness.uncertain_choices import Choices
 from workbench.arrays import Floats
 from workbench.core.comparison import Comparison, whole_numbers
-from workbench.kernels.executor import run_pieces
+from workbench.kernels.executor import one_blas_thread, run_pieces
 from workbench.kernels.tally import Tally
-from workbench.messages.errors import StudyError, WorkbenchError
+from workbench.messages.errors import StudyError
+from workbench.messages.notes import Note
 from workbench.messages.wording import count
 from workbench.study.robustness import SOURCES, Robustness, Source
+from workbench.views.blocks import View
 
 LABEL = "Varying all choices"
 MOST_REASONS = 20
@@ -32,17 +39,27 @@ MOST_REASONS = 20
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Uncertainty(RankDistribution):
-    """`summary` also has each object's `tier`: those in one tier cannot be told apart from its
-    leader.
+    """Ranks under random draws of all choices.
 
-    varied  what each source that has alternatives was drawn from
-    shares  each source's share of the variation in ranks. NaN if no rank ever moved
-    failed  how many draws could not run, by reason
+    `summary` also has each object's `tier`: its interval overlaps that of the tier's leader.
+
+    varied   what each source that has alternatives was drawn from
+    effects  by such source, as shares of the variance of the ranks: the `first`-order effect,
+             which is its own, and the `total` one, which includes its interplay with the others.
+             `first_error` and `total_error` are their 95% Monte Carlo margins
+    shares   the total effects, rescaled to sum to 1. All are NaN if no rank ever moved
+    failed   how many draws could not run, by reason
     """
 
     varied: Mapping[Source, str]
+    effects: pd.DataFrame
     shares: pd.Series
     failed: pd.Series
+
+    def views(self) -> list[View]:
+        from workbench.analyses.robustness.draws_view import choices_view
+
+        return [choices_view(self)]
 
 
 def uncertainty(
@@ -60,126 +77,120 @@ def uncertainty(
     importance: Sequence[str] | None = None,
     bounds: Mapping[str, tuple[float, float]] | None = None,
 ) -> Uncertainty:
-    """Rank again under random draws of every choice in `vary`, and apportion the variation among
-    them.
+    """Rank again under random draws of all choices, and say which of them move the ranks.
 
-    For the consensus, each draw takes one of its voters. `noise` is the relative standard deviation
-    of the measurements, for all criteria or by name. Weights are drawn as in `robustness`.
+    vary      the sources: "method", "scaling", "weights", "gaps", "noise", "aggregation" and
+              "outliers". By default, all that have alternatives in the study
+    scalings  the scalings to draw from; by default all that apply
+    noise     the measurements' relative standard deviation, for all criteria or by name
 
-    A source's share is its total effect: the mean squared change of the mid-ranks when it alone is
-    drawn again (Jansen 1999). The effects are rescaled to sum to 1.
+    The other parameters are those of `robustness`. Returns an `Uncertainty`, with a `summary` by
+    object and `effects` by source.
+
+    >>> import workbench as wb
+    >>> found = wb.uncertainty(wb.compare("cars"), draws=200)
+    >>> list(found.effects.index)
+    ['method', 'scaling', 'weights']
+
+    Saisana, Saltelli and Tarantola (2005), Uncertainty and sensitivity analysis techniques as tools
+    for the quality assessment of composite indicators, Journal of the Royal Statistical Society A.
     """
     given = {"weights": weights, "spread": spread, "importance": importance, "bounds": bounds}
     sources = {"vary": vary, "scalings": scalings, "noise": noise}
     settings = robustness_settings(
-        result.study, ranking=ranking, draws=draws, seed=seed, top=top, **given, **sources
+        result.settled, ranking=ranking, draws=draws, seed=seed, top=top, **given, **sources
     )
-    choices, notes = open_choices(result, settings)
-    if not choices.varied:
-        nothing = (
-            "No source has alternatives here, so nothing varies. Add methods or sources, or give"
-            " noise."
-        )
-        raise StudyError(" ".join([nothing, *notes]))
-    seconds = _seconds(result, choices, settings.draws)
-    announce(result, LABEL, seconds)
-    size = piece_size(result.problem.n, seconds / settings.draws)
-    tally, changes = Tally(result.problem.n, settings.top), np.zeros((2, len(SOURCES)))
+    refuse_unvaried(settings, given)
+    announce(result, LABEL, lambda group: uncertainty_seconds(group, settings))
+    return under_drawn_choices(result, settings)
+
+
+def uncertainty_seconds(result: Comparison, settings: Robustness) -> float:
+    choices = Choices.of(result, settings)
+    each = _seconds_a_draw(result, choices)
+    tables = np.prod([len(names) for names in choices.rules.values()])
+    batches = tables * (len(choices.methods) + 4 * len(choices.scalings))
+    one_off = batches * refitting_seconds(result, deciding_methods(result, settings.ranking)) / len(choices.methods)
+    return float(one_off + number_of_draws(settings, each) * each)
+
+
+@for_each_group
+def under_drawn_choices(result: Comparison, settings: Robustness) -> Uncertainty:
+    choices, n = Choices.of(result, settings), result.problem.n
+    each = _seconds_a_draw(result, choices)
+    draws, size = number_of_draws(settings, each), piece_size(n * len(choices.varied), each)
+    tally, moments = Tally(n, settings.top), np.zeros((2 + 2 * len(choices.varied),) * 2)
     failed: Counter[str] = Counter()
-    work = choices, settings.draws, size
-    for ranked, changed, reasons in run_pieces(
-        _draw_piece, work, range(0, settings.draws, size), LABEL
-    ):
-        if ranked:
-            tally.add(*(np.concatenate(each) for each in zip(*ranked, strict=True)))
-        changes += changed
-        for reason in reasons:
-            failed[
-                reason if reason in failed or len(failed) < MOST_REASONS else "Other reasons"
-            ] += 1
+    work = ChoiceDraws(choices, result.rows), draws, size
+    with one_blas_thread():
+        for piece in run_pieces(_draw_piece, work, range(0, draws, size), LABEL):
+            tally.add(piece.ranks, piece.midranks)
+            moments += piece.moments
+            for reason in piece.reasons:
+                has_room = reason in failed or len(failed) < MOST_REASONS
+                failed[reason if has_room else "Other reasons"] += 1
     if not tally.draws:
-        raise StudyError(
-            f"None of the {settings.draws:,} draws could run. {failed.most_common(1)[0][0]}"
-        )
+        raise StudyError(f"None of the {draws:,} draws could run. {failed.most_common(1)[0][0]}")
+    notes = choices.notes + few_draws_notes(settings, draws)
     if failed:
-        notes.append(
-            f"{count(failed.total(), 'draw')} of {settings.draws:,} could not run, so the figures"
-            f" rest on the other {tally.draws:,}."
+        text = (
+            f"{count(failed.total(), 'draw')} of {draws:,} could not run, so the figures rest on"
+            f" the other {tally.draws:,}."
         )
-    effects = changes[0] / np.maximum(changes[1], 1)
-    shares = pd.Series(
-        effects / (effects.sum() or np.nan), pd.Index(SOURCES, name="source"), name="share"
-    )
-    summary, acceptability = summarise(
-        result, settings.ranking, tally, {"tier": whole_numbers(_tiers(tally))}
-    )
-    failures = pd.Series(dict(failed.most_common()), dtype=int, name="draws").rename_axis("reason")
+        notes.append(Note(text, "draws", "warning"))
+    effects = effects_table(moments, list(choices.varied))
+    totals = effects["total"].reindex(pd.Index(SOURCES, name="source"), fill_value=0.0)
+    tiers = whole_numbers(tiers_of(tally, result.ranking(settings.ranking).ranks))
+    summary, acceptability = summarise(result, settings.ranking, tally, {"tier": tiers})
     return Uncertainty(
-        settings.ranking,
-        summary,
-        acceptability,
-        tally.draws,
-        tally.top,
-        notes,
-        choices.varied,
-        shares,
-        failures,
+        comparison=result,
+        ranking=settings.ranking,
+        summary=summary,
+        acceptability=acceptability,
+        draws=tally.draws,
+        top=tally.top,
+        notes=notes,
+        varied=choices.varied,
+        effects=effects,
+        shares=(totals / (totals.sum() or np.nan)).rename("share"),
+        failed=pd.Series(dict(failed.most_common()), dtype=int, name="draws").rename_axis("reason"),
     )
 
 
-def expected_seconds(result: Comparison, settings: Robustness) -> float:
-    return _seconds(result, open_choices(result, settings)[0], settings.draws)
-
-
-def _seconds(result: Comparison, choices: Choices, draws: int) -> float:
-    weighing = "weights" in choices.varied
-    deciding = [replace(choices.ranker, key=key).members(not weighing) for key in choices.methods]
-    ranking = 1e-3 + sum(ranking_seconds(result, keys, weighing) for keys in deciding) / len(
-        deciding
+def _seconds_a_draw(result: Comparison, choices: Choices) -> float:
+    """A draw takes a ranking of its own, one of its partner, and up to one for each source."""
+    if choices.noise:
+        seconds_of = refitting_seconds
+    elif "weights" in choices.varied:
+        seconds_of = weighting_seconds
+    else:  # the few distinct draws are ranked once for each piece
+        return 1e-7 * result.problem.n + 1e-3 * refitting_seconds(result, deciding_methods(result, choices.ranker.key))
+    each = sum(
+        share * seconds_of(result, deciding_methods(result, key))
+        for key, share in choices.methods.items()
     )
-    rebuilding = rebuilding_seconds(result) * bool({"gaps", "noise"} & choices.varied.keys())
-    return draws * ((1 + len(choices.varied)) * ranking + 2 * rebuilding)
+    rankings = 1 if len(choices.varied) == 1 else len(choices.varied)
+    return (1 + rankings) * each
 
 
-def _draw_piece(
-    work: tuple[Choices, int, int], start: int
-) -> tuple[list[Ranks], Floats, list[str]]:
-    """Each draw's ranks; by source, the summed squared changes and their number; and why draws
-    failed.
-    """
-    choices, draws, size = work
-    numbers = range(start, min(start + size, draws))
-    problem_of = cache(choices.problem)
+class _Piece(NamedTuple):
+    """The ranks of the draws that ran, the sums for the effects, and why the others failed."""
 
-    def attempt(draw: Draw) -> Ranks | str:
-        try:
-            return choices.rank(problem_of(draw.gaps, draw.noise), draw)
-        except WorkbenchError as error:
-            return str(error)
-
-    ranked, changes, reasons = [], np.zeros((2, len(SOURCES))), []
-    weights = [choices.sampler.take(numbers, stream) for stream in (0, 1)]
-    for place, number in enumerate(numbers):
-        draw, other = (choices.draw(number, stream, weights[stream][place]) for stream in (0, 1))
-        if isinstance(ranks := attempt(draw), str):
-            reasons.append(ranks)
-            continue
-        ranked.append(ranks)
-        for source in choices.varied:
-            varied = draw._replace(**{source: getattr(other, source)})
-            if not isinstance(again := ranks if varied == draw else attempt(varied), str):
-                changes[:, SOURCES.index(source)] += np.square(again[1] - ranks[1]).sum(), 1
-    return ranked, changes, reasons
+    ranks: Floats
+    midranks: Floats
+    moments: Floats
+    reasons: list[str]
 
 
-def _tiers(tally: Tally) -> Floats:
-    """Going down by median rank, a new tier starts at an interval wholly below the last tier's
-    leader's.
-    """
-    low, median, high = tally.quantiles()
-    tiers, tier, reach = np.empty(len(low)), 0, 0.0
-    for place in np.lexsort([low, high, median]):
-        if low[place] > reach:
-            tier, reach = tier + 1, high[place]
-        tiers[place] = tier
-    return tiers
+def _draw_piece(work: tuple[ChoiceDraws, int, int], start: int) -> _Piece:
+    drawer, draws, size = work
+    first, partner, weights = drawer.pairs(range(start, min(start + size, draws)))
+    sets = [first, partner]
+    for source in drawer.choices.varied:
+        sets.append(np.where(np.array(COLUMNS) == source, partner, first))
+    ranked = drawer.rank(np.concatenate(sets), weights)
+    midranks = ranked.midranks.reshape(len(sets), len(first), -1)
+    reasons = ranked.reasons[: len(first)]
+    ran = reasons == ""
+    moments = effect_moments(midranks[0], midranks[1], midranks[2:])
+    return _Piece(ranked.ranks[: len(first)][ran], midranks[0][ran], moments, list(reasons[~ran]))

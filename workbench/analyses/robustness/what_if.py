@@ -1,0 +1,178 @@
+"""A what-if is a changed study or table, sent down the same stages as `compare`.
+
+Each kind of change enters at the first stage that it can reach:
+
+    other weights                                  rank     (see `Ranker.under`)
+    without a criterion; another rule for gaps     fit
+    without an object; another value               fit, or select if a formula could notice
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from workbench.analyses.robustness.ranker import Ranker
+from workbench.arrays import Floats, Integers
+from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.prepared import Prepared
+from workbench.core.readings import Readings
+from workbench.core.shaped import Shaped
+from workbench.expressions import columns_in, depends_on_other_rows
+from workbench.messages.errors import NothingToRank, PluginError, WorkbenchError
+from workbench.pipeline.derive import with_derived
+from workbench.pipeline.fit.fitting import fit
+from workbench.pipeline.fit.reading import read
+from workbench.pipeline.select import select
+from workbench.study.study import Study
+from workbench.tables.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class WhatIf:
+    """What the stages before the methods need of a result. It can be sent to a cluster.
+
+    readings     the cells that are fitted: under `period`, those of all periods
+    period_rows  the table's rows of the period that is ranked, if there is one
+    """
+
+    shaped: Shaped
+    study: Study
+    readings: Readings
+    period_rows: Integers | None
+
+    @classmethod
+    def of(cls, result: Comparison) -> Self:
+        if result.pooled is None:
+            return cls(result.shaped, result.settled, result.prepared.readings, None)
+        return cls(result.shaped, result.settled, result.pooled.readings, result.kept)
+
+    @property
+    def table(self) -> Table:
+        return self.shaped.table
+
+    @cached_property
+    def read_elsewhere(self) -> frozenset[str]:
+        """The columns whose values count in some other way than as their own criterion."""
+        study, objects = self.study, self.study.objects
+        formulas = [
+            *study.input.derive.values(),
+            *self.shaped.unapplied(objects).where,
+            *filter(None, [objects.row_weights]),
+        ]
+        columns = {name for text in formulas for name in columns_in(text, self.table)}
+        divided = [each for each in study.criteria if each.denominator]
+        roles = [objects.by, objects.period, objects.gap_group, *objects.keep]
+        roles += [name for each in divided for name in (each.name, each.denominator)]
+        return frozenset(columns.union(filter(None, roles)))
+
+    def inputs_of(self, column: str) -> list[str]:
+        """The columns that a derived one is worked out from, directly or not."""
+        formula = self.study.input.derive.get(column)
+        direct = columns_in(formula, self.table) if formula else []
+        further = [name for each in direct for name in self.inputs_of(each)]
+        return list(dict.fromkeys(direct + further))
+
+    def with_study(self, study: Study) -> Prepared:
+        """Under a study that has fewer criteria, or other settings for gaps, outliers or groups."""
+        names = {each.name for each in study.criteria}
+        columns = np.array([each.name in names for each in self.readings.criteria])
+        if not columns.any():
+            raise NothingToRank("No criterion with any weight would be left.")
+        return self._fitted(self.readings if columns.all() else self.readings.of_criteria(columns), study)
+
+    def without_object(self, row: int) -> Prepared:
+        """With the object in that row of the table left out."""
+        objects = self.study.objects
+        requirements = self.shaped.unapplied(objects).where
+        if objects.period or any(depends_on_other_rows(each, self.table) for each in requirements):
+            left_out = [*objects.exclude, self.table.frame.index[row]]
+            return self._selected(self.table, self.study.changed(objects={"exclude": left_out}))
+        staying = np.flatnonzero(self.readings.rows != row)
+        return self._fitted(self.readings.of_objects(staying), self.study)
+
+    def with_cell(self, row: int, column: str, value: float) -> Prepared:
+        """With another value in one cell. Levels are numbered from 1 for the worst."""
+        criteria = {each.name: (place, each) for place, each in enumerate(self.readings.criteria)}
+        if column in criteria and column not in self.read_elsewhere:
+            raw = self.readings.raw.copy(order="F")
+            raw[np.searchsorted(self.readings.rows, row), criteria[column][0]] = value
+            return self._fitted(replace(self.readings, raw=raw), self.study)
+        if column in criteria and criteria[column][1].levels:
+            cell = str(self.table.frame.index[row]), column, criteria[column][1].text(value)
+            return self._derived(self.table.corrected([cell]), (), self.study)
+        return self.with_numbers(np.array([row]), {column: np.array([value])}, self.study)
+
+    def with_numbers(self, rows: Integers, numbers: Mapping[str, Floats], study: Study) -> Prepared:
+        """With other `numbers` in those rows of some columns, and under `study` as above."""
+        frame = self.table.frame.copy(deep=False)
+        for name, values in numbers.items():
+            column = self._numbers(name)
+            column[rows] = values
+            frame[name] = column
+        typed = {name: cells for name, cells in self.table.typed.items() if name not in numbers}
+        return self._derived(replace(self.table, frame=frame, typed=typed), numbers, study)
+
+    def _numbers(self, name: str) -> Floats:
+        """A copy of a column. Text in the rows that take no part becomes a gap."""
+        try:
+            return self.table.numbers(name).copy()
+        except WorkbenchError:
+            column = np.full(len(self.table.frame), np.nan)
+            column[self.readings.rows] = self.table.numbers(name, self.readings.rows)
+            return column
+
+    def _derived(self, table: Table, given: Collection[str], study: Study) -> Prepared:
+        """Work out the derived columns again, but for those whose values are `given`."""
+        formulas = {name: text for name, text in study.input.derive.items() if name not in given}
+        if formulas:
+            table = replace(table, frame=table.frame.drop(columns=list(formulas)))
+            table = with_derived(table, formulas, self.shaped.unapplied(study.objects))
+        return self._selected(table, study)
+
+    def _selected(self, table: Table, study: Study) -> Prepared:
+        selection = select(table, self.shaped.unapplied(study.objects))
+        return self._fitted(read(table, study, selection.admitted), study)
+
+    def _fitted(self, readings: Readings, study: Study) -> Prepared:
+        prepared = fit(readings, study)
+        return prepared if self.period_rows is None else prepared.part(self.period_rows)
+
+
+def study_without(study: Study, name: str, is_group: bool) -> Study:
+    """The study that ignores one criterion, or all that are in one group."""
+    parents = {group.name: group.parent for group in study.groups}
+
+    def within(group: str | None) -> bool:
+        return group is not None and (group == name or within(parents[group]))
+
+    gone = [each.name for each in study.criteria if (within(each.group) if is_group else each.name == name)]
+    staying = tuple(each for each in study.criteria if each.name not in gone)
+    if not any(each.weight for each in staying):
+        raise NothingToRank("No criterion with any weight would be left.")
+    return study.model_copy(update={"criteria": staying, "ignore": (*study.ignore, *gone)})
+
+
+def ranks_without(result: Comparison, names: Iterable[str], key: str = CONSENSUS) -> pd.DataFrame:
+    """Objects by the `names` of criteria or groups: the ranks when that one is left out.
+
+    They are NaN for an unranked object, and throughout where nothing could be ranked.
+    """
+    what_if, criteria = WhatIf.of(result), {each.name for each in result.settled.criteria}
+    columns = {}
+    for name in names:
+        columns[name] = np.full(len(result.kept), np.nan)
+        try:
+            study = study_without(result.settled, name, name not in criteria)
+            prepared = what_if.with_study(study)
+            problem = prepared.problem
+            ranked = Ranker.of(result, key, study).under(problem, problem.weights[None])
+        except PluginError:
+            raise
+        except WorkbenchError:
+            continue
+        columns[name][np.searchsorted(result.kept, prepared.rows)] = ranked.ranks[0]
+    return pd.DataFrame(columns, result.objects)
