@@ -22,11 +22,11 @@ def _two_sided(
     rows["side"] = [sides[int(value < middle)] for value in rows["value"]]
     colour = alt.Color(
         "side:N",
-        scale=alt.Scale(domain=sides, range=list(forms.PALETTE[:2])),
+        scale=alt.Scale(domain=sides, range=[forms.ACCENT, forms.HIGHLIGHT]),
         legend=alt.Legend(
             title=None,
             orient="top",
-            columns=1 + (max(map(len, sides)) < 36),
+            columns=2 if max(map(len, sides)) < 36 else 1,
             labelLimit=520,
             values=sides[::-1],
         ),
@@ -52,7 +52,7 @@ def standings(criteria: pd.DataFrame) -> Any:
     )
     x = alt.X("value:Q", scale=alt.Scale(domain=[0, 1]), axis=axis)
     return _two_sided(
-        criteria["standing"], list(criteria["value"]), ["Above the middle", "Below"], 0.5, x
+        criteria["standing"], list(criteria["value"]), ["Better than most", "Worse than most"], 0.5, x
     )
 
 

@@ -1,14 +1,17 @@
 """Why an object ranks where it does, and why one ranks above another."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.explain.explanation import HeadToHead, Profile, explain
+from workbench.analyses.explain.explanation import HeadToHead, NotAdmitted, Profile, explain
+from workbench.analyses.explain.requirements import failed_requirements
+from workbench.analyses.index.profile_view import profile_views as pillar_views
+from workbench.analyses.robustness.wording import first_of, labels_of
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.core.registry import find_method
-from workbench.messages.errors import PluginError
 from workbench.messages.wording import count, listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct
 from workbench.views.drawing import charts_of
@@ -17,6 +20,7 @@ from workbench.views.phrases import name_of
 charts = charts_of("explain")
 
 CHARTED = 30
+NAMED_TRAITS = 3
 
 
 def pair_to_explain(
@@ -29,145 +33,174 @@ def pair_to_explain(
 
 
 def report_views(result: Comparison, focus: object = None) -> list[View]:
+    """The highlighted object, or else the winner: its profile, and how it fares against another."""
+    if focus in result.objects and failed_requirements(result, focus) is not None:
+        return explain(result, focus).views()
     a, b = pair_to_explain(result, focus)
-    try:
-        return [
-            profile_view(result, explain(result, a)),
-            head_to_head_view(result, explain(result, a, b)),
-        ]
-    except PluginError as error:
-        return [View("Explanation", f"This was not worked out. {error}")]
+    return [*explain(result, a).views(), head_to_head_view(explain(result, a, b))]
 
 
-def profile_view(result: Comparison, found: Profile) -> View:
-    name, criteria, n = name_of(result, found.label, opening=True), found.criteria, result.problem.n
-    joint = "joint " * int((result.ranking().ranks == found.ranks[CONSENSUS]).sum() > 1)
-    sides = {"strong": found.strengths, "weak": found.weaknesses}
-    traits = [
-        f"{side} on {listing(names, 3, quote=False)}" for side, names in sides.items() if names
-    ]
-    finding = f"{name} is {joint}{nth(found.ranks[CONSENSUS])} of {n:,}. It is "
-    finding += (", and ".join(traits) or "middling on every criterion") + "."
-    dominance = (
-        f"It is dominated by {name_of(result, *found.dominators)}: nowhere worse, and somewhere"
-        " better"
-        if len(found.dominators)
-        else "No object dominates it: none is as good on every criterion and better on one"
+def not_admitted_view(found: NotAdmitted) -> View:
+    result, requirements = found.comparison, found.requirements
+    reasons = []
+    for text in found.failed:
+        met, values = requirements.loc[[text]].iloc[0]
+        reason = f"a gap leaves {text} unknown" if pd.isna(met) else f"it does not meet {text}"
+        reasons.append(f"{reason} ({values})" if values else reason)
+    table = pd.DataFrame({"Met": requirements["met"], "Its values": requirements["values"]})
+    return View(
+        f"Why {name_of(result, found.label)} has no rank",
+        f"{name_of(result, found.label, opening=True)} has no rank: {'; '.join(reasons)}.",
+        [Grid("Requirements", table.rename_axis("Requirement"), missing="unknown")],
     )
-    dominance += f". It dominates {count(len(found.dominated), 'object')}."
+
+
+def profile_views(found: Profile) -> list[View]:
+    """The profile by criterion and, where the criteria form pillars, down their tree."""
+    return [profile_view(found), *pillar_views(found.comparison, found.label)]
+
+
+def profile_view(found: Profile) -> View:
+    result = found.comparison
+    criteria = _labelled(result, found.criteria, unit=True)
+    known = criteria.dropna(subset="standing")
+    shown = known.drop(known.index[CHARTED // 2 : -CHARTED // 2])
+    scope = first_of(len(shown), len(known), "strongest and weakest criteria")
     columns = {"value": "Value", "rank": "Rank", "standing": "Beats", "weight": "Weight"}
-    shown = (
-        criteria
-        if len(criteria) <= CHARTED
-        else criteria.iloc[np.r_[: CHARTED // 2, -CHARTED // 2 : 0]]
-    )
-    meaning = "Strong is the best third of the objects on a criterion, and weak the worst third."
+    meaning = "A strength is in the best third of the objects, and a weakness in the worst third."
     title = "Strengths and weaknesses"
     blocks: list[Block] = [
-        Text(dominance),
-        Chart(
-            title, lambda: charts.standings(shown), "Its value stands beside each bar. " + meaning
-        ),
-        Grid(
-            title,
-            criteria.rename(columns=columns).rename_axis("Criterion"),
-            meaning,
-            ["Beats", "Weight"],
-        ),
-        Grid(
-            "Rank under each method",
-            pd.DataFrame({key: found.ranks[[key]].array for key in found.ranks.index}),
-        ),
+        Text(_dominance(found)),
+        Chart(title, lambda: charts.standings(shown), f"{scope}Its value stands beside each bar."),
+        Grid(title, criteria.rename(columns=columns), meaning, ["Beats", "Weight"]),
     ]
+    ranks = _shown_rankings(result, found.ranks)
+    if len(ranks) > 1:
+        in_one_row = {name: ranks[[name]].array for name in ranks.index}
+        blocks.append(Grid("Rank under each method", pd.DataFrame(in_one_row)))
     if len(found.contributions.columns):
         caption = (
             "What each criterion adds to its score beyond the average object's, where a method is a"
             " sum."
         )
-        blocks.append(
-            Grid(
-                "Contributions to its score", found.contributions.rename_axis("Criterion"), caption
-            )
-        )
-    return View(f"Profile of {name_of(result, found.label)}", finding, blocks)
+        blocks.append(Grid("Contributions to its score", _terms(result, found.contributions), caption))
+    return View(f"Profile of {name_of(result, found.label)}", _profile_finding(found), blocks)
 
 
-def head_to_head_view(result: Comparison, found: HeadToHead) -> View:
+def _profile_finding(found: Profile) -> str:
+    result, rank = found.comparison, found.ranks[CONSENSUS]
+    place = f"joint {nth(rank)}" if (result.ranking().ranks == rank).sum() > 1 else nth(rank)
+    finding = f"{name_of(result, found.label, opening=True)} is {place} of {result.problem.n:,}."
+    if not found.strengths and not found.weaknesses:
+        return f"{finding} It is middling on every criterion."
+    if found.strengths:
+        finding += f" In its favour: {_traits(result, found.strengths, good=True)}."
+    if found.weaknesses:
+        finding += f" Against it: {_traits(result, found.weaknesses, good=False)}."
+    return finding
+
+
+def _traits(result: Comparison, names: list[str], good: bool) -> str:
+    """Words that fit each criterion's direction: a low murder rate is a strength."""
+    settings = {each.name: each for each in result.problem.settings}
+    words = []
+    for name in names:
+        criterion, label = settings[name], result.settled.label_of(name)
+        if criterion.levels:
+            words.append(f"{'good' if good else 'poor'} {label}")
+        elif criterion.target is not None:
+            words.append(f"{label} {'near' if good else 'far from'} its target")
+        else:
+            words.append(f"{'low' if good == (criterion.direction == 'min') else 'high'} {label}")
+    return listing(words, NAMED_TRAITS, quote=False)
+
+
+def _dominance(found: Profile) -> str:
+    if len(found.dominators):
+        names = name_of(found.comparison, *found.dominators)
+        above = f"It is dominated by {names}: nowhere worse, and somewhere better."
+    else:
+        above = "No object dominates it: none is as good on every criterion and better on one."
+    return f"{above} It dominates {count(len(found.dominated), 'object')}."
+
+
+def head_to_head_view(found: HeadToHead) -> View:
+    result = found.comparison
     names = name_of(result, found.a), name_of(result, found.b)
-    winners = {1: names[0], -1: names[1], 0: "tie"}
-
-    def table(frame: pd.DataFrame, index: str, verdict: str, last: str) -> pd.DataFrame:
-        columns = frame.assign(lead=frame["lead"].map(winners))[["a", "b", "lead", last]]
-        headers = distinct([index, verdict, last.capitalize(), *names])
-        return columns.set_axis([*headers[3:], *headers[1:3]], axis=1).rename_axis(index)
-
-    criteria = table(found.criteria, "Criterion", "Better", "weight")
+    criteria = _duel_table(_labelled(result, found.criteria, unit=True), names, "Better", "weight")
     blocks: list[Block] = [Grid("Criterion by criterion", criteria, percent=["Weight"])]
-    terms = found.contributions
-    if len(terms.columns):
-        key = _plainest(terms)
-        largest = (
-            terms[key].loc[terms[key].abs().nlargest(CHARTED).index].sort_values(ascending=False)
-        )
-        total = pd.concat([terms, terms.sum().to_frame("Difference in score").T]).rename_axis(
-            "Criterion"
-        )
-        meaning = (
-            f"These are exact: they add up to the score of {names[0]} less that of {names[1]}."
-        )
-        scope = f"The {CHARTED} largest are drawn. " * (len(terms) > CHARTED)
-        blocks += [
-            Chart(
-                "What makes the difference",
-                lambda: charts.contributions(largest, names),
-                f"Under {key}. {scope}{meaning}",
-            ),
-            Grid(
-                "What makes the difference",
-                total,
-                meaning + " Only methods that are sums have them.",
-            ),
-        ]
-    blocks.append(
-        Grid("Which methods prefer whom", table(found.rankings, "Ranking", "Prefers", "votes"))
-    )
-    return View(
-        f"{name_of(result, found.a, opening=True)} against {names[1]}",
-        _duel_finding(result, found),
-        blocks,
-    )
+    if len(found.contributions.columns):
+        blocks += _difference(found, names)
+    rankings = _shown_rankings(result, found.rankings).rename_axis("Ranking")
+    if len(rankings) > 1:
+        table = _duel_table(rankings, names, "Prefers", "votes")
+        blocks.append(Grid("Which methods prefer whom", table))
+    title = f"{name_of(result, found.a, opening=True)} against {names[1]}"
+    return View(title, _duel_finding(found), blocks)
 
 
-def _plainest(terms: pd.DataFrame) -> str:
-    """The additive method to draw: one that follows the user's weights, if there is one."""
-    return max(terms.columns, key=lambda key: find_method(key).uses_weights)  # type: ignore[no-any-return]
+def _duel_table(frame: pd.DataFrame, names: tuple[str, str], verdict: str, last: str) -> pd.DataFrame:
+    winners = frame["lead"].map({1: names[0], -1: names[1], 0: "tie"})
+    # The fixed headers come first, so that an object of the same name is the one to get a number.
+    _, verdict, last_header, a, b = distinct([frame.index.name, verdict, last.capitalize(), *names])
+    return pd.DataFrame({a: frame["a"], b: frame["b"], verdict: winners, last_header: frame[last]})
 
 
-def _duel_finding(result: Comparison, found: HeadToHead) -> str:
-    lead = found.rankings["lead"][CONSENSUS]
+def _difference(found: HeadToHead, names: tuple[str, str]) -> list[Block]:
+    result, terms = found.comparison, found.contributions
+    # The one to draw: the official method, or else one that follows the user's weights.
+    key = max(terms.columns, key=lambda key: (key == result.official, find_method(key).uses_weights))
+    drawn = _labelled(result, terms)[key]
+    largest = drawn[drawn.abs().nlargest(CHARTED).index].sort_values(ascending=False)
+    table = _terms(result, terms)
+    table = pd.concat([table, table.sum().to_frame("Difference in score").T]).rename_axis("Criterion")
+    title = "What makes the difference"
+    meaning = f"These are exact: they add up to the score of {names[0]} less that of {names[1]}."
+    scope = first_of(CHARTED, len(terms), "largest")
+    return [
+        Chart(
+            title,
+            lambda: charts.contributions(largest, names),
+            f"Under {result.name_of(key)}. {scope}{meaning}",
+        ),
+        Grid(title, table, f"{meaning} Only methods that are sums have them."),
+    ]
+
+
+def _duel_finding(found: HeadToHead) -> str:
+    result, lead = found.comparison, found.rankings["lead"][CONSENSUS]
     way = lead or 1
     ahead, behind = (found.a, found.b)[::way]
     high, low = sorted(found.rankings.loc[CONSENSUS, ["a", "b"]])
     first, second = name_of(result, ahead, opening=True), name_of(result, behind)
-    finding = (
-        f"{first} ({nth(high)}) is above {second} ({nth(low)})"
-        if lead
-        else f"{first} ties with {second} ({nth(high)})"
-    )
+    if lead:
+        finding = f"{first} ({nth(high)}) is above {second} ({nth(low)})"
+    else:
+        finding = f"{first} ties with {second} ({nth(high)})"
     voters = found.rankings[found.rankings["votes"]]
     if lead and len(voters) > 1:
-        finding += (
-            f", and is preferred by {(voters['lead'] == way).sum()} of the {len(voters)} voting"
-            " methods"
-        )
-    heaviest = found.criteria.sort_values("weight", ascending=False, kind="stable")
-    sides = {
-        "better": heaviest.index[heaviest["lead"] == way],
-        "worse": heaviest.index[heaviest["lead"] == -way],
-    }
-    if not any(map(len, sides.values())):
-        return finding + ". They are the same on every criterion."
-    traits = [
-        f"{side} on {listing(names, 4, quote=False) or 'none'}" for side, names in sides.items()
-    ]
-    return f"{finding}. It is {traits[0]}, and {traits[1]}."
+        agreeing = (voters["lead"] == way).sum()
+        finding += f", and is preferred by {agreeing} of the {len(voters)} voting methods"
+    leads = found.criteria.sort_values("weight", ascending=False, kind="stable")["lead"]
+    if not leads.any():
+        return f"{finding}. They are level on every criterion."
+
+    def named(criteria: Iterable[str]) -> str:
+        return listing(labels_of(result, criteria), 4, quote=False) or "none"
+
+    better, worse = named(leads.index[leads == way]), named(leads.index[leads == -way])
+    return f"{finding}. It is better on {better}, and worse on {worse}."
+
+
+def _labelled(result: Comparison, by_criterion: pd.DataFrame, unit: bool = False) -> pd.DataFrame:
+    return by_criterion.set_axis(labels_of(result, by_criterion.index, unit).rename("Criterion"))
+
+
+def _terms(result: Comparison, terms: pd.DataFrame) -> pd.DataFrame:
+    return _labelled(result, terms).set_axis(distinct(map(result.name_of, terms.columns)), axis=1)
+
+
+def _shown_rankings(result: Comparison, by_ranking: Any) -> Any:
+    """Under their readable names. The consensus of one voter is that method, and is not repeated."""
+    shown = by_ranking.drop(CONSENSUS) if result.official else by_ranking
+    return shown.set_axis(distinct(map(result.name_of, shown.index)))

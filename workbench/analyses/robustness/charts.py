@@ -12,9 +12,7 @@ _SHARE = alt.Scale(domain=[0, 1], nice=False)
 
 
 def rank_intervals(summary: pd.DataFrame, focus: object = None) -> Any:
-    """For each object its 90% interval, its median rank and its present rank; and its tier, if it
-    has one.
-    """
+    """For each object its 90% interval, its median and present rank, and any tier."""
     labels = forms.wrapped(summary.index)
     rows = summary[["rank", "median", "low", "high"]].astype(float).reset_index(drop=True)
     rows = rows.assign(name=labels, focus=summary.index == focus)
@@ -58,22 +56,47 @@ def acceptability(chances: pd.DataFrame) -> Any:
     return forms.cells(chances, texts.mask(texts == "0", ""), scale, 0.4, "Rank")
 
 
+def source_effects(effects: pd.DataFrame) -> Any:
+    """For each source its first-order and its total effect, with their error."""
+    labels = forms.wrapped(effects.index)
+    kinds = {"total": "In all (total effect)", "first": "Alone (first-order effect)"}
+    rows = pd.concat(
+        pd.DataFrame(
+            {
+                "name": labels,
+                "kind": words,
+                "share": effects[kind].to_numpy(),
+                "low": (effects[kind] - effects[f"{kind}_error"]).clip(lower=0).to_numpy(),
+                "high": (effects[kind] + effects[f"{kind}_error"]).clip(upper=1).to_numpy(),
+            }
+        )
+        for kind, words in kinds.items()
+    )
+    order = list(kinds.values())[::-1]
+    colour = alt.Color(
+        "kind:N",
+        scale=alt.Scale(domain=order, range=[forms.ACCENT, forms.FAINT]),
+        legend=alt.Legend(title=None, orient="top"),
+    )
+    axis = alt.Axis(title="Share of the variance of the ranks", format="%", tickCount=10)
+    base = alt.Chart(rows).encode(y=forms.name_axis(labels), yOffset=alt.YOffset("kind:N", sort=order))
+    return alt.layer(
+        base.mark_bar(height=11).encode(x=alt.X("share:Q", scale=_SHARE, axis=axis), color=colour),
+        base.mark_rule(color=forms.INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q"),
+    ).properties(width=forms.WIDTH, height=36 * len(labels))
+
+
 def ranks_without(ranks: pd.DataFrame, present: pd.Series, focus: object = None) -> Any:
-    """Objects by criteria left out: the rank, coloured by how many times better or worse it has
-    become.
-    """
+    """Objects by criteria left out: the rank, coloured by how far it has risen or fallen."""
     table = pd.concat([present.rename("(none)"), ranks], axis=1).astype(float)
     gains = -np.log2((table + 2).div(present + 2, axis=0))
     gains = gains.rename(index=lambda label: f"◆ {label}" if label == focus else label)
-    return forms.cells(
-        gains, table.map("{:,.0f}".format), forms.diverging(2), 1.3, "Criterion left out"
-    )
+    texts = table.map("{:,.0f}".format, na_action="ignore").fillna("")
+    return forms.cells(gains, texts, forms.diverging(2), 1.3, "Criterion left out")
 
 
 def weight_ranges(ranges: pd.DataFrame) -> Any:
-    """For each criterion a bar over the shares that keep the result, with a mark at the present
-    one.
-    """
+    """For each criterion a bar over the shares that keep the result, and the present share."""
     labels = forms.wrapped(ranges.index)
     rows = ranges[["share", "low", "high"]].reset_index(drop=True).assign(name=labels)
     rows["text"] = [

@@ -3,46 +3,48 @@
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.robustness.acceptability import RankDistribution, WeightRobustness
+from workbench.analyses.robustness.acceptability import WeightRobustness
+from workbench.analyses.robustness.rank_distribution import RankDistribution
 from workbench.analyses.robustness.uncertainty import Uncertainty
-from workbench.core.comparison import Comparison
-from workbench.messages.wording import count, nth
+from workbench.analyses.robustness.wording import first_of, labels_of, under
+from workbench.kernels.tally import EXACT_RANKS
+from workbench.messages.wording import count, listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import charts_of
-from workbench.views.phrases import asides, name_of, percent, under
+from workbench.views.phrases import name_of, percent
 
 charts = charts_of("robustness")
 
 CHARTED = 20
 HEATED_RANKS = 15
+LISTED_WINNERS = 100
 SOURCE_NAMES = {
     "method": "the method",
     "scaling": "the scaling",
     "weights": "the weights",
     "gaps": "the filling of gaps",
     "noise": "noise in the data",
+    "aggregation": "the kind of mean",
+    "outliers": "the treatment of outliers",
 }
 
 
-def weights_view(result: Comparison, found: WeightRobustness, focus: object = None) -> View:
+def weights_view(found: WeightRobustness, focus: object = None) -> View:
     title = "Uncertain weights"
     if found.fixed:
         return View(title, found.fixed)
     summary = _ordered(found)
     shown = _leaders(summary, focus)
-    chances = found.acceptability.loc[shown.index].iloc[:, :HEATED_RANKS].rename(columns=str)
-    if len(found.acceptability.columns) > HEATED_RANKS:
-        chances["lower"] = (1 - chances.sum(axis=1)).clip(lower=0)
-    winning = found.winning_weights.loc[summary["first"].nlargest(100).index].dropna()
+    winning = found.winning_weights.loc[summary["first"].nlargest(LISTED_WINNERS).index].dropna()
+    winning.columns = labels_of(found.comparison, winning.columns)
     blocks: list[Block] = [
         Text(f"The objects were ranked {found.draws:,} times, with {found.drawn}.", "aside"),
-        *asides(found.notes),
         *_intervals("Rank intervals", found, summary, focus),
         Chart(
             "Chance of each rank (acceptability)",
-            lambda: charts.acceptability(chances),
-            "The percentage of draws in which the object takes that rank. Tied objects share their"
-            " places.",
+            lambda: charts.acceptability(_first_chances(found, shown.index)),
+            f"{_scope(found)}The percentage of draws in which the object takes that rank. Tied"
+            " objects share their places.",
         ),
         Grid(
             "Weights under which each object wins",
@@ -52,61 +54,91 @@ def weights_view(result: Comparison, found: WeightRobustness, focus: object = No
             percent=list(winning.columns),
         ),
     ]
-    return View(title, _winner_finding(result, found, summary, focus), blocks)
+    return View(title, _winner_finding(found, summary, focus), blocks)
 
 
-def choices_view(result: Comparison, found: Uncertainty, focus: object = None) -> View:
-    summary, shares = _ordered(found), found.shares[list(found.varied)].sort_values(ascending=False)
-    top_tier, tiers = summary.index[summary["tier"] == 1], int(summary["tier"].max())
-    if len(top_tier) == 1:
-        finding = (
-            f"{name_of(result, *top_tier, opening=True)} stands alone in the first of {tiers:,}"
-            " tiers"
-        )
-    elif tiers == 1:
-        finding = f"None of the {len(top_tier):,} objects can be told apart from the leader"
-    else:
-        finding = (
-            f"The first of {tiers:,} tiers holds {name_of(result, *top_tier)}, too close to tell"
-            " apart"
-        )
-    finding += under(found.ranking) + ". "
-    finding += (
-        "No choice moved any rank."
-        if shares.isna().all()
-        else (
-            f"The largest share of the variation ({percent(shares.iloc[0])}) comes from "
-            f"{SOURCE_NAMES[shares.index[0]]}."
-        )
-    )
-    sources = pd.DataFrame({"Share": shares, "Drawn from": pd.Series(found.varied)}).loc[
-        shares.index
-    ]
-    sources = sources.rename(index=str.capitalize).rename_axis("Source")
+def sureness(found: WeightRobustness) -> str:
+    """The finding in one sentence that stands alone."""
+    if found.fixed:
+        return found.fixed
+    return f"With {found.drawn}, {_first_place(found, _ordered(found), opening=False)}"
+
+
+def choices_view(found: Uncertainty, focus: object = None) -> View:
+    summary = _ordered(found)
+    effects = found.effects.sort_values("total", ascending=False, kind="stable")
     blocks: list[Block] = [
-        Text(_winner_finding(result, found, summary, focus)),
-        *(Text(note, "warning" if "could not run" in note else "aside") for note in found.notes),
+        Text(_winner_finding(found, summary, focus)),
         *_intervals("Rank intervals under all choices", found, summary, focus),
-        Grid(
-            "Where the variation comes from",
-            sources,
-            "A source's share is how far the ranks move when it alone is drawn again, beside the"
-            " others.",
-            percent=["Share"],
-            bars={"Share": (0.0, 1.0)},
-            missing="undefined",
-        ),
+        *_effects(found, effects),
     ]
     if len(found.failed):
         blocks.append(Text("Draws that could not run", "heading"))
-        blocks += [
-            Text(f"{count(draws, 'draw')}: {reason}") for reason, draws in found.failed.items()
-        ]
+        for reason, draws in found.failed.items():
+            blocks.append(Text(f"{count(draws, 'draw')}: {reason}"))
+    finding = f"{_tier_finding(found, summary)} {_source_finding(effects)}"
     return View("All choices at once", finding, blocks)
 
 
+def _tier_finding(found: Uncertainty, summary: pd.DataFrame) -> str:
+    result, tiers = found.comparison, int(summary["tier"].max())
+    first = summary.index[summary["tier"] == 1]
+    where = under(result, found.ranking)
+    if len(first) == 1:
+        leader = name_of(result, *first, opening=True)
+        return f"{leader} stands alone in the first of {tiers:,} tiers{where}."
+    if tiers == 1:
+        return f"These choices cannot tell any of the {len(first):,} objects from the leader{where}."
+    return (
+        f"The first of {tiers:,} tiers{where} holds {name_of(result, *first)}: these choices cannot"
+        " tell them from their leader."
+    )
+
+
+def _source_finding(effects: pd.DataFrame) -> str:
+    """A source is called the largest only if it leads by more than the Monte Carlo error."""
+    totals, errors = effects["total"], effects["total_error"]
+    if totals.isna().all():
+        return "No choice moved any rank."
+    names = [SOURCE_NAMES[source] for source in effects.index]
+    if len(names) == 1:
+        return f"Only {names[0]} varied."
+    level = totals.iloc[0] - totals <= np.hypot(errors.iloc[0], errors)
+    if level.sum() > 1:
+        rivals = listing([name for name, near in zip(names, level, strict=True) if near], quote=False)
+        return f"The ranks vary most, and about equally, with {rivals}."
+    return (
+        f"The largest share of the variation comes from {names[0]}, with a part in"
+        f" {percent(totals.iloc[0])} of it."
+    )
+
+
+def _effects(found: Uncertainty, effects: pd.DataFrame) -> list[Block]:
+    names = {"first": "Alone", "first_error": "Alone ±", "total": "In all", "total_error": "In all ±"}
+    table = effects.rename(columns=names).assign(**{"Drawn from": pd.Series(found.varied)})
+    title = "Where the variation comes from"
+    meaning = (
+        "Shares of the variance of the ranks. Alone is a source's first-order effect. In all is its"
+        " total effect, which includes its interplay with the others, so those can add up to over"
+        " 100%."
+    )
+    grid = Grid(
+        title,
+        table.rename(index=str.capitalize).rename_axis("Source"),
+        f"{meaning} ± is the Monte Carlo error at 95%.",
+        percent=list(names.values()),
+        missing="undefined",
+    )
+    if len(effects) == 1 or effects["total"].isna().all():
+        return [grid]
+    drawn = effects.rename(index=str.capitalize)
+    caption = f"{meaning} The lines are the Monte Carlo error at 95%."
+    return [Chart(title, lambda: charts.source_effects(drawn), caption), grid]
+
+
 def _ordered(found: RankDistribution) -> pd.DataFrame:
-    by = ["tier"] * ("tier" in found.summary) + ["median", "rank"]
+    """By tier, if there are any, and then so that each tier's leader comes first."""
+    by = [name for name in ("tier", "median", "rank", "high") if name in found.summary]
     return found.summary.sort_values(by, kind="stable")
 
 
@@ -115,63 +147,76 @@ def _leaders(summary: pd.DataFrame, focus: object) -> pd.DataFrame:
     return summary[wanted & summary["rank"].notna()]
 
 
-def _winner_finding(
-    result: Comparison, found: RankDistribution, summary: pd.DataFrame, focus: object
-) -> str:
-    def interval(label: object) -> str:
-        low, high = summary.loc[label, ["low", "high"]]
-        return nth(low) if low == high else f"from {nth(low)} to {nth(high)}"
+def _scope(found: RankDistribution) -> str:
+    return first_of(CHARTED, len(found.acceptability), "best objects")
 
-    first = summary["first"].dropna().sort_values(ascending=False, kind="stable")
-    winners = first.index[summary["rank"].loc[first.index].to_numpy(int) == 1]
-    winner, rivals = winners[0], first.drop(winners[0])
-    finding = (
-        f"{name_of(result, winner, opening=True)}, now {'joint ' * (len(winners) > 1)}first"
-        f"{under(found.ranking)}, takes first place in {percent(first.loc[winner])} of "
-        f"{count(found.draws, 'draw')} (±{100 * summary['first_error'].loc[winner]:.1f} points)"
+
+def _first_chances(found: RankDistribution, objects: pd.Index) -> pd.DataFrame:
+    chances = found.acceptability.loc[objects].iloc[:, :HEATED_RANKS].rename(columns=str)
+    if len(found.acceptability.columns) > HEATED_RANKS:
+        chances["lower"] = (1 - chances.sum(axis=1)).clip(lower=0)
+    return chances
+
+
+def _first_place(found: RankDistribution, summary: pd.DataFrame, opening: bool = True) -> str:
+    result = found.comparison
+    ranked = summary.dropna(subset="first").sort_values("first", ascending=False, kind="stable")
+    winners = ranked.index[ranked["rank"] == 1]
+    winner, rivals = ranked.loc[winners[0]], ranked["first"].drop(winners[0])
+    place = "joint first" if len(winners) > 1 else "first"
+    margin = max(1, round(100 * winner["first_error"]))
+    sentence = (
+        f"{name_of(result, winners[0], opening=opening)}, now {place}{under(result, found.ranking)},"
+        f" takes first place in {percent(winner['first'])} of {count(found.draws, 'draw')}"
+        f" (±{count(margin, 'point')})"
     )
     if rivals.iloc[0] > 0:
-        finding += f", and {name_of(result, rivals.index[0])} in {percent(rivals.iloc[0])}"
-    finding += "."
-    if focus in first.index:
-        finding += (
-            f" Highlighted: {name_of(result, focus)}, {interval(focus)} in at least 90% of them."
-        )
-    return finding
+        sentence += f", and {name_of(result, rivals.index[0])} in {percent(rivals.iloc[0])}"
+    return f"{sentence}."
+
+
+def _winner_finding(found: RankDistribution, summary: pd.DataFrame, focus: object) -> str:
+    finding = _first_place(found, summary)
+    if focus not in found.acceptability.index:
+        return finding
+    low, high = summary.loc[focus, ["low", "high"]]
+    interval = nth(low) if low == high else f"from {nth(low)} to {nth(high)}"
+    name = name_of(found.comparison, focus)
+    return f"{finding} Highlighted: {name}, {interval} in at least 90% of them."
 
 
 def _intervals(
     title: str, found: RankDistribution, summary: pd.DataFrame, focus: object
 ) -> list[Block]:
-    shown, top = _leaders(summary, focus), f"Top {found.top}"
-    names = {
-        "tier": "Tier",
-        "rank": "Present rank",
-        "median": "Median",
-        "low": "From",
-        "high": "To",
-    }
+    top = f"Top {found.top}"
+    places = {"tier": "Tier", "rank": "Present rank", "median": "Median", "low": "From", "high": "To"}
     chances = {"first": "First", "first_error": "First ±", "top": top, "top_error": f"{top} ±"}
-    table = summary.filter([*names, *chances]).rename(columns=names | chances).rename_axis("Object")
-    binned = (
-        " Ranks after 30 are counted in bins, and intervals are rounded outwards." * found.binned
-    )
-    scope = f"The top {CHARTED} of {len(found.acceptability):,}. " * (
-        len(found.acceptability) > CHARTED
-    )
-    tiers = " Objects in a tier have intervals that overlap its leader's." * ("tier" in summary)
+    names = places | chances
+    table = summary.filter(list(names)).rename(columns=names).rename_axis("Object")
+    remarks = ""
+    if "tier" in summary:
+        remarks += (
+            " A tier holds its first object, and all those left whose interval overlaps that one's."
+            " Tiers cover only the choices that were varied, and leave out sampling error in the"
+            " data."
+        )
+    if found.binned:
+        remarks += (
+            f" Ranks after {EXACT_RANKS} are counted in bins, and intervals are rounded outwards."
+        )
     return [
         Chart(
             title,
-            lambda: charts.rank_intervals(shown, focus),
-            f"{scope}The band holds 90% of the draws; the dot is the median and the line the"
-            " present rank." + tiers + binned,
+            lambda: charts.rank_intervals(_leaders(summary, focus), focus),
+            f"{_scope(found)}The band holds 90% of the draws; the dot is the median and the line"
+            f" the present rank.{remarks}",
         ),
         Grid(
             title,
             table,
             "From and To hold 90% of the draws. ± is the Monte Carlo error at 95%, which more draws"
-            " shrink. Tied objects share their places." + tiers + binned,
+            f" shrink. Tied objects share their places.{remarks}",
             percent=list(chances.values()),
+            ranks=["Present rank"],
         ),
     ]

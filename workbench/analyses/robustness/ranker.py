@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from workbench.arrays import Floats
+from workbench.arrays import Booleans, Floats
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.core.method import Method
 from workbench.core.problem import Problem
@@ -17,7 +17,7 @@ from workbench.core.registry import find_method, method_names
 from workbench.kernels.ranks import rank_scores
 from workbench.messages.errors import NotApplicable, PluginError, StudyError, WorkbenchError
 from workbench.messages.notes import Note
-from workbench.pipeline.ballot import Ballot, combine, evenness, has_weightless
+from workbench.pipeline.ballot import Ballot, combine, evenness
 from workbench.pipeline.methods import settle_methods
 from workbench.study.study import Study
 
@@ -55,15 +55,13 @@ def _unpack(keys: list[str], packed: bytes) -> _Methods:
 class Ranker:
     """One method of a study, or its consensus. It can be sent to a cluster.
 
-    weightless  whether a criterion has weight 0, which takes their votes from the fading methods
-    held        the rankings of methods that the change at hand cannot reach
+    `held` has the rankings of methods that the change at hand cannot reach
     """
 
     key: str
     methods: Mapping[str, Method]
     params: Mapping[str, Mapping[str, Any]]
     ballot: Ballot
-    weightless: bool
     held: Mapping[str, Ranked] = field(default_factory=dict)
 
     @classmethod
@@ -78,7 +76,7 @@ class Ranker:
         methods = {each: find_method(each) for each in (run if key == CONSENSUS else [key])}
         params = {each: dict(study.methods.params.get(each, {})) for each in methods}
         ballot = Ballot.of(study, run)
-        return cls(key, _Methods(methods), params, ballot, has_weightless(result.problem, study))
+        return cls(key, _Methods(methods), params, ballot)
 
     @property
     def members(self) -> tuple[str, ...]:
@@ -114,15 +112,21 @@ class Ranker:
         if all(key in reasons for key in self.members):
             raise NotApplicable(reasons[self.members[0]])
         if self.key == CONSENSUS:
-            found[CONSENSUS] = self._consensus(found, weights, problem.n)
+            found[CONSENSUS] = self._consensus(found, problem, weights)
         return found
+
+    def votes(self, problem: Problem, weights: Floats, ties_all: Booleans) -> Floats:
+        """Weightings by voters."""
+        weightless = problem.weightless and not self.ballot.settings.format_1_votes
+        return self.ballot.votes(evenness(weights, weightless), ties_all)
 
     def _by(self, key: str, problem: Problem, weights: Floats) -> Ranked:
         method, ranked = self.methods[key], self.held.get(key)
         if ranked is None:
             distinct = weights if method.uses_weights else problem.weights[None]
             try:
-                ranked = Ranked(*method.rank_batch(problem, distinct, self.params[key]))
+                scores = method.score_batch(problem, distinct, self.params[key])
+                ranked = Ranked(scores, *rank_scores(scores))
             except WorkbenchError:
                 raise
             except (Exception, SystemExit) as error:
@@ -133,8 +137,8 @@ class Ranker:
             return ranked
         return Ranked(*(np.repeat(each, len(weights), axis=0) for each in ranked))
 
-    def _consensus(self, found: Mapping[str, Ranked], weights: Floats, n: int) -> Ranked:
-        keys = self.ballot.keys
+    def _consensus(self, found: Mapping[str, Ranked], problem: Problem, weights: Floats) -> Ranked:
+        keys, n = self.ballot.keys, problem.n
         if len(keys) == 1:
             return found[keys[0]]
         # A method that does not apply is given a tie of all objects, and so no vote.
@@ -143,7 +147,7 @@ class Ranker:
             if key in found:
                 midranks[:, place] = found[key].midranks
         ties_all = midranks.min(axis=-1) == midranks.max(axis=-1)
-        votes = self.ballot.votes(evenness(weights, self.weightless), ties_all)
+        votes = self.votes(problem, weights, ties_all)
         scores = combine(midranks, votes, self.ballot.settings.rule)
         ranks, middles = rank_scores(scores)
         for draw in np.flatnonzero(np.count_nonzero(votes, axis=1) == 1):

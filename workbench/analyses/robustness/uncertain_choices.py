@@ -19,7 +19,6 @@ from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.messages.errors import NotApplicable, PluginError, StudyError, WorkbenchError, unknown
 from workbench.messages.notes import Note
 from workbench.messages.wording import count, listing
-from workbench.pipeline.ballot import evenness
 from workbench.study.gaps import gap_changes
 from workbench.study.robustness import SOURCES, Robustness, Source
 from workbench.study.study import Study
@@ -125,7 +124,7 @@ def _methods(result: Comparison, settings: Robustness, choices: Choices) -> Open
         weights = choices.sampler.weights(choices.sampler.numbers(range(BLOCK), 4), problem)
     keys = ranker.ballot.keys
     silent = np.array([key in result.skipped or result.rankings[key].ties_all for key in keys])
-    votes = ranker.ballot.votes(evenness(weights, ranker.weightless), np.tile(silent, (len(weights), 1)))
+    votes = ranker.votes(problem, weights, np.tile(silent, (len(weights), 1)))
     voters = {key: vote for key, vote, out in zip(keys, votes.mean(axis=0), silent, strict=True) if vote and not out}
     if len(voters) < 2:
         raise _NoAlternative("Only one method votes.")

@@ -23,10 +23,11 @@ from workbench.core.readings import Readings
 from workbench.core.shaped import Shaped
 from workbench.expressions import columns_in, depends_on_other_rows
 from workbench.messages.errors import NothingToRank, PluginError, WorkbenchError
-from workbench.pipeline.derive import with_derived
+from workbench.pipeline.derived import with_derived
 from workbench.pipeline.fit.fitting import fit
 from workbench.pipeline.fit.reading import read
 from workbench.pipeline.select import select
+from workbench.pipeline.shape.stage import shape
 from workbench.study.study import Study
 from workbench.tables.table import Table
 
@@ -39,6 +40,7 @@ class WhatIf:
     period_rows  the table's rows of the period that is ranked, if there is one
     """
 
+    source: Table
     shaped: Shaped
     study: Study
     readings: Readings
@@ -46,9 +48,9 @@ class WhatIf:
 
     @classmethod
     def of(cls, result: Comparison) -> Self:
-        if result.pooled is None:
-            return cls(result.shaped, result.settled, result.prepared.readings, None)
-        return cls(result.shaped, result.settled, result.pooled.readings, result.kept)
+        readings = (result.pooled or result.prepared).readings
+        period_rows = None if result.pooled is None else result.kept
+        return cls(result.source, result.shaped, result.settled, readings, period_rows)
 
     @property
     def table(self) -> Table:
@@ -79,18 +81,22 @@ class WhatIf:
     def with_study(self, study: Study) -> Prepared:
         """Under a study that has fewer criteria, or other settings for gaps, outliers or groups."""
         names = {each.name for each in study.criteria}
-        columns = np.array([each.name in names for each in self.readings.criteria])
-        if not columns.any():
-            raise NothingToRank("No criterion with any weight would be left.")
-        return self._fitted(self.readings if columns.all() else self.readings.of_criteria(columns), study)
+        columns = [j for j, each in enumerate(self.readings.criteria) if each.name in names]
+        readings = self.readings
+        if len(columns) < len(readings.criteria):
+            readings = readings.of_criteria(columns)
+        return self._fitted(replace(readings, weightless=len(columns) < len(names)), study)
 
     def without_object(self, row: int) -> Prepared:
         """With the object in that row of the table left out."""
         objects = self.study.objects
         requirements = self.shaped.unapplied(objects).where
-        if objects.period or any(depends_on_other_rows(each, self.table) for each in requirements):
+        counts_rows = any(depends_on_other_rows(each, self.table) for each in requirements)
+        reshaped = self.study.shape.correct_leniency  # raters are measured on the objects that stay
+        if objects.period or counts_rows or reshaped:
             left_out = [*objects.exclude, self.table.frame.index[row]]
-            return self._selected(self.table, self.study.changed(objects={"exclude": left_out}))
+            study = self.study.changed(objects={"exclude": left_out})
+            return self._selected(shape(self.source, study).table if reshaped else self.table, study)
         staying = np.flatnonzero(self.readings.rows != row)
         return self._fitted(self.readings.of_objects(staying), self.study)
 
@@ -139,7 +145,9 @@ class WhatIf:
 
     def _fitted(self, readings: Readings, study: Study) -> Prepared:
         prepared = fit(readings, study)
-        return prepared if self.period_rows is None else prepared.part(self.period_rows)
+        if self.period_rows is None:
+            return prepared
+        return prepared.part(self.period_rows, self.table.frame.index)
 
 
 def study_without(study: Study, name: str, is_group: bool) -> Study:
@@ -151,8 +159,8 @@ def study_without(study: Study, name: str, is_group: bool) -> Study:
 
     gone = [each.name for each in study.criteria if (within(each.group) if is_group else each.name == name)]
     staying = tuple(each for each in study.criteria if each.name not in gone)
-    if not any(each.weight for each in staying):
-        raise NothingToRank("No criterion with any weight would be left.")
+    if not staying:
+        raise NothingToRank("It is the only criterion.")
     return study.model_copy(update={"criteria": staying, "ignore": (*study.ignore, *gone)})
 
 

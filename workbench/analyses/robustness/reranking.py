@@ -1,0 +1,1 @@
+from workbench.analyses.robustness.settings import robustness_settings as robustness_settings
