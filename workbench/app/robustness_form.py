@@ -1,7 +1,6 @@
 """The controls of the robustness section, and the running of one of its parts."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -43,7 +42,9 @@ def rankings_to_examine(result: Comparison) -> list[str]:
 
 def ranking_control(result: Comparison) -> None:
     options = rankings_to_examine(result)
-    setting(st.selectbox, "Ranking", "ranking", options=options, format_func=result.name_of, width=220)
+    setting(
+        st.selectbox, "Ranking", "ranking", options=options, format_func=result.name_of, width=220
+    )
 
 
 def weights_control() -> None:
@@ -65,7 +66,9 @@ def noise_control() -> None:
         change(noise=noise, vary=[*vary, "noise"] if vary and noise else vary)
 
     meaning = "How far measured values may be off: a standard deviation, relative to each value."
-    _percentage("Noise in the data (%)", settings().noise.get("*", 0.0), store, "noise", 1.0, meaning)
+    _percentage(
+        "Noise in the data (%)", settings().noise.get("*", 0.0), store, "noise", 1.0, meaning
+    )
 
 
 def _percentage(
@@ -107,7 +110,9 @@ def limit_controls(result: Comparison) -> None:
     options = {"options": names, "format_func": label_of}
     with st.container(horizontal=True):
         setting(st.multiselect, "Order of importance, heaviest first", "importance", **options)
-        controlled(st.multiselect, "Shares that have bounds", list(bounds), choose, "bounds", **options)
+        controlled(
+            st.multiselect, "Shares that have bounds", list(bounds), choose, "bounds", **options
+        )
     for name, (low, high) in bounds.items():
         controlled(
             partial(st.slider, value=(0.0, 100.0)),
@@ -138,6 +143,11 @@ def part_key(part: Part) -> Any:
     return long_work.study_key(settings().model_dump_json(include=ANALYSES[part].settings))
 
 
+def finished_parts() -> dict[Part, Any]:
+    """Each part's result under the present study, or None. It starts no work."""
+    return {part: long_work.finished(part, part_key(part)) for part in ANALYSES}
+
+
 def run_part(part: Part, button: str, question: str, headline: Any) -> Any:
     """One part's result; or None, with the `question` as the headline, while a button waits."""
     result, analysis = workspace().result, ANALYSES[part]
@@ -146,17 +156,16 @@ def run_part(part: Part, button: str, question: str, headline: Any) -> Any:
         others = set(settings().parts) - {part}
         change(parts=[each for each in ANALYSES if each in others or (wanted and each == part)])
 
-    def run() -> Any:  # what is kept across reloads must be plain
-        return replace(analysis.run(result, settings()), comparison=None)
-
     with headline:
         show.text(question, "finding")
-    seconds = analysis.seconds(result, settings())
-    found = long_work.on_button(part, part_key(part), button, seconds, run)
+    seconds, run = analysis.seconds(result, settings()), partial(analysis.run, result, settings())
+    found = long_work.on_button(
+        part, part_key(part), button, seconds, run, finished=partial(in_report, True)
+    )
     if found is not None or part in settings().parts:
         wanted = part in settings().parts
         controlled(st.checkbox, "Include in the report", wanted, in_report, f"report {part}")
-    return found and replace(found, comparison=result)
+    return found
 
 
 def show_answer(view: View, notes: list[str], headline: Any) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from workbench.analyses.explain.view import pair_to_explain
+from workbench.analyses.groups import views_by_group
 from workbench.analyses.robustness import acceptability, fragility, tipping, uncertainty
 from workbench.analyses.robustness.draws_view import choices_view, sureness, weights_view
 from workbench.analyses.robustness.fragility_view import fragility_view
@@ -23,11 +24,10 @@ from workbench.analyses.robustness.weight_runs import weight_run_seconds
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.messages.errors import PluginError, StudyError, WorkbenchError
 from workbench.messages.wording import listing
-from workbench.study.study import Study
-from workbench.views.phrases import asides
-from workbench.analyses.groups import views_by_group
 from workbench.study.robustness import PARTS, Part, Robustness
+from workbench.study.study import Study
 from workbench.views.blocks import View
+from workbench.views.phrases import asides
 
 Done = Mapping[Part, Any] | None  # the results of parts that need not run again
 
@@ -92,9 +92,7 @@ def settings_for_parts(study: Study, named: Sequence[str], given: dict[str, Any]
     With neither, the parts are the study's. A setting that none of them takes is refused.
     """
     given = {name: value for name, value in given.items() if value is not None}
-    takers = {
-        name: [part for part in PARTS if name in ANALYSES[part].settings] for name in given
-    }
+    takers = {name: [part for part in PARTS if name in ANALYSES[part].settings] for name in given}
     implied = [parts[0] for parts in takers.values() if len(parts) == 1]
     usual = study.robustness.parts if study.robustness else ()
     parts = PARTS if "all" in named else list(dict.fromkeys([*named, *implied]))
@@ -149,9 +147,11 @@ def report_views(result: Comparison, focus: object = None, done: Done = None) ->
         analysis, found = ANALYSES[part], (done or {}).get(part)
         try:
             if found is None:
-                announce(result, analysis.title, partial(part_seconds, part=part, settings=settings))
+                announce(
+                    result, analysis.title, partial(part_seconds, part=part, settings=settings)
+                )
                 found = analysis.run(result, settings)
-            first, *others = _part_views(replace(found, comparison=result), part, focus)
+            first, *others = _part_views(found, part, focus)
         except PluginError:
             raise
         except WorkbenchError as error:
@@ -180,7 +180,7 @@ def how_sure(result: Comparison, done: Done = None) -> str:
     """
     found = (done or {}).get("weights")
     if found and found.ranking in (CONSENSUS, result.official):
-        return sureness(replace(found, comparison=result))
+        return sureness(found)
     usual = robustness_settings(result.settled, ranking=CONSENSUS)
     try:
         for settings in (usual, usual.changed(draws=FEWEST_DRAWS)):

@@ -229,3 +229,6 @@ def _change_in_words(labels: pd.Index, before: Booleans, after: Booleans) -> str
     if entering and leaving:
         return f"{entering} ahead of {leaving}"
     return f"a tie with {entering}" if entering else f"{leaving} behind"
+
+
+from workbench.analyses.robustness.smallest_change import smallest_changes as smallest_changes  # noqa

@@ -8,7 +8,7 @@ from scipy.stats import ks_2samp
 
 import workbench as wb
 from tests import twins
-from workbench.analyses.robustness.reranking import robustness_settings
+from workbench.analyses.robustness.settings import robustness_settings
 from workbench.analyses.robustness.weight_draws import weight_draws
 from workbench.study.file import study_text
 
@@ -29,9 +29,7 @@ def frame_of(shape, n, p):
 
 def drawn(result, draws, **settings):
     sampler = weight_draws(result, robustness_settings(result.study, **settings))
-    return np.vstack(
-        [sampler.take(range(start, min(start + 64, draws))) for start in range(0, draws, 64)]
-    )
+    return sampler.weights(sampler.numbers(range(draws)), result.problem)
 
 
 @pytest.mark.parametrize(
@@ -81,9 +79,8 @@ def test_draws_are_what_setting_those_weights_gives(options):
             counts[place, rank - 1 : rank - 1 + tied] += 1 / tied
     found = wb.robustness(result, draws=12, weights="any")
     assert found.acceptability.to_numpy() == pytest.approx(counts / 12)
-    assert (
-        "ignored by pca" if "voters" in options else "no vote for pca and pareto"
-    ) in found.notes[0]
+    # Votes that fade need no note. Those that stay whole under any weights do.
+    assert [note.topic for note in found.notes] == (["votes"] if options else [])
 
 
 def test_an_object_that_dominates_all_is_first_in_every_draw():
@@ -153,8 +150,8 @@ def test_a_share_can_be_pinned():
 @pytest.mark.parametrize(
     ("options", "key", "reason"),
     [
-        ({}, "pca", "ignored by pca"),
-        ({"methods": ["pca", "pareto"]}, "consensus", "ignored by pca and pareto"),
+        ({}, "pca", "ignored by PCA index"),
+        ({"methods": ["pca", "pareto"]}, "consensus", "ignored by PCA index and Pareto"),
         ({"references": ["cyl"]}, "ref:cyl", "held fixed"),
         ({"ignore": ["hp", "wt", "qsec"]}, "uti", "only criterion"),
     ],
@@ -219,7 +216,7 @@ def test_progress_is_reported_and_can_interrupt():
 
 def test_very_long_work_is_refused_with_a_remedy():
     result = ranked(frame_of("random", 1500, 3))
-    with pytest.raises(wb.StudyError, match=r"about \d+ hours.*--ranking (uti|sar)"):
+    with pytest.raises(wb.StudyError, match=r"about \d+ hours.*such as '(uti|sar)'"):
         wb.robustness(result, draws=1_000_000)
 
 

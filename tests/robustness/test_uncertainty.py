@@ -15,7 +15,12 @@ def ranked(frame, **options):
 
 @pytest.mark.parametrize("source", ["method", "scaling", "weights", "gaps", "noise"])
 def test_the_only_source_that_varies_gets_all_of_the_variation(source):
-    found = wb.uncertainty(ranked(GAPPY, gaps="median"), draws=30, vary=[source], noise=0.1)
+    found = wb.uncertainty(
+        ranked(GAPPY, gaps="median"),
+        draws=30,
+        vary=[source],
+        noise=0.1 if source == "noise" else None,
+    )
     assert list(found.varied) == [source]
     assert found.shares[source] == 1 == found.shares.sum()
 
@@ -61,19 +66,26 @@ def test_methods_are_drawn_by_their_votes():
     )
     result = ranked(frame, method_weights={"uti": 3})
     assert result.ranks.loc["A"].tolist() == [1, 2]
-    found = wb.uncertainty(result, vary="method").summary.loc["A"]
+    found = wb.uncertainty(result, vary="method", draws=50_000).summary.loc["A"]
     assert abs(found["first"] - 0.75) <= found["first_error"]
 
 
-def test_draws_that_cannot_run_are_counted_with_their_reason():
+def test_scalings_that_cannot_apply_are_not_drawn_and_are_refused_if_named():
     result = ranked(FRAME - 5)
-    found = wb.uncertainty(result, "uti", draws=100, scalings=["minmax", "max"])
-    assert 35 < found.failed.sum() == 100 - found.draws < 65
-    assert "needs positive values" in found.failed.index[0]
-    assert f"{found.failed.sum()} draws of 100 could not run" in found.notes[-1]
-    assert found.acceptability.sum(axis=1).tolist() == pytest.approx([1] * 10)
-    with pytest.raises(wb.StudyError, match=r"None of the 10 draws could run.*positive"):
-        wb.uncertainty(result, "uti", draws=10, scalings=["max"])
+    found = wb.uncertainty(result, "uti", draws=100)
+    assert found.varied["scaling"].endswith("minmax, zscore, rank, vector")
+    assert (found.draws, len(found.failed)) == (100, 0)
+    with pytest.raises(wb.StudyError, match="'max' needs positive values"):
+        wb.uncertainty(result, "uti", scalings=["minmax", "max"])
+
+
+def test_draws_that_cannot_run_are_counted_with_their_reason():
+    frame = pd.DataFrame({"x": [10.0, 5.0, 0.1], "y": [1.0, 2.0, 3.0]}, list("ABC"))
+    found = wb.uncertainty(ranked(frame, where="x >= 5"), "uti", draws=40, noise={"x": 0.01})
+    assert 10 < found.failed.sum() == 40 - found.draws < 30
+    assert "at least two objects" in found.failed.index[0]
+    assert f"{found.failed.sum()} draws of 40 could not run" in found.notes[-1]
+    assert found.acceptability.sum(axis=1).tolist() == pytest.approx([1, 1])
 
 
 def test_objects_that_cannot_be_told_apart_share_a_tier():
@@ -101,7 +113,7 @@ def test_gaps_are_not_filled_unless_the_study_fills_them():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"ranking": "pca"}, r"nothing varies.*ignored by pca"),
+        ({"ranking": "pca"}, r"nothing varies.*ignored by PCA"),
         ({"ranking": "ref:am"}, "held fixed"),
         ({"noise": {"cyl": 0.1}}, "levels"),
         ({"noise": {"mpgg": 0.1}}, "Did you mean 'mpg'"),

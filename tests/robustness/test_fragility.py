@@ -27,7 +27,7 @@ def test_a_planted_reversal_is_found_and_named_with_its_outlier():
     assert reversal[["without", "ahead", "behind"]].tolist() == ["X", "A", "B"]
     assert {"pca", "uti"} <= set(reversal["rankings"]) <= {"consensus", "pca", "uti"}
     assert found.objects.loc["X", ["scale", "stretch"]].tolist() == ["x", pytest.approx(100 / 110)]
-    view = fragility_view(result, found)
+    view = fragility_view(found)
     assert "If X is left out, A and B swap under" in view.finding
     assert "X alone accounts for 91% of the range of x" in view.blocks[0].text
 
@@ -39,7 +39,7 @@ def test_goalposts_leave_no_reversal():
     found = wb.fragility(result)
     assert found.reversals.empty
     assert found.objects["stretch"].isna().all()
-    assert "each of 4 objects in turn reverses no pair" in fragility_view(result, found).finding
+    assert "each of 4 objects in turn reverses no pair" in fragility_view(found).finding
 
 
 @pytest.mark.parametrize(
@@ -56,9 +56,7 @@ def test_every_figure_is_what_ranking_without_it_gives(shape, options):
 
     present, found = ranks(), wb.fragility(wb.compare(frame, maximize="*", **options))
     for name in frame:
-        after = wb.compare(
-            frame, maximize="*", **options | {"weights": options.get("weights", {}) | {name: 0}}
-        )
+        after = wb.compare(frame, study=found.comparison.study, ignore=[name])
         after = after.consensus["rank"]
         assert found.ranks[name].tolist() == after.tolist()
         assert found.criteria.loc[name, "swaps"] == len(swapped(present["consensus"], after))
@@ -92,4 +90,4 @@ def test_what_cannot_be_left_out_is_listed():
     result = wb.compare(PLANTED.loc[["A", "B"], ["x"]], maximize="*")
     found = wb.fragility(result)
     assert set(found.failed) == {"criterion x", "object A", "object B"}
-    assert fragility_view(result, found).finding.startswith("Nothing can be left out")
+    assert fragility_view(found).finding.startswith("Nothing can be left out")

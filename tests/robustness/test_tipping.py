@@ -46,17 +46,26 @@ def test_each_tipping_point_holds_just_inside_and_fails_just_outside(key, top, o
     assert checked >= 3
 
 
-def test_the_jump_at_equal_weights_is_reported_as_the_user_would_meet_it(plugins):
+def test_a_fading_vote_tips_where_the_user_would_meet_it(plugins):
     @wb.method("contrary")
     def contrary(problem):
         return problem.scaled[:, 0]
 
+    # With a share w of x, uti has B, C, A and contrary A, C, B. A leads while its 5 w / (1 - w)
+    # votes are more than uti's one: down to w = 1/6.
     options = {"maximize": "*", "methods": ["uti", "contrary"], "method_weights": {"contrary": 5}}
     found = wb.tipping_points(wb.compare(LINES, **options))
     assert list(found.leaders) == ["A"]
-    assert found.ranges.loc["x", ["low", "high"]].tolist() == [0.5, 0.5]
-    assert "smallest change" in found.notes[0]
-    assert wb.compare(LINES, weights={"x": 1.001}, **options).consensus["rank"]["C"] == 1
+    assert found.ranges.loc["x", ["low", "high"]].tolist() == pytest.approx([1 / 6, 1], abs=1e-5)
+
+
+def test_paths_hold_the_ranks_at_every_share():
+    paths = wb.tipping_points(wb.compare(LINES, maximize="*", methods="uti")).paths
+    assert list(paths) == ["criterion", "share", "object", "rank"]
+    first = paths[(paths["criterion"] == "y") & (paths["rank"] == 1)]
+    assert len(first) == 102
+    expected = np.select([first["share"] < 0.4, first["share"] > 0.6], ["A", "B"], "C")
+    assert first["object"].tolist() == expected.tolist()
 
 
 def test_the_smallest_change_that_can_be_worked_out():

@@ -31,7 +31,7 @@ def test_a_head_to_head():
     )
     assert found.rankings.loc[["uti", "pareto"], ["lead", "votes"]].to_numpy().tolist() == [
         [-1, True],
-        [0, False],
+        [0, True],
     ]
 
 
