@@ -5,7 +5,7 @@ from typing import Unpack
 
 from workbench.arrays import Integers
 from workbench.core.comparison import Comparison
-from workbench.core.problem import Problem
+from workbench.core.prepared import Prepared
 from workbench.core.ranking import Ranking
 from workbench.pipeline import compare as pipeline
 from workbench.pipeline.rank import Cache
@@ -44,9 +44,9 @@ def compare(
 
 
 def _fitted_rankings(
-    table: Table, rows: Integers, problem: Problem, study: Study
+    table: Table, prepared: Prepared, study: Study, admitted: Integers
 ) -> list[tuple[Ranking, list[str]]]:
-    found = []
+    rows, problem, found = prepared.rows, prepared.problem, []
     if study.experts:
         from workbench.analyses.experts.ranking import expert_ranking
 
@@ -54,5 +54,5 @@ def _fitted_rankings(
     if study.scorecard:
         from workbench.analyses.scorecard.ranking import scorecard_ranking
 
-        found.append(scorecard_ranking(table, rows, problem, study))
+        found.append(scorecard_ranking(table, rows, problem, study, admitted))
     return found

@@ -3,18 +3,31 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
 
 import pandas as pd
 
-from workbench.core.comparison import Comparison
 from workbench.messages.errors import PluginError, WorkbenchError
 from workbench.messages.notes import Note, as_note
+from workbench.study.study import Study
 from workbench.views.blocks import View
 from workbench.views.result import Result
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+class Splits(Protocol):
+    """A Comparison, or anything else that `by` splits into groups of its own kind."""
+
+    @property
+    def groups(self) -> Mapping[str, Self]: ...
+
+    @property
+    def settled(self) -> Study: ...
+
+
+Whole = TypeVar("Whole", bound=Splits)
 
 
 class ByGroup(Result, dict[str, Any]):
@@ -36,12 +49,12 @@ class ByGroup(Result, dict[str, Any]):
 
 
 def for_each_group(
-    analysis: Callable[Concatenate[Comparison, P], T],
-) -> Callable[Concatenate[Comparison, P], T]:
+    analysis: Callable[Concatenate[Whole, P], T],
+) -> Callable[Concatenate[Whole, P], T]:
     """Under `by`, tables come stacked under the groups' names, and other results as `ByGroup`."""
 
     @wraps(analysis)
-    def grouped(result: Comparison, /, *args: P.args, **kwargs: P.kwargs) -> Any:
+    def grouped(result: Whole, /, *args: P.args, **kwargs: P.kwargs) -> Any:
         if not result.groups:
             return analysis(result, *args, **kwargs)
         found, errors = _each_group(result, lambda group: analysis(group, *args, **kwargs))
@@ -55,7 +68,7 @@ def for_each_group(
     return grouped
 
 
-def views_by_group(result: Comparison, make: Callable[[Comparison], Sequence[View]]) -> list[View]:
+def views_by_group(result: Whole, make: Callable[[Whole], Sequence[View]]) -> list[View]:
     """The views that `make` gives of the result or, under `by`, of each group."""
     if not result.groups:
         return list(make(result))
@@ -71,7 +84,7 @@ def titled(group: str, views: Sequence[View]) -> list[View]:
 
 
 def _each_group(
-    result: Comparison, analysis: Callable[[Comparison], T]
+    result: Whole, analysis: Callable[[Whole], T]
 ) -> tuple[dict[str, T], dict[str, WorkbenchError]]:
     """A group that does not suit the analysis does not stop the others, unless none suits it."""
     found, errors = {}, {}

@@ -39,10 +39,7 @@ def agreement(
     request.show_for_each_group(
         request.compare(),
         lambda group: [
-            views.agreement_view(group, measure, places),
-            views.families_view(group),
-            views.differences_view(group, against),
-            views.audit_view(group),
+            *views.agreement_views(group, measure, places, against),
             *(views.dispute_view(group, *pair) for pair in between or ()),
         ],
     )

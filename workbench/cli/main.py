@@ -21,9 +21,11 @@ from workbench.cli import (
     ranking,
     repeats,
     robustness,
+    scorecard,
     terminal,
 )
 from workbench.cli.remedies import command_line, with_flags
+from workbench.cli.shape_options import proposed_arguments
 from workbench.cli.streams import sound_streams
 from workbench.messages.errors import NoCriteria, PluginError, WorkbenchError
 
@@ -37,6 +39,7 @@ for module in (
     repeats,
     index,
     outcomes,
+    scorecard,
     experts,
     model,
     movement,
@@ -92,9 +95,13 @@ def _refuse_repeated_options(command: Any, arguments: list[str]) -> None:
 
 
 def _propose_command(error: WorkbenchError, arguments: list[str]) -> None:
+    from workbench.pipeline.shape.recognition import NeedsShape
+
     if isinstance(error, NoCriteria) and error.columns:
         added = [word for column in error.columns[:6] for word in ("--maximize", column)]
         label = "Adapt this, with --minimize where less is better"
+    elif isinstance(error, NeedsShape):
+        added, label = proposed_arguments(error), "Use this command"
     else:
         return
     terminal.tell(command_line(["workbench", *arguments, *added]), label, "bold")

@@ -67,11 +67,13 @@ class Request(Output):
 
     @property
     def inputs(self) -> list[str | Path | None]:
+        from workbench.pipeline.shape.source import joined_path
         from workbench.pipeline.sources import source_path
 
         named = self.file or self.study.input.path or self.study.input.example
         table = source_path(self.file, self.study.input) if named else None
-        others = [self.options.get("join") or self.study.shape.join, self.options.get("criteria")]
+        joined = joined_path(self.study) if self.study.shape.join else None
+        others = [self.options.get("join"), joined, self.options.get("criteria")]
         return ["/dev/stdin" if table == "-" else table, *others, *self.plugins, *self.also_read]
 
     def compare(self, table: "Table | None" = None, **more: Any) -> "Comparison":

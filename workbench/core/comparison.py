@@ -106,6 +106,11 @@ class Comparison:
         return self._stacked(lambda prepared: prepared.filled)
 
     @cached_property
+    def clipped(self) -> pd.DataFrame:
+        """The cells beyond a goalpost: columns object, criterion, value, bound."""
+        return self._stacked(lambda prepared: prepared.clipped)
+
+    @cached_property
     def keys(self) -> list[str]:
         return list(dict.fromkeys(key for each in self.contests for key in each.rankings))
 

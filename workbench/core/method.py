@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -14,7 +14,7 @@ from workbench.arrays import Floats
 from workbench.core.details import Scored
 from workbench.core.parameters import Parameter, describe, parameter_model
 from workbench.core.problem import Problem
-from workbench.messages.errors import PluginError, StudyError, unknown
+from workbench.messages.errors import NotApplicable, PluginError, StudyError, unknown
 from workbench.study.base import Section
 
 Hook = TypeVar("Hook", bound=Callable[..., Any])
@@ -45,16 +45,12 @@ class Method:
         return self.function(problem, **params)
 
     def batch(self, hook: Hook) -> Hook:
-        """Decorate `hook(problem, weights, **params)`: k weight vectors (rows summing to 1) to k x
-        n scores.
-        """
+        """Decorate `hook(problem, weights, **params)`: k rows of weights to k x n scores."""
         self.batch_hook = hook
         return hook
 
     def contributions(self, hook: Hook) -> Hook:
-        """Decorate `hook(problem, **params)`: n x p terms whose rows sum to the scores, up to a
-        constant.
-        """
+        """Decorate `hook(problem, **params)`: n x p terms that sum to score + a constant."""
         self.contributions_hook = hook
         return hook
 
@@ -101,27 +97,53 @@ class Method:
 
     def score(self, problem: Problem, params: Mapping[str, Any]) -> tuple[Floats, Scored]:
         """Run with settled parameters, and check that every object got a finite score."""
-        answer = self.function(problem, **params)
+        if whole := self.scored_within(problem):
+            scores, scored = self.score(whole, params)
+            return scores[problem.places], scored.of_part(problem)
+        answer = self.function(self._offered(problem), **params)
         scored = answer if isinstance(answer, Scored) else Scored(answer)
-        scores: Any = scored.scores
-        labelled = isinstance(scores, pd.Series) and not scores.index.equals(
-            pd.RangeIndex(problem.n)
-        )
-        return (
-            self._checked(scores.reindex(problem.objects) if labelled else scores, (problem.n,)),
-            scored,
-        )
+        if not self.built_in:  # its faults must show now, and not on some later page
+            scored = replace(scored, details=scored.made_details())
+            scored.check(self.key)
+        given: Any = scored.scores
+        if isinstance(given, pd.Series) and not given.index.equals(pd.RangeIndex(problem.n)):
+            given = given.reindex(problem.objects)
+        return self._checked(given, (problem.n,)), scored
 
     def score_batch(self, problem: Problem, weights: Floats, params: Mapping[str, Any]) -> Floats:
         """Scores under each row of positive `weights`, through the hook where there is one."""
+        if whole := self.scored_within(problem):
+            return self.score_batch(whole, weights, params)[:, problem.places]
         if not self.uses_weights:
             return np.broadcast_to(self.score(problem, params)[0], (len(weights), problem.n))
         if self.batch_hook is None:
             return np.array([self.score(problem.with_weights(row), params)[0] for row in weights])
-        return self._checked(self.batch_hook(problem, weights, **params), (len(weights), problem.n))
+        answer = self.batch_hook(self._offered(problem), weights.copy(), **params)
+        return self._checked(answer, (len(weights), problem.n))
+
+    def terms(self, problem: Problem, params: Mapping[str, Any]) -> Floats:
+        """Objects x criteria: what each adds to the score. It needs the hook `contributions`."""
+        if whole := self.scored_within(problem):
+            return self.terms(whole, params)[problem.places]
+        if self.contributions_hook is None:
+            raise NotApplicable(f"{self.name} is not a sum of one term for each criterion.")
+        answer = self.contributions_hook(self._offered(problem), **params)
+        return self._checked(answer, (problem.n, problem.p))
+
+    def scored_within(self, problem: Problem) -> Problem | None:
+        """A score that measures is taken over all periods, so that it can rise and fall."""
+        return problem.whole if self.measures else None
+
+    def _offered(self, problem: Problem) -> Problem:
+        if problem.gaps is not None and not self.takes_gaps:
+            raise NotApplicable("It needs a value in every cell.")
+        return problem if self.built_in else problem.detached()
 
     def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Floats:
-        scores = np.asarray(answer, dtype=float)
+        try:
+            scores = np.asarray(answer, dtype=float)
+        except (TypeError, ValueError):
+            raise PluginError(f"'{self.key}' returned scores that are not numbers.") from None
         if scores.shape != shape:
             raise PluginError(f"'{self.key}' returned scores of shape {scores.shape}, not {shape}.")
         if not np.isfinite(scores).all():

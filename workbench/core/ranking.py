@@ -1,15 +1,15 @@
 """One ranking of the objects: a method's, the consensus, or one from outside."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
-
-import numpy as np
 
 from workbench.arrays import Booleans, Floats
 from workbench.core.details import Details
 from workbench.core.problem import read_only
 from workbench.kernels.ranks import rank_scores
+from workbench.kernels.sameness import merge_same
 
 CONSENSUS = "consensus"
 Kind = Literal["method", "consensus", "reference", "expert", "scorecard"]
@@ -30,18 +30,30 @@ class Ranking:
     scores: Floats
     ranks: Floats
     midranks: Floats
-    details: Details | None = None
+    given_details: Details | Callable[[], Details] | None = None
     vote: float = 0.0
+    term_size: float | None = None  # as the method gave it, to tell ties from rounding
 
     @classmethod
     def of(
-        cls, key: str, kind: Kind, title: str, scores: Floats, details: Details | None = None
+        cls,
+        key: str,
+        kind: Kind,
+        title: str,
+        scores: Floats,
+        details: Details | Callable[[], Details] | None = None,
+        term_size: float | None = None,
     ) -> "Ranking":
-        # A reference's scores are data, not sums that were rounded, so only equal ones tie.
-        ranks, midranks = rank_scores(scores, 0.0) if kind == "reference" else rank_scores(scores)
-        return cls(
-            key, kind, title, read_only(scores), read_only(ranks), read_only(midranks), details
-        )
+        if kind == "reference":  # data, not sums: only values that are the same tie
+            ranks, midranks = rank_scores(merge_same(scores), 0.0)
+        else:
+            ranks, midranks = rank_scores(scores, term_size=term_size)
+        arrays = read_only(scores), read_only(ranks), read_only(midranks)
+        return cls(key, kind, title, *arrays, details, term_size=term_size)
+
+    @cached_property
+    def details(self) -> Details | None:
+        return self.given_details() if callable(self.given_details) else self.given_details
 
     @property
     def votes(self) -> bool:
@@ -59,8 +71,3 @@ class Ranking:
     @cached_property
     def ties_all(self) -> bool:
         return not (self.ranks > 1).any()
-
-    def places_apart(self, other: "Ranking") -> Floats:
-        """For each object, the gap between its two runs of places: 0 where they overlap."""
-        gap = np.maximum(self.ranks - other.last_places, other.ranks - self.last_places)
-        return np.maximum(gap, 0)

@@ -6,6 +6,7 @@ _KEYWORDS = {
     "criteria.levels": "order=",
     "criteria.weight": "weights=",
     "criteria.target": "targets=",
+    "criteria.denominator": "denominators=",
     "criteria.group": "groups=",
     "groups.aggregation": "geometric=",
     "groups.weight": "weights=",

@@ -7,12 +7,10 @@ from typing import Self
 import numpy as np
 
 from workbench.arrays import Booleans, Floats
-from workbench.core.problem import Problem
 from workbench.core.registry import FORMULA_METHOD, find_method
 from workbench.kernels.voting import RULES
 from workbench.messages.errors import StudyError
 from workbench.messages.wording import listing
-from workbench.pipeline.fit.prepare import weighted_criteria
 from workbench.study.consensus import Consensus
 from workbench.study.criteria import states_a_formula
 from workbench.study.study import Study
@@ -27,10 +25,6 @@ def evenness(weights: Floats, weightless: bool = False) -> Floats:
     if weightless:
         return np.zeros_like(ratio)
     return np.where(ratio > 1 - 1e-12, 1.0, ratio)
-
-
-def has_weightless(problem: Problem, study: Study) -> bool:
-    return len(weighted_criteria(study)[0]) < len(study.criteria)
 
 
 def formula_decides(study: Study) -> bool:

@@ -17,6 +17,7 @@ from workbench.pipeline.consensus import check_voters
 from workbench.pipeline.contests import Outside, Run, rank_selection
 from workbench.pipeline.fit.criteria import settle_criteria
 from workbench.pipeline.methods import settle_methods, with_passed_over
+from workbench.pipeline.periods import rank_periods
 from workbench.pipeline.rank import Cache
 from workbench.pipeline.select import select
 from workbench.pipeline.shape.source import load_source
@@ -49,13 +50,15 @@ def compare(
     """`workbench.compare`, with the rankings that analyses add given as `outside`."""
     ready = set_up(data, study, options)
     run = replace(ready.run, cache=cache, outside=outside)
-    result = rank_selection(run, ready.selection)
+    rank = rank_periods if run.study.objects.period else rank_selection
+    result = rank(run, ready.selection)
     broken = plugin_failures()
     table = run.shaped.table
+    formulas = [each for each in run.study.expressions if each not in run.shaped.applied_where]
     notes = [
         *changed_data_notes(run.study.provenance, run.source),
         *table.notes,
-        *(note for text in run.study.expressions for note in doubts(text, table)),
+        *(note for text in formulas for note in doubts(text, table)),
         *ready.notes,
         *(Note(text, "plugins", "warning") for text in broken.values()),
         *result.notes,

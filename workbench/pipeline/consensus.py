@@ -15,7 +15,7 @@ from workbench.kernels.kemeny import refuse_many_objects
 from workbench.kernels.voting import component_weights
 from workbench.messages.errors import NotApplicable, PluginError, StudyError, unknown
 from workbench.messages.notes import Note
-from workbench.pipeline.ballot import Ballot, combine, evenness, has_weightless
+from workbench.pipeline.ballot import Ballot, combine, evenness
 from workbench.pipeline.long_work import MOST_DISTINCT_OBJECTS, pairwise_costs, refuse_many_pairs
 from workbench.pipeline.rank import Cache, run_methods
 from workbench.study.consensus import Consensus
@@ -57,7 +57,7 @@ def form_consensus(
 
 
 def _evenness(problem: Problem, study: Study) -> Floats:
-    weightless = has_weightless(problem, study) and not study.consensus.format_1_votes
+    weightless = problem.weightless and not study.consensus.format_1_votes
     return evenness(problem.weights, weightless)
 
 
@@ -105,7 +105,7 @@ def refuse_rule_early(problem: Problem, study: Study, cache: Cache) -> None:
     if len(voters) < 2 or not quick:
         return
     with suppress(NotApplicable, PluginError):
-        found = run_methods(problem, study.changed(methods={"run": quick}), cache).rankings
+        found = run_methods(problem, study, quick, cache).rankings
         if len(found) + len(voters) - len(quick) > 1:
             refuse_many_objects(np.array([each.midranks for each in found.values()]))
 

@@ -27,7 +27,8 @@ from workbench.study.study import Study
 from workbench.tables.table import Table
 
 # Functions that give rankings which are compared with the methods but never vote, with notes.
-Outside = Sequence[Callable[[Table, Integers, Problem, Study], list[tuple[Ranking, list[str]]]]]
+# The last argument has the rows that they may learn from: those of all periods.
+Outside = Sequence[Callable[[Table, Prepared, Study, Integers], list[tuple[Ranking, list[str]]]]]
 GROUPS = "Ranking the groups"
 
 
@@ -43,7 +44,17 @@ class Run:
     outside: Outside = ()
 
     def prepare(self, selection: Selection) -> Prepared:
-        return prepare(self.shaped.table, self.study, selection.admitted)
+        table, rows = self.shaped.table, selection.admitted
+        if self.study.objects.by and self.shaped.long_columns:
+            return prepare(table, self._without_foreign_criteria(rows), rows)
+        return prepare(table, self.study, rows)
+
+    def _without_foreign_criteria(self, rows: Integers) -> Study:
+        """In a long table, each group may have been measured on criteria of its own."""
+        columns = list(self.shaped.long_columns)
+        empty = self.shaped.table.frame[columns].iloc[rows].isna().all()
+        own = [each for each in self.study.criteria if not empty.get(each.name, False)]
+        return self.study.changed(criteria=own or self.study.criteria)
 
     def only(self, name: str) -> "Run":
         """The run whose saved study replays one group or period."""
@@ -68,14 +79,14 @@ def announce(run: Run, largest: Problem, sizes: Sequence[int]) -> None:
     say_if_long("Ranking", seconds)
 
 
-def rank_contest(run: Run, selection: Selection, prepared: Prepared) -> Comparison:
-    problem, study = prepared.problem, run.study
-    outside = [
-        found
-        for rankings_of in (reference_rankings, *run.outside)
-        for found in rankings_of(run.shaped.table, prepared.rows, problem, study)
-    ]
-    done = run_methods(problem, study, run.cache)
+def rank_contest(
+    run: Run, selection: Selection, prepared: Prepared, pooled: Prepared | None = None
+) -> Comparison:
+    problem, study, table = prepared.problem, run.study, run.shaped.table
+    outside = reference_rankings(table, prepared.rows, problem, study)
+    for rankings_of in run.outside:
+        outside += rankings_of(table, prepared, study, (pooled or prepared).readings.rows)
+    done = run_methods(problem, study, study.methods.run, run.cache)
     rankings, consensus, consensus_notes = form_consensus(done.rankings, problem, study)
     notes = [*prepared.notes, *done.notes, *consensus_notes]
     for ranking, its_notes in outside:
@@ -90,6 +101,7 @@ def rank_contest(run: Run, selection: Selection, prepared: Prepared) -> Comparis
         notes=[as_note(each) for each in notes],
         skipped=done.skipped,
         failed=done.failed,
+        pooled=pooled,
     )
 
 
@@ -112,7 +124,11 @@ def rank_each(
             for each in ranked[name].notes:
                 groups_by_note[as_note(each)].append(name)
     report(GROUPS, len(selection.groups), len(selection.groups))
-    return ranked, [note.within(f"In {listing(names)}: ") for note, names in groups_by_note.items()]
+    notes = []
+    for note, names in groups_by_note.items():
+        everywhere = len(names) == len(selection.groups) > 1
+        notes.append(note if everywhere else note.within(f"In {listing(names)}: "))
+    return ranked, notes
 
 
 def _rank_groups(run: Run, selection: Selection) -> Comparison:

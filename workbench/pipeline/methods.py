@@ -15,7 +15,7 @@ from workbench.messages.errors import StudyError, unknown
 from workbench.messages.notes import Note
 from workbench.messages.wording import listing
 from workbench.pipeline.ballot import formula_decides
-from workbench.pipeline.fit.prepare import weighted_criteria
+from workbench.pipeline.fit.reading import weighted_criteria
 from workbench.study.criteria import states_a_formula
 from workbench.study.study import Study
 
@@ -29,6 +29,8 @@ def settle_methods(
     """
     asked = _asked_for(study)
     passed_over, notes = _giving_way_to_levels(asked, study)
+    unable, gap_notes = _giving_way_to_gaps([key for key in asked if key not in passed_over], study)
+    passed_over |= unable
     run = [key for key in asked if key not in passed_over]
     _refuse_unused_formula(asked, study)
     for key in study.methods.params:
@@ -45,7 +47,7 @@ def settle_methods(
             params[key] = settled
     by_default = [key for key in run if key not in study.methods.named]
     methods = {"run": run, "by_default": by_default, "params": params}
-    return study.changed(methods=methods), passed_over, notes
+    return study.changed(methods=methods), passed_over, notes + gap_notes
 
 
 def with_passed_over(study: Study, passed_over: Collection[str]) -> Study:
@@ -76,7 +78,7 @@ def _asked_for(study: Study) -> list[str]:
 
 
 def _giving_way_to_levels(asked: list[str], study: Study) -> tuple[dict[str, str], list[str]]:
-    ordinal = listing([each.name for each in weighted_criteria(study)[0] if each.is_ordinal])
+    ordinal = listing([each.name for each in weighted_criteria(study) if each.is_ordinal])
     if not ordinal:
         return {}, []
     if formula_decides(study):
@@ -103,14 +105,36 @@ def _giving_way_to_levels(asked: list[str], study: Study) -> tuple[dict[str, str
     return passed_over, notes
 
 
-def _refuse_unused_formula(asked: Collection[str], study: Study) -> None:
-    geometric = [each.name for each in study.groups if each.aggregation == "geometric"]
-    if geometric and not any(find_method(key).uses_geometric_groups for key in asked):
+def _giving_way_to_gaps(asked: list[str], study: Study) -> tuple[dict[str, str], list[str]]:
+    if study.objects.gaps != "own-average":
+        return {}, []
+    unable = [key for key in asked if not find_method(key).takes_gaps]
+    able = method_names(key for key, each in list_methods().items() if each.takes_gaps)
+    reason = f"Only {able} can average an object over the criteria that it has."
+    if named := [key for key in unable if key in study.methods.named]:
         raise StudyError(
-            f"The geometric mean of {listing(geometric)} would be ignored by "
-            f"{method_names(asked)}. Add the method '{FORMULA_METHOD}', or name no methods.",
-            settings=["methods.run", "groups.aggregation"],
+            f"{reason} For {method_names(named)}, choose another rule for gaps.",
+            settings=["methods.run", "objects.gaps"],
         )
+    note = Note(f"{reason} Not run: {method_names(unable)}.", "gaps")
+    return dict.fromkeys(unable, reason), [note] if unable else []
+
+
+def _refuse_unused_formula(asked: Collection[str], study: Study) -> None:
+    methods = [find_method(key) for key in asked]
+    geometric = [each.name for each in study.groups if each.aggregation == "geometric"]
+    ratios = [each.name for each in study.criteria if each.ratio]
+    if geometric and not any(each.uses_geometric_groups for each in methods):
+        ignored = f"The geometric mean of {listing(geometric)}"
+    elif ratios and not any(each.uses_goalposts for each in methods):
+        ignored = f"The ratio for {listing(ratios)}"
+    else:
+        return
+    raise StudyError(
+        f"{ignored} would be ignored by {method_names(asked)}. Add the method "
+        f"'{FORMULA_METHOD}', or name no methods.",
+        settings=["methods.run"],
+    )
 
 
 def _check_criterion_names(method: Method, params: Mapping[str, Any], study: Study) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Collection, Hashable, Mapping, MutableMapping, Seque
 from dataclasses import dataclass, field
 from typing import Any
 
+from workbench.arrays import Floats
+from workbench.core.details import Scored
 from workbench.core.method import Method
 from workbench.core.problem import Problem
 from workbench.core.ranking import Ranking
@@ -14,7 +16,7 @@ from workbench.pipeline.ballot import formula_decides
 from workbench.pipeline.methods import settle_methods  # noqa: F401
 from workbench.study.study import Study
 
-Ranked = tuple[Ranking, Sequence[str]]
+Ranked = tuple[Ranking, Scored]
 Cache = MutableMapping[Hashable, Ranked] | None
 
 
@@ -26,9 +28,11 @@ class MethodsRun:
     failed: dict[str, str] = field(default_factory=dict)
 
 
-def run_methods(problem: Problem, study: Study, cache: Cache = None) -> MethodsRun:
+def run_methods(
+    problem: Problem, study: Study, keys: Sequence[str], cache: Cache = None
+) -> MethodsRun:
     done = MethodsRun()
-    for key in study.methods.run:
+    for key in keys:
         _run_method(find_method(key), problem, study.methods.params.get(key, {}), cache, done)
     # No other method may stand in for the formula that the user stated.
     formula_lacking = FORMULA_METHOD in done.skipped and formula_decides(study)
@@ -48,7 +52,7 @@ def _run_method(
 ) -> None:
     key = method.key
     try:
-        ranking, notes = _cached(method, problem, params, cache)
+        ranking, scored = _rank_by(method, problem, params, cache)
     except NotApplicable as reason:
         done.skipped[key] = reason.text
         done.notes.append(Note(f"{method.name} does not apply: {reason.text}", "methods"))
@@ -60,8 +64,8 @@ def _run_method(
         done.notes.append(Note(text, "plugins", "warning"))
     else:
         done.rankings[key] = ranking
-        done.notes += notes
-        if ranking.ties_all and not notes:
+        done.notes += scored.notes
+        if ranking.ties_all and not scored.notes:
             text = (
                 f"{method.name} cannot separate the objects: all {problem.n:,} tie. It has no "
                 "vote, and its correlations and coefficients are undefined."
@@ -69,20 +73,28 @@ def _run_method(
             done.notes.append(Note(text, "methods"))
 
 
+def _rank_by(method: Method, problem: Problem, params: Mapping[str, Any], cache: Cache) -> Ranked:
+    if whole := method.scored_within(problem):
+        pooled, scored = _cached(method, whole, params, cache)
+        scores, scored = pooled.scores[problem.places], scored.of_part(problem)
+        return _ranking(method, scores, scored), scored
+    return _cached(method, problem, params, cache)
+
+
 def _cached(method: Method, problem: Problem, params: Mapping[str, Any], cache: Cache) -> Ranked:
     if cache is None:
-        return _rank_by(method, problem, params)
+        scores, scored = method.score(problem, params)
+        return _ranking(method, scores, scored), scored
     # A plugin may use the weights without declaring it, and must not get a stale ranking for that.
     weights = None if method.built_in and not method.uses_weights else problem.weights.tobytes()
     key = (method, repr(params), problem.digest, weights)
     if key not in cache:
-        cache[key] = _rank_by(method, problem, params)
+        cache[key] = _cached(method, problem, params, None)
     return cache[key]
 
 
-def _rank_by(method: Method, problem: Problem, params: Mapping[str, Any]) -> Ranked:
-    scores, scored = method.score(problem, params)
-    return Ranking.of(method.key, "method", method.title, scores, scored.details), scored.notes
+def _ranking(method: Method, scores: Floats, scored: Scored) -> Ranking:
+    return Ranking.of(method.key, "method", method.title, scores, scored.details, scored.term_size)
 
 
 def _row_weight_notes(problem: Problem, ran: Collection[str]) -> list[str]:

@@ -11,6 +11,7 @@ from workbench.expressions import evaluate
 from workbench.messages.errors import StudyError, unknown
 from workbench.messages.notes import Note
 from workbench.messages.wording import count, listing
+from workbench.pipeline.period_order import periods_of
 from workbench.study.objects import Objects
 from workbench.tables.table import Table, locate
 
@@ -31,7 +32,8 @@ def select(table: Table, settings: Objects) -> Selection:
     column = settings.by or settings.period
     if column is None:
         return selection
-    selection = _split(selection, table, column)
+    categories = table.categories(column) if settings.by else periods_of(table, column)
+    selection = _split(selection, table, column, categories)
     if settings.by and settings.only is not None:
         name = group_named(selection, column, settings.only)
         return replace(selection.groups[name], notes=selection.notes)
@@ -63,14 +65,26 @@ def kept_rows(table: Table, settings: Objects) -> tuple[Integers, list[str]]:
         notes.append(Note(text, "filters"))
         kept &= matching
     if settings.exclude:
-        rows = locate(labels, settings.exclude)
-        kept[rows] = False
-        notes.append(Note(f"Left out by name: {listing(labels[rows], most=12)}.", "filters"))
+        kept[_rows_named(table, settings)] = False
+        notes.append(Note(f"Left out by name: {listing(settings.exclude, most=12)}.", "filters"))
         names = labels.astype("str").str.replace(r" \(\d+\)$", "", regex=True)
         if len(namesakes := labels[kept & names.isin(settings.exclude)]):
             text = f"Objects with the same name are kept apart, so {listing(namesakes)} stayed in."
             notes.append(Note(text, "filters", "warning", ["objects.exclude"]))
     return np.flatnonzero(kept), notes
+
+
+def _rows_named(table: Table, settings: Objects) -> Integers:
+    """The rows to leave out. Over periods, an object's name stands for all its rows."""
+    wanted = [name for name in settings.exclude if name not in getattr(table, "set_aside", ())]
+    if not settings.period:
+        return locate(table.frame.index, wanted)
+    from workbench.pipeline.shape.source import plain_names
+
+    names = plain_names(table, without=[settings.period])
+    known = set(names)
+    single_rows = locate(table.frame.index, [name for name in wanted if name not in known])
+    return np.concatenate([np.flatnonzero(names.isin(wanted)), single_rows])
 
 
 def _matching(table: Table, column: str, values: tuple[str, ...]) -> np.ndarray:
@@ -95,8 +109,9 @@ def _requiring(selection: Selection, table: Table, requirement: str) -> Selectio
     return replace(selection, notes=[*selection.notes, Note(text, "requirements")])
 
 
-def _split(selection: Selection, table: Table, column: str) -> Selection:
-    categories = table.categories(column)
+def _split(
+    selection: Selection, table: Table, column: str, categories: pd.Categorical
+) -> Selection:
     codes = categories.codes
     if len(homeless := selection.kept[codes[selection.kept] < 0]):
         labels = table.frame.index[homeless]

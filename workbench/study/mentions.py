@@ -3,7 +3,7 @@
 Nothing here lists the settings: each says what it names by its type, from `names`.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations, pairwise
@@ -57,11 +57,14 @@ def renamed(study: Study, kind: Named, old: str, new: str) -> tuple[Study, list[
     return changed, walk.notes(f"'{old}' is now '{new}' in")
 
 
-def without(study: Study, kind: Named, name: str) -> tuple[Study, list[Note]]:
+def without(
+    study: Study, kind: Named, name: str, in_file: Collection[str] | None = None
+) -> tuple[Study, list[Note]]:
     """The study that no longer names `name`, and what changed, in words.
 
     A criterion that goes keeps its other roles as a column. A column that goes takes with it the
-    formulas, derived columns and criteria that rest on it.
+    formulas, derived columns and criteria that rest on it. `in_file` are the columns to which
+    the table's own file gives a direction, if the table is known.
     """
     was_criterion = any(each.name == name for each in study.criteria)
     if kind in ("column", "criterion"):
@@ -73,7 +76,8 @@ def without(study: Study, kind: Named, name: str) -> tuple[Study, list[Note]]:
     walk = _Walk(drop)
     changed: Study = walk.section(study, "")
     notes = walk.notes(f"'{name}' is taken out of")
-    if kind == "criterion" and was_criterion:  # or the file's own directions would bring it back
+    would_return = was_criterion and (in_file is None or name in in_file)
+    if kind == "criterion" and would_return:
         changed = changed.changed(ignore=tuple(dict.fromkeys([*changed.ignore, name])))
     if kind == "column":
         resting: list[tuple[Named, str]] = [

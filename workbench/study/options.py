@@ -116,7 +116,11 @@ def with_options(study: Study, options: Mapping[str, Any]) -> Study:
         value = options["weighting"]
         changes["weighting"] = {"scheme": value} if isinstance(value, str) else dict(value)
     changes |= {section: options[section] for section in _SECTIONS if section in options}
-    return study.changed(**changes)
+    study = study.changed(**changes)
+    for name, section in (("experts", study.experts), ("scorecard", study.scorecard)):
+        if section and name in options:
+            section.refuse_idle(options[name])
+    return study
 
 
 def _additions(study: Study, options: Mapping[str, Any]) -> dict[str, Any]:

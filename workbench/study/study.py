@@ -23,10 +23,11 @@ from workbench.study.names import (
     Plain,
 )
 from workbench.study.objects import Objects
-from workbench.study.outcome import Outcome, Scorecard
+from workbench.study.outcome import Outcome
 from workbench.study.provenance import Provenance
 from workbench.study.report import Report
 from workbench.study.robustness import Robustness
+from workbench.study.scorecard import Scorecard
 from workbench.study.shape import Shape
 from workbench.study.significance import Significance
 from workbench.study.weighting import Weighting

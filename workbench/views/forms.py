@@ -12,6 +12,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from workbench.core.ranking import CONSENSUS
+from workbench.core.registry import CORE_METHODS, list_methods
+
 WIDTH = 620
 MOST_LINES = 6
 CROWDED = 8  # columns of a heatmap
@@ -19,47 +22,43 @@ INK = "#7c8594"  # labels and marks that must show on both backgrounds
 FAINT = "#a9b1bd"
 ACCENT = "#2f7fc1"
 HIGHLIGHT = "#d55e00"
+# For objects, criteria and groups. No method has any of these.
+PALETTE = ("#8a63d2", "#d6457f", "#1596a3", "#a9803f", "#5f9e3a", "#6a7fdb")
+LEADERS = PALETTE[:3]
 # Okabe and Ito's palette, then Paul Tol's: both are designed for colour-blind readers.
-PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#b8a900")
-_FURTHER = (
-    "#aa4499",
-    "#44aa99",
-    "#999933",
-    "#cc6677",
-    "#7766cc",
-    "#117733",
-    "#aa7744",
-    "#88ccee",
-    "#ee8866",
-    "#99ddaa",
+_FOR_METHODS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#b8a900", "#aa4499", "#44aa99"),
+    *("#999933", "#cc6677", "#7766cc", "#117733", "#aa7744", "#88ccee", "#ee8866", "#99ddaa"),
 )
-LEADERS = ("#9070d8", "#cc6677", "#aa7744")  # objects that are drawn beside the core methods
-_KEYS = (
-    "pca drape uti sar dom pareto topsis vikor promethee electre copeland poset bod wpm"
-    " desirability composite"
-)
-_COLOURS = dict(zip(_KEYS.split(), PALETTE + _FURTHER, strict=True)) | {"consensus": INK}
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross")
 
 
-def colour_of(key: str) -> str:
-    """A ranking's colour, the same in every chart."""
-    return _COLOURS.get(key) or _FURTHER[zlib.crc32(key.encode()) % len(_FURTHER)]
+def colour_of(ranking: str) -> str:
+    """The colour of a ranking, by its key or its short name: the same in every chart."""
+    if ranking.casefold() == CONSENSUS:
+        return INK
+    return _FOR_METHODS[_number_of(ranking) % len(_FOR_METHODS)]
+
+
+def _number_of(ranking: str) -> int:
+    for number, method in enumerate(list_methods().values()):
+        if ranking in (method.key, method.name):
+            return number
+    # An outside ranking takes none of the colours of the methods that run by default.
+    others = len(_FOR_METHODS) - len(CORE_METHODS)
+    return len(CORE_METHODS) + zlib.crc32(ranking.encode()) % others
 
 
 def ranking_colour(keys: Sequence[str], field: str = "ranking") -> alt.Color:
     scale = alt.Scale(domain=list(keys), range=[colour_of(key) for key in keys])
     return alt.Color(
-        field, type="nominal", scale=scale, legend=alt.Legend(title=None, orient="top", columns=8)
+        field, type="nominal", scale=scale, legend=alt.Legend(title=None, orient="top", columns=6)
     )
 
 
 def ranking_shape(keys: Sequence[str], field: str = "ranking") -> alt.Shape:
     """A second cue beside `ranking_colour`, for readers who cannot tell two colours apart."""
-    known = list(_COLOURS)
-    shapes = [
-        _SHAPES[(known.index(key) if key in known else len(key)) % len(_SHAPES)] for key in keys
-    ]
+    shapes = [_SHAPES[_number_of(key) % len(_SHAPES)] for key in keys]
     return alt.Shape(
         field, type="nominal", scale=alt.Scale(domain=list(keys), range=shapes), title=None
     )
@@ -135,9 +134,7 @@ def highlighted(otherwise: str = ACCENT) -> Any:
 
 
 def apart(positions: np.ndarray, gap: float) -> np.ndarray:
-    """Positions for labels, in the same order and at least `gap` apart, each moved as little as it
-    can be.
-    """
+    """Positions for labels, in the same order and `gap` apart, moved as little as can be."""
     from scipy.optimize import isotonic_regression
 
     order = np.argsort(positions, kind="stable")
@@ -208,7 +205,7 @@ def cells(
         orient="top",
         ticks=False,
         domain=False,
-        labelAngle=-50 * turned,
+        labelAngle=-50 if turned else 0,
         labelExpr="split(datum.value, '\\n')",
         labelPadding=4 + 13 * max(label.count("\n") for label in columns),
         labelOverlap=False,
@@ -232,9 +229,7 @@ def cells(
 def labelled_paths(
     table: pd.DataFrame, named: Sequence[object], colours: Sequence[str], x: str, y: str
 ) -> Any:
-    """One line for each row across the columns; the `named` rows are coloured and labelled at their
-    ends.
-    """
+    """One line for each row across the columns. The `named` rows get a colour and a label."""
     numeric = pd.api.types.is_numeric_dtype(table.columns)
     steps = table.columns.to_numpy(float) if numeric else np.arange(1.0, len(table.columns) + 1)
     colour = dict(zip(named, colours, strict=False))
@@ -249,7 +244,11 @@ def labelled_paths(
     labels = wrapped(colour, 30)
     lines_of_text = max(label.count("\n") for label in labels) + 1
     gap = (np.ptp(data["y"].dropna()) or 1) * 15 * lines_of_text / 380
-    heights = apart(table.loc[list(colour)].iloc[:, -1].to_numpy(float), gap)
+    paths = table.loc[list(colour)].to_numpy(float)
+    # Lines that end level keep the order in which they arrive, and else the first is on top.
+    rising = np.lexsort([-np.arange(len(paths)), *paths.round(9).T])
+    heights = np.empty(len(paths))
+    heights[rising] = apart(paths[rising, -1].round(9), gap)
     ends = pd.DataFrame(
         {"name": labels, "colour": list(colour.values()), "x": steps[-1], "y": heights}
     )

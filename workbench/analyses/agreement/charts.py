@@ -10,12 +10,18 @@ from workbench.views import forms
 
 
 def rank_against_rank(disputes: pd.DataFrame, first: str, second: str, focus: object = None) -> Any:
-    """`disputes` has the ranks `first` and `second`, the most disputed object first."""
-    data = disputes[["first", "second"]].astype(float)
-    worst = float(data.max().max())
-    data = data.assign(name=data.index.astype("str"), focus=data.index == focus).reset_index(
-        drop=True
+    """`disputes` has each object's two runs of places, the most disputed object first."""
+    runs = disputes.astype(float).reset_index(drop=True)
+    runs = runs.rename(columns={"first": "first_from", "second": "second_from"})
+    # Each dot stands where its two runs come nearest to each other.
+    across = runs["second_from"].clip(runs["first_from"], runs["first_last"])
+    data = runs.assign(
+        first=across,
+        second=across.clip(runs["second_from"], runs["second_last"]),
+        name=disputes.index.astype("str"),
+        focus=disputes.index == focus,
     )
+    worst = float(data[["first_last", "second_last"]].max().max())
     x = alt.X(
         "first:Q", scale=forms.rank_scale(worst), axis=forms.rank_axis(worst, f"Rank under {first}")
     )
@@ -42,6 +48,9 @@ def rank_against_rank(disputes: pd.DataFrame, first: str, second: str, focus: ob
         .mark_text(dy=-12, fontWeight=600)
         .encode(x=x, y=y, text="name:N", color=forms.highlighted(forms.INK))
     )
+    spans = alt.Chart(data).mark_rule(color=forms.FAINT, opacity=0.35)
+    diagonal += spans.encode(x="first_from:Q", x2="first_last:Q", y=y)
+    diagonal += spans.encode(x=x, y="second_from:Q", y2="second_last:Q")
     layers = diagonal + points.encode(x=x, y=y, color=forms.highlighted(), tooltip=tooltip) + label
     return layers.properties(width=forms.WIDTH, height=420)
 

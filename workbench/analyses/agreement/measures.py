@@ -9,7 +9,7 @@ import pandas as pd
 from workbench.analyses.agreement.shuffles import chance_as_close
 from workbench.analyses.groups import for_each_group
 from workbench.arrays import Floats
-from workbench.core.comparison import CONSENSUS, Comparison, Ranking, whole_numbers
+from workbench.core.comparison import CONSENSUS, Comparison, Ranking
 from workbench.kernels.ranks import kendall_tau, rank_scores, weighted_midranks
 from workbench.messages.errors import StudyError, unknown
 
@@ -25,24 +25,16 @@ def spearman(first: Floats, second: Floats, weights: Floats) -> float:
 
 
 def weighted_spearman(first: Floats, second: Floats) -> float:
-    """Pinto da Costa and Soares's r_w, in which a difference counts more the nearer it is to the
-    top.
-    """
+    """Pinto da Costa and Soares's r_w: a difference counts more the nearer it is to the top."""
     n, x, y = len(first), _midranks(first), _midranks(second)
     return float(1 - 6 * _dot(x - y, x - y, 2 * n + 2 - x - y) / (n**4 + n**3 - n**2 - n))
 
 
 def ws_coefficient(reference: Floats, other: Floats) -> float:
-    """Sałabun and Urbaniak's WS: the reference's place k counts 2^-k, and a tie shares its
-    places'.
-    """
+    """Sałabun and Urbaniak's WS: the reference's place k counts 2^-k, and ties share theirs."""
     top = reference <= 60  # further down, 2^-k is lost in rounding
-    n, x, y, tied = (
-        len(reference),
-        _midranks(reference)[top],
-        _midranks(other)[top],
-        _tied(reference)[top],
-    )
+    n, tied = len(reference), _tied(reference)[top]
+    x, y = _midranks(reference)[top], _midranks(other)[top]
     counts = 0.5 ** (reference[top] - 1) * (1 - 0.5**tied) / tied
     return float(1 - _dot(counts, np.abs(x - y), 1 / np.maximum(x - 1, n - x)))
 
@@ -63,9 +55,7 @@ def ranking_difference(first: Floats, second: Floats) -> float:
 
 
 def _dot(x: Floats, y: Floats, z: Floats) -> float:
-    """In one pass, and without waking the matrix library's threads, which on a busy computer takes
-    longer.
-    """
+    """In one pass, without waking the matrix library's threads: slow on a busy computer."""
     return float(np.einsum("i,i,i", x, y, z))
 
 
@@ -79,8 +69,7 @@ def _midranks(ranks: Floats) -> Floats:
 
 
 # Each takes the whole-number ranks that two rankings give their common objects, those objects' row
-# weights,
-# and the number of top places.
+# weights, and the number of top places.
 MEASURES: dict[str, Callable[[Floats, Floats, Floats, int], float]] = {
     "spearman": lambda x, y, weights, top: spearman(x, y, weights),
     "kendall": lambda x, y, weights, top: kendall_tau(x, y, weights),
@@ -124,14 +113,26 @@ def correlation(
     consensus: bool = False,
     top: int | None = None,
 ) -> pd.DataFrame:
-    """Rankings x rankings, NaN where one ties every object.
+    """How far each two rankings agree.
 
-    `measure` is spearman, kendall (tau-b), weighted-spearman, ws (with the row as the reference),
-    overlap (of the first `top` places: 10, or half of the objects if that is fewer) or srd (0 is
-    the same order).
+    Args:
+        result: A comparison.
+        measure: spearman, kendall (tau-b), weighted-spearman, ws (with the row as the reference),
+            overlap, or srd (0 is the same order).
+        consensus: Whether the consensus is one of the rankings.
+        top: For overlap, how many places count: 10, or half of the objects if that is fewer.
+
+    Returns:
+        Rankings x rankings, NaN where one ties every object.
+
+    >>> import workbench as wb
+    >>> correlation(wb.compare("cars"), "kendall").shape
+    (6, 6)
     """
     if measure not in MEASURES:
         raise StudyError(unknown("measure of agreement", measure, MEASURES))
+    if top is not None and measure != "overlap":
+        raise StudyError(f"A number of top places is for the measure 'overlap', not '{measure}'.")
     if top is not None and top < 1:
         raise StudyError(f"The overlap needs 1 or more top places, not {top}.")
     rankings = result.rankings_and_consensus if consensus else result.rankings
@@ -146,8 +147,11 @@ def correlation(
 
 @for_each_group
 def ranking_differences(result: Comparison, reference: str = CONSENSUS) -> pd.DataFrame:
-    """Each other ranking's `srd` from the reference, and the `p_value` that a shuffle is as
-    close.
+    """Each ranking's `srd` from `reference`, and the `p_value` that a shuffle is as close.
+
+    >>> import workbench as wb
+    >>> list(ranking_differences(wb.compare("cars"), "uti"))
+    ['srd', 'p_value']
     """
     target, rows = result.ranking(reference), {}
     for key, each in result.rankings_and_consensus.items():
@@ -162,9 +166,7 @@ def ranking_differences(result: Comparison, reference: str = CONSENSUS) -> pd.Da
 
 
 def family_tree(correlations: pd.DataFrame) -> tuple[list[str], Floats]:
-    """Average linkage on 1 - correlation: the rankings that could be placed, and SciPy's linkage
-    matrix.
-    """
+    """Average linkage on 1 - correlation: the rankings that it can place, and SciPy's matrix."""
     from scipy.cluster.hierarchy import linkage
 
     while (gaps := correlations.isna().sum()).any():
@@ -174,10 +176,13 @@ def family_tree(correlations: pd.DataFrame) -> tuple[list[str], Floats]:
     return list(correlations.index), joins
 
 
+@for_each_group
 def kendall_w(result: Comparison) -> float:
-    """Kendall's W of the methods, corrected for ties: 1 is full agreement, 0 none.
+    """Kendall's W of the methods, corrected for ties: 1 is full agreement, 0 none, NaN undefined.
 
-    NaN if undefined.
+    >>> import workbench as wb
+    >>> round(kendall_w(wb.compare("cars", methods=["uti", "sar"])), 2)
+    0.98
     """
     ranks = np.array([each.midranks for each in result.rankings.values() if each.kind == "method"])
     spread = len(ranks) * ranks.var(axis=1).sum()
@@ -185,12 +190,23 @@ def kendall_w(result: Comparison) -> float:
 
 
 def disputes(result: Comparison, first: str, second: str) -> pd.DataFrame:
-    """The objects that two rankings both cover, with their ranks, those furthest apart first."""
+    """The objects that two rankings both cover, those furthest apart first.
+
+    Each has a run of places under each, from `first` to `first_last` and from `second` to
+    `second_last`, and the `gap` between the two.
+    """
     x, y, common = common_ranks(result.ranking(first), result.ranking(second))
-    gap = np.abs(_midranks(x) - _midranks(y))
-    table = {"first": whole_numbers(x), "second": whole_numbers(y), "gap": gap}
-    frame = pd.DataFrame(table, index=result.problem.objects[common])
+    x_last, y_last = x + _tied(x) - 1, y + _tied(y) - 1
+    gap = np.maximum(np.maximum(x - y_last, y - x_last), 0)
+    columns = {"first": x, "first_last": x_last, "second": y, "second_last": y_last, "gap": gap}
+    frame = pd.DataFrame(columns, index=result.problem.objects[common]).astype(int)
     return frame.sort_values("gap", ascending=False, kind="stable")
+
+
+def least_alike(correlations: pd.DataFrame, keys: list[str]) -> tuple[str, str] | None:
+    above_diagonal = np.triu(np.ones((len(keys), len(keys)), dtype=bool), 1)
+    pairs = correlations.loc[keys, keys].where(above_diagonal).stack().dropna()
+    return pairs.idxmin() if len(pairs) else None
 
 
 def alike_groups(correlations: pd.DataFrame) -> list[list[str]]:

@@ -13,14 +13,15 @@ from workbench.analyses.agreement.measures import (
     disputes,
     family_tree,
     kendall_w,
+    least_alike,
     ranking_differences,
 )
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.messages.errors import NotApplicable
-from workbench.messages.wording import listing, nth
-from workbench.views.blocks import Chart, Grid, Text, View
+from workbench.messages.wording import count, listing, nth
+from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import charts_of, forms
-from workbench.views.phrases import object_names
+from workbench.views.phrases import name_of, names, object_names
 
 charts = charts_of("agreement")
 
@@ -49,125 +50,126 @@ DOMINANCE = (
     "One object dominates another when it is no worse on any criterion, and better on at least one."
 )
 PLOTTED = 1500
+DEGREES = ((0.9, "closely"), (0.7, "broadly"), (0.4, "only in part"), (0, "little"))
+AUDIT_HEADINGS = [
+    "Objects above a dominator",
+    "For example",
+    "Its rank",
+    "Ranks below",
+    "Whose rank is",
+]
 
 
 def report_views(result: Comparison, focus: object = None) -> list[View]:
-    return [agreement_view(result), audit_view(result)]
+    """The audit is worth a reader's time only if it finds something."""
+    audit = audit_view(result)
+    views = [agreement_view(result)] if len(result.rankings) > 1 else []
+    return [*views, audit] if audit.grids else views
+
+
+def agreement_views(
+    result: Comparison, measure: str = "spearman", top: int | None = None, against: str = CONSENSUS
+) -> list[View]:
+    views = [agreement_view(result, measure, top)]
+    if len(result.rankings) > 1:
+        views += [families_view(result), differences_view(result, against)]
+    return [*views, audit_view(result)]
+
+
+def compared_keys(result: Comparison) -> list[str]:
+    """The rankings, and the consensus unless it is one of them."""
+    return list(result.rankings if result.official else result.rankings_and_consensus)
 
 
 def agreement_view(result: Comparison, measure: str = "spearman", top: int | None = None) -> View:
-    matrix = correlation(result, measure, consensus=True, top=top)
+    matrix = correlation(result, measure, consensus=not result.official, top=top)
+    spearman = matrix if measure == "spearman" else correlation(result)
+    if len(matrix) < 2:
+        return View("Agreement", agreement_finding(result, spearman))
     title, scale = MEASURES[measure]
     scale = scale.format(top=min(top or default_top(result.problem.n), result.problem.n))
     if matrix.isna().any(axis=None):
         scale += " Undefined where a method ties every object."
     if result.problem.has_row_weights and measure not in WITH_ROW_WEIGHTS:
         scale += " Row weights do not enter this measure."
-    return View(
-        "Agreement",
-        agreement_finding(result, matrix if measure == "spearman" else correlation(result)),
-        [
-            Chart(title, lambda: forms.heatmap(matrix, limit=1), scale),
-            Grid(title, matrix.rename_axis("Ranking"), missing="undefined"),
-            Text(
-                "Kendall's W measures the agreement of all methods at once, from 0 (none) to 1"
-                " (full).",
-                "aside",
-            ),
-        ],
-    )
+    named = matrix.rename(index=result.name_of, columns=result.name_of)
+    blocks: list[Block] = [
+        Chart(title, lambda: forms.heatmap(named, limit=1), scale),
+        Grid(title, matrix.rename_axis("Ranking"), missing="undefined", names=names(result)),
+        Text("Kendall's W is the agreement of all methods, from 0 (none) to 1 (full).", "aside"),
+    ]
+    voters = alike_groups(spearman.loc[result.voters, result.voters])
+    if voters and len(voters[0]) < len(result.voters):
+        text = (
+            f"Near-identical rankings (Spearman {ALIKE} or more) each have a vote, so one view "
+            f"counts more than once in the consensus: {groups_in_words(result, voters)}."
+        )
+        blocks.append(Text(text))
+    return View("Agreement", agreement_finding(result, spearman), blocks)
+
+
+def groups_in_words(result: Comparison, groups: list[list[str]]) -> str:
+    return "; ".join(_names(result, group) for group in groups)
 
 
 def families_view(result: Comparison) -> View:
     matrix, title = correlation(result), "Families of methods"
     if np.count_nonzero(np.diag(matrix) == 1) < 3:
-        return View(
-            title,
-            "Families take three rankings that separate the objects. Add methods to see them.",
-        )
-    alike = [listing(group, 20, quote=False) for group in alike_groups(matrix)]
-    finding = (
-        f"Near-identical rankings (Spearman {ALIKE} or more): {'; '.join(alike)}."
-        if alike
-        else f"No two rankings are near-identical (Spearman {ALIKE} or more)."
-    )
+        return View(title, "Families take three rankings that separate the objects.")
+    finding = f"No two rankings are near-identical (Spearman {ALIKE} or more)."
+    if alike := groups_in_words(result, alike_groups(matrix)):
+        finding = f"Near-identical rankings (Spearman {ALIKE} or more): {alike}."
+    named = matrix.rename(index=result.name_of, columns=result.name_of)
     caption = "Rankings that join further to the left are more alike."
-    return View(
-        title, finding, [Chart(title, lambda: charts.dendrogram(*family_tree(matrix)), caption)]
-    )
+    chart = Chart(title, lambda: charts.dendrogram(*family_tree(named)), caption)
+    return View(title, finding, [chart])
 
 
 def differences_view(result: Comparison, reference: str = CONSENSUS) -> View:
-    table, title = (
-        ranking_differences(result, reference).dropna().sort_values("srd"),
-        f"Distance from {reference}",
-    )
+    if reference == CONSENSUS:
+        reference = result.official or CONSENSUS
+    table = ranking_differences(result, reference).dropna().sort_values("srd")
+    table = table[table.index.isin(compared_keys(result))]
+    name = _name(result, reference)
+    title = f"Distance from {name}"
     if table.empty:
-        return View(
-            title,
-            f"No distance from {reference} can be measured, because a ranking ties every object.",
-        )
-    finding = f"Closest to {reference} is {table.index[0]}"
+        return View(title, f"No distance from {name} can be measured: a ranking ties every object.")
+    finding = f"Closest to {name} is {_name(result, table.index[0])}"
     if table["srd"].iloc[-1] > table["srd"].iloc[0]:
-        finding += f", and furthest from it is {table.index[-1]}"
+        finding += f", and furthest from it is {_name(result, table.index[-1])}"
     elif len(table) > 1:
-        finding = f"All rankings are equally close to {reference}"
+        finding = f"All rankings are equally close to {name}"
     if by_chance := list(table.index[table["p_value"] > 0.05]):
-        finding += f". A shuffle could well come as close as {listing(by_chance, quote=False)}"
-    shown = table.set_axis(["Sum of ranking differences", "p-value"], axis=1).rename_axis("Ranking")
-    caption = (
-        f"{MEASURES['srd'][1]} The p-value is the chance that a shuffled ranking comes as close."
-    )
+        finding += f". A shuffle could well come as close as {_names(result, by_chance)}"
+    heading, scale = MEASURES["srd"]
+    caption = f"{scale} The p-value is the chance that a shuffled ranking comes as close."
     if reference == CONSENSUS:
         caption += " A voter helped to make the consensus, which flatters its p-value."
-    return View(
-        title,
-        finding + ".",
-        [Grid(title, shown, caption, bars={shown.columns[0]: (0.0, 1.0)}, chances=["p-value"])],
+    shown = table.set_axis([heading, "p-value"], axis=1).rename_axis("Ranking")
+    grid = Grid(
+        title, shown, caption, bars={heading: (0.0, 1.0)}, chances=["p-value"], names=names(result)
     )
+    return View(title, finding + ".", [grid])
 
 
 def audit_view(result: Comparison) -> View:
     title, meaning = "Dominance audit", Text(DOMINANCE, "aside")
     try:
-        audit = dominance_audit(result)
+        audit = dominance_audit(result).loc[compared_keys(result)]
     except NotApplicable as reason:
-        return View(title, f"Not done. {reason}")
+        return View(title, f"Not done. {reason.text}")
     faulty = audit[audit["violations"] > 0]
     if faulty.empty:
         return View(title, "No ranking puts an object below one that it dominates.", [meaning])
     key, (_, better, better_rank, worse, worse_rank) = next(faulty.iterrows())
     finding = (
-        f"Dominance is broken by {listing(faulty.index, quote=False)}. Under {key}, "
-        f"{object_names(result, pd.Index([better]))} is {nth(better_rank)}, below "
-        f"{object_names(result, pd.Index([worse]))} ({nth(worse_rank)}), which it dominates."
+        f"Dominance is broken by {_names(result, list(faulty.index))}. Under {_name(result, key)}, "
+        f"{name_of(result, better)} is {nth(better_rank)}, below "
+        f"{name_of(result, worse)} ({nth(worse_rank)}), which it dominates."
     )
-    columns = [
-        "Objects above a dominator",
-        "For example",
-        "Its rank",
-        "Ranks below",
-        "Whose rank is",
-    ]
-    caption = (
-        "In a method this is a fault. An outside ranking may rest on something that the criteria"
-        " lack."
-    )
-    return View(
-        title,
-        finding,
-        [Grid(title, faulty.set_axis(columns, axis=1).rename_axis("Ranking"), caption), meaning],
-    )
-
-
-def least_alike(matrix: pd.DataFrame, keys: list[str]) -> tuple[str, str] | None:
-    pairs = (
-        matrix.loc[keys, keys]
-        .where(np.triu(np.ones((len(keys), len(keys)), dtype=bool), 1))
-        .stack()
-        .dropna()
-    )
-    return pairs.idxmin() if len(pairs) else None
+    shown = faulty.set_axis(AUDIT_HEADINGS, axis=1).rename_axis("Ranking")
+    caption = "In a method this is a fault. An outside ranking may rest on what the criteria lack."
+    return View(title, finding, [Grid(title, shown, caption, names=names(result)), meaning])
 
 
 def agreement_finding(result: Comparison, matrix: pd.DataFrame) -> str:
@@ -177,52 +179,59 @@ def agreement_finding(result: Comparison, matrix: pd.DataFrame) -> str:
         return "Agreement takes two methods that separate the objects. Add a method to compare."
     if matrix.loc[pair] > 1 - 1e-12:
         return "The methods that separate the objects all give the same order."
-    degree = (
-        "closely"
-        if w >= 0.9
-        else "broadly"
-        if w >= 0.7
-        else "only in part"
-        if w >= 0.4
-        else "little"
-    )
+    degree = next(words for least, words in DEGREES if w >= least)
     return (
         f"The {len(methods)} methods agree {degree} (Kendall's W is {w:.2f}); "
-        f"{pair[0]} and {pair[1]} differ most (Spearman {matrix.loc[pair]:.2f})."
+        f"{_names(result, list(pair))} differ most (Spearman {matrix.loc[pair]:.2f})."
     )
 
 
 def dispute_view(result: Comparison, first: str, second: str, focus: object = None) -> View:
-    table, title = disputes(result, first, second), f"{first} against {second}"
-    if not (table["gap"] > 0).any():
-        return View(title, f"{first} and {second} dispute no object's place.")
-    top = table.iloc[0]
-    finding = (
-        f"They differ most on {object_names(result, table.index[:1])}: "
-        f"{nth(top['first'])} under {first}, {nth(top['second'])} under {second}."
-    )
+    table = disputes(result, first, second)
+    across, down = result.name_of(first), result.name_of(second)
+    title, disputed = f"{across} against {down}", table[table["gap"] > 0]
+    if disputed.empty:
+        return View(title, f"{across} and {down} dispute no object's place.")
+    top = disputed[disputed["gap"] == disputed["gap"].iloc[0]]
+    finding = f"They differ most on {object_names(result, top.index, 10)}"
+    if len(top) == 1:
+        places = _places(top, "first")[0], _places(top, "second")[0]
+        finding += f": {places[0]} under {across}, {places[1]} under {down}."
+    else:
+        finding += f", by {count(int(top['gap'].iloc[0]), 'place')} each."
     step = -(-len(table) // PLOTTED)
     position = np.arange(len(table))
     plotted = table[(position % step == 0) | (position < 10) | (table.index == focus)]
-    thinned = f" One object in {step} is drawn, and the most disputed." if step > 1 else ""
-    listed = (
-        table[table["gap"] > 0]
-        .head(15)
-        .set_axis([f"Rank under {first}", f"Rank under {second}", "Apart"], axis=1)
-    )
-    return View(
-        title,
-        finding,
-        [
-            Chart(
-                title,
-                lambda: charts.rank_against_rank(plotted, first, second, focus),
-                "Objects on the diagonal have the same rank under both." + thinned,
-            ),
-            Grid(
-                "Most disputed objects",
-                listed.rename_axis("Object"),
-                "Tied objects count at their middle place.",
-            ),
-        ],
-    )
+    caption = "Objects on the diagonal have the same rank under both. A line spans a shared rank."
+    if step > 1:
+        caption += f" One object in {step} is drawn, and the most disputed."
+    listed = disputed.head(15)
+    cells = {
+        f"Under {across}": _places(listed, "first"),
+        f"Under {down}": _places(listed, "second"),
+        "Apart": listed["gap"],
+    }
+    blocks: list[Block] = [
+        Chart(title, lambda: charts.rank_against_rank(plotted, across, down, focus), caption),
+        Grid(
+            "Most disputed objects",
+            pd.DataFrame(cells).rename_axis("Object"),
+            "Objects that tie fill a run of places. Apart is the gap between the two runs.",
+        ),
+    ]
+    return View(title, finding, blocks)
+
+
+def _places(table: pd.DataFrame, side: str) -> list[str]:
+    return [
+        nth(first) if first == last else f"joint {nth(first)} to {nth(last)}"
+        for first, last in zip(table[side], table[f"{side}_last"], strict=True)
+    ]
+
+
+def _name(result: Comparison, key: str) -> str:
+    return "the consensus" if key == CONSENSUS else result.name_of(key)
+
+
+def _names(result: Comparison, keys: list[str]) -> str:
+    return listing([_name(result, key) for key in keys], 20, quote=False)

@@ -12,7 +12,6 @@ from workbench.messages.errors import NotApplicable, StudyError
 from workbench.pipeline.long_work import refuse_many_pairs
 
 MOST_NODES = 60
-MOST_LAYERS = 6
 NEAREST = 12
 
 
@@ -31,9 +30,11 @@ class HasseDiagram:
 def refuse_long_pass(result: Comparison, who: str, lanes: int = 1) -> None:
     cost = kernels.dominance_cost(result.problem.p, lanes)
     try:
-        refuse_many_pairs(who, result.problem.coded.size, cost, result.study, "Rank fewer objects")
+        refuse_many_pairs(
+            who, result.problem.coded.size, cost, result.settled, "Rank fewer objects"
+        )
     except StudyError as error:
-        raise NotApplicable(str(error)) from None
+        raise NotApplicable(error.text, settings=error.settings) from None
 
 
 def layers(result: Comparison) -> pd.Series:
@@ -58,7 +59,7 @@ def hasse_diagram(result: Comparison, centre: object) -> HasseDiagram:
     problem, place = result.problem, result.position(centre)
     kind = problem.coded.inverse
     nodes = np.unique(kind, return_index=True)[1]
-    whole = len(nodes) <= MOST_NODES and layers(result).max() <= MOST_LAYERS
+    whole = len(nodes) <= MOST_NODES
     if not whole:
         # Whatever lies between an object and the centre is nearer to it, so the edges drawn are
         # true covers.

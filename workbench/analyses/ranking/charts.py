@@ -1,9 +1,9 @@
-"""Charts of the leading objects' ranks.
+"""Charts of the leading objects.
 
-`ranks` is objects x rankings, in the order of the consensus.
+`ranks` is objects x rankings by name, in the order of its last column, the main ranking.
 
-They are redrawn at every move of a weight, and building an Altair chart takes longer than ranking
-does. So each is built once as a template, and then only filled with data.
+The first two are redrawn at every move of a weight, and building an Altair chart takes longer than
+ranking does. So each is built once as a template, and then only filled with data.
 """
 
 from functools import lru_cache
@@ -13,7 +13,6 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from workbench.core.comparison import CONSENSUS
 from workbench.views import forms
 
 Spec = dict[str, Any]
@@ -24,69 +23,91 @@ _TOOLTIP = [
 
 def rank_spread(ranks: pd.DataFrame, spread: pd.DataFrame, focus: object = None) -> Spec:
     """For each object a band from its best to its worst rank, with a mark for each ranking."""
-    labels, keys = forms.wrapped(ranks.index), tuple(key for key in ranks if key != CONSENSUS)
-    rows = [
-        {
-            "name": label,
-            "best": best,
-            "worst": worst,
-            "consensus": rank,
-            "focus": bool(name == focus),
-        }
-        for name, label, (best, worst), rank in zip(
-            ranks.index,
-            labels,
-            spread.to_numpy(float).tolist(),
-            ranks[CONSENSUS].tolist(),
-            strict=True,
-        )
-    ]
-    marks = [mark for mark in _marks(ranks, labels) if mark["ranking"] != CONSENSUS]
+    labels, methods = forms.wrapped(ranks.index), ranks.iloc[:, :-1]
+    rows = spread.astype(float).assign(
+        name=labels, consensus=ranks.iloc[:, -1], focus=ranks.index == focus
+    )
     worst = np.nanmax(ranks)
-    template = _spread_template(keys, forms.row_height(labels, 28).step)
+    template = _spread_template(tuple(methods), forms.row_height(labels, 28).step)
     scales = {"names": labels, "ends": [0.5, worst + 0.5], "ticks": forms.rank_ticks(worst)}
-    return _filled(template, {"rows": rows, "marks": marks}, scales)
+    data = {"rows": rows.to_dict("records"), "marks": _marks(methods, labels)}
+    return _filled(template, data, scales)
 
 
 def bump_chart(ranks: pd.DataFrame, focus: object = None) -> Spec:
-    """One line an object, through its rank under each ranking, named at its consensus rank."""
-    labels, keys = (
-        forms.wrapped(ranks.index, 44),
-        (
-            *(key for key in ranks if key != CONSENSUS),
-            CONSENSUS,
-        ),
-    )
+    """One line an object, through its rank under each ranking, named at its main rank."""
+    labels, main = forms.wrapped(ranks.index, 44), ranks.iloc[:, -1]
     line = 14 * (max(label.count("\n") for label in labels) + 1)
     height, worst = max(300, len(labels) * (8 + line)), np.nanmax(ranks)
     # A logarithmic scale keeps the leaders apart when one of them ranks far down under some method.
     far = bool(worst > 3 * len(labels))
     ends = [0.9, worst * 1.1] if far else [0.5, worst + 0.5]
     forward, back = (np.log, np.exp) if far else (np.asarray, np.asarray)
-    places = forms.apart(
-        forward(ranks[CONSENSUS].to_numpy()), np.ptp(forward(ends)) * line / height
-    )
+    places = forms.apart(forward(main.to_numpy()), np.ptp(forward(ends)) * line / height)
     places = back(places + max(0, forward(1) - places.min()))
-    leaders = dict(zip(labels, forms.LEADERS if focus not in ranks.index else (), strict=False))
-    colours = {
-        label: forms.HIGHLIGHT if name == focus else leaders.get(label, forms.INK)
-        for name, label in zip(ranks.index, labels, strict=True)
-    }
-    marks = [mark | {"colour": colours[mark["name"]]} for mark in _marks(ranks, labels)]
+    if focus in ranks.index:
+        coloured = {labels[ranks.index.get_loc(focus)]: forms.HIGHLIGHT}
+    else:
+        coloured = dict(zip(labels, forms.LEADERS, strict=False))
+    marks = [
+        mark | {"colour": coloured.get(mark["name"], forms.INK)} for mark in _marks(ranks, labels)
+    ]
     names = [
         {
             "name": f"{rank:,.0f}. {label}",
-            "colour": colours[label],
-            "ranking": CONSENSUS,
+            "colour": coloured.get(label, forms.INK),
+            "ranking": main.name,
             "rank": place,
         }
-        for label, rank, place in zip(labels, ranks[CONSENSUS], places.tolist(), strict=True)
+        for label, rank, place in zip(labels, main, places.tolist(), strict=True)
     ]
-    rounds = [
-        step * 10**power for power in range(8) for step in (1, 3) if step * 10**power <= worst
+    rounds = [step * 10**power for power in range(8) for step in (1, 3)]
+    ticks = [each for each in rounds if each <= worst] if far else forms.rank_ticks(worst)
+    template = _bump_template(tuple(ranks), far, height)
+    return _filled(template, {"marks": marks, "labels": names}, {"ends": ends, "ticks": ticks})
+
+
+def parallel(scaled: pd.DataFrame, focus: object = None) -> Any:
+    """Parallel coordinates: one line an object, across criteria that are scaled from 0 to 1."""
+    objects, criteria = forms.wrapped(scaled.index, 200), forms.wrapped(scaled.columns, 14)
+    colours = [
+        forms.HIGHLIGHT if name == focus else colour
+        for name, colour in zip(scaled.index, forms.PALETTE, strict=False)
     ]
-    scales = {"ends": ends, "ticks": rounds if far else forms.rank_ticks(worst)}
-    return _filled(_bump_template(keys, far, height), {"marks": marks, "labels": names}, scales)
+    data = pd.DataFrame(
+        {
+            "name": np.repeat(objects, len(criteria)),
+            "criterion": np.tile(criteria, len(objects)),
+            "value": scaled.to_numpy().ravel(),
+        }
+    )
+    across = alt.Axis(
+        title=None,
+        grid=True,
+        labelAngle=0 if len(criteria) <= 7 else -40,
+        labelExpr="split(datum.value, '\\n')",
+        labelOverlap=False,
+        labelFlush=False,
+    )
+    up = alt.Axis(title=None, values=[0, 1], labelExpr="datum.value ? 'best' : 'worst'")
+    legend = alt.Legend(title=None, orient="top", columns=3, labelLimit=200)
+    return (
+        alt.Chart(data)
+        .mark_line(point=True, strokeWidth=2)
+        .encode(
+            x=alt.X("criterion:N", scale=alt.Scale(domain=criteria, padding=0.3), axis=across),
+            y=alt.Y("value:Q", scale=alt.Scale(domain=[-0.04, 1.04], nice=False), axis=up),
+            color=alt.Color(
+                "name:N", scale=alt.Scale(domain=objects, range=colours), legend=legend
+            ),
+            tooltip=[
+                alt.Tooltip("name:N", title="Object"),
+                alt.Tooltip("criterion:N", title="Criterion"),
+                alt.Tooltip("value:Q", title="Scaled value", format=".2f"),
+            ],
+        )
+        .properties(width=forms.WIDTH, height=300)
+    )
 
 
 def _marks(ranks: pd.DataFrame, labels: list[str]) -> list[dict[str, Any]]:

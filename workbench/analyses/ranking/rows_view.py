@@ -3,6 +3,7 @@
 import pandas as pd
 
 from workbench.core.comparison import Comparison
+from workbench.messages.notes import as_note
 from workbench.messages.wording import count
 from workbench.pipeline.fit.row_weights import effective_rows
 from workbench.views.blocks import Block, Chart, Grid, Text, View
@@ -38,9 +39,9 @@ def row_weights_view(result: Comparison, focus: object = None) -> View:
     shown = weights[
         (place < CHARTED // 2) | (place >= problem.n - CHARTED // 2) | (weights.index == focus)
     ]
-    scope = f"The {CHARTED // 2} heaviest and the {CHARTED // 2} lightest rows. " * (
-        problem.n > CHARTED
-    )
+    scope = ""
+    if problem.n > CHARTED:
+        scope = f"The {CHARTED // 2} heaviest and the {CHARTED // 2} lightest rows. "
     effective = "The effective number of rows is (sum of weights)² / (sum of squared weights)."
     table = pd.DataFrame({"Row weight": weights, "Share": weights / problem.n}).rename_axis(
         "Object"
@@ -52,7 +53,7 @@ def row_weights_view(result: Comparison, focus: object = None) -> View:
             scope + effective,
         ),
         Grid("Row weights", table, "Rescaled to an average of 1.", percent=["Share"]),
-        *(Text(note) for note in result.notes if note.startswith("Row weights enter")),
+        *(Text(note) for note in result.notes if as_note(note).topic == "row weights"),
     ]
     if idle := int((weights == 0).sum()):
         blocks.append(Text(f"Weight 0 leaves {count(idle, 'row')} ranked, but out of every fit."))
@@ -62,6 +63,7 @@ def row_weights_view(result: Comparison, focus: object = None) -> View:
 def selection_view(result: Comparison) -> View:
     """How many objects are ranked, in which groups, and why the others are not."""
     ranked, by = len(result.kept) - len(result.unranked), result.study.objects.by
+    by = by if result.groups else None
     within = f", within {count(len(result.groups), 'group')} of {by}" if by else ""
     blocks: list[Block] = []
     if by:

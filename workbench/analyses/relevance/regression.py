@@ -1,91 +1,202 @@
-"""Which criteria drive each ranking: ridge retro-regression of its scores on the scaled
-criteria.
-"""
+"""Which criteria drive each ranking: ridge retro-regression of its scores on the criteria."""
 
+import warnings
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from workbench.analyses.groups import for_each_group
-from workbench.arrays import Floats
+from workbench.analyses.relevance.fitting import RESAMPLES, fit, resampled_coefficients
+from workbench.arrays import Booleans, Floats
 from workbench.core.comparison import Comparison
 from workbench.core.problem import Problem
-from workbench.kernels.ranks import TIE_TOLERANCE
 from workbench.messages.errors import StudyError
+from workbench.views.blocks import View
+from workbench.views.result import Result
 
 STRONG_CORRELATION = 0.8
+SURE = 0.8  # the share of the resamples in which a criterion must keep its place to be named alone
+MOST_RESAMPLED_CRITERIA = 150
 
 
-@dataclass(frozen=True, eq=False)
-class RetroRegression:
-    """Tables are criteria x responses. A response that ties every object has NaN throughout."""
+@dataclass(frozen=True, eq=False, repr=False)
+class RetroRegression(Result):
+    """Tables are criteria x responses. A response that ties every object has NaN throughout.
 
-    coefficients: pd.DataFrame  # standardised; positive where being better raises the score
-    correlations: pd.DataFrame  # each criterion's plain correlation with the response
+    coefficients  standardised; positive where being better raises the score
+    low, high     their 5% and 95% points over resamples of the objects
+    shares        Johnson's relative weights: each criterion's part of the least-squares R²
+    correlations  each criterion's plain correlation with the response
+    correlated    pairs of criteria that share their credit: first, second, correlation
+    """
+
+    coefficients: pd.DataFrame
+    shares: pd.DataFrame
+    correlations: pd.DataFrame
     r_squared: pd.Series
-    correlated: (
-        pd.DataFrame
-    )  # pairs of criteria that share their credit: first, second, correlation
+    correlated: pd.DataFrame
+    comparison: Comparison
+    responses: pd.DataFrame
+    within: str | None
+    ridge: float
+    notes: Sequence[str] = ()
+
+    @cached_property
+    def adjusted_r_squared(self) -> pd.Series:
+        """NaN where there are no more objects than criteria + 1, so that any fit is perfect."""
+        counted = self.responses[self.comparison.problem.row_weights > 0].count()
+        spare = counted - len(self.coefficients) - 1
+        adjusted = 1 - (1 - self.r_squared) * (counted - 1) / spare.where(spare > 0)
+        return adjusted.rename("Adjusted R²")
+
+    @cached_property
+    def low(self) -> pd.DataFrame:
+        return self._point(0.05)
+
+    @cached_property
+    def high(self) -> pd.DataFrame:
+        return self._point(0.95)
+
+    def drivers(self, response: Hashable, most: bool = True) -> list[str]:
+        """The criterion that drives a response most, or least; or those that cannot be told apart.
+
+        One stands alone only if coefficient, share and four in five resamples agree on it.
+        """
+        sign = 1 if most else -1
+        coefficients = sign * self.coefficients[response].to_numpy()
+        named = _at_top(coefficients) | _at_top(sign * self.shares[response].to_numpy())
+        draws = sign * self._resamples[:, :, self.coefficients.columns.get_loc(response)]
+        draws = draws[~np.isnan(draws).any(axis=1)]
+        wins = np.bincount(draws.argmax(axis=1), minlength=len(named))
+        for criterion in np.argsort(-wins, kind="stable"):
+            if len(draws) and wins[named].sum() >= SURE * len(draws):
+                break
+            named[criterion] = True
+        order = np.argsort(-coefficients, kind="stable")
+        return list(self.coefficients.index[order[named[order]]])
+
+    def views(self) -> list[View]:
+        from workbench.analyses.relevance.view import regression_views
+
+        return regression_views(self)
+
+    @cached_property
+    def _resamples(self) -> Floats:
+        problem = self.comparison.problem
+        if problem.p > MOST_RESAMPLED_CRITERIA:
+            return np.full((1, *self.coefficients.shape), np.nan)
+        found = np.full((RESAMPLES, *self.coefficients.shape), np.nan)
+        for columns, *data in _by_coverage(problem, self.responses):
+            found[:, :, columns] = resampled_coefficients(data[0], data[1], data[2], self.ridge)
+        return found
+
+    def _point(self, share: float) -> pd.DataFrame:
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # all undefined
+            points = np.nanquantile(self._resamples, share, axis=0)
+        return pd.DataFrame(points, self.coefficients.index, self.coefficients.columns)
 
 
 @for_each_group
 def relevance(
     result: Comparison, *, within: str | None = None, ridge: float | None = None
 ) -> pd.DataFrame:
-    """Standardised ridge coefficients, criteria x (rankings and "consensus").
+    """The coefficients of `retro_regression`: criteria x (rankings and "consensus").
 
-    See `retro_regression`.
+    >>> import workbench as wb
+    >>> relevance(wb.compare("states"))["consensus"].idxmax()
+    'hs_grad'
     """
     return retro_regression(result, within=within, ridge=ridge).coefficients
 
 
+@for_each_group
 def retro_regression(
     result: Comparison, *, within: str | None = None, ridge: float | None = None
 ) -> RetroRegression:
-    """Fit b = (F'F + k I)^-1 F'y on centred data, and report b sd(f) / sd(y) and R^2.
+    """Regress each ranking's scores y on the scaled criteria F: b = (F'F + k I)^-1 F'y, centred.
 
-    The responses y are every ranking's scores or, `within` one method, its variants, such as
-    DRAPE's PWR at each threshold. `ridge` is k, by default the study's.
+    Args:
+        result: A comparison.
+        within: A method whose variants, such as DRAPE's PWR at each threshold, are the responses
+            in place of the rankings.
+        ridge: The term k; by default the study's.
+
+    Returns:
+        The coefficients b sd(f) / sd(y) with their intervals, the shares, and R².
+
+    >>> import workbench as wb
+    >>> round(float(retro_regression(wb.compare("states")).shares.loc["murder", "consensus"]), 3)
+    0.148
     """
-    problem = result.problem
-    penalty = (
-        result.study.relevance if ridge is None else result.study.relevance.changed(ridge=ridge)
-    ).ridge
-    if within is None:
-        responses = pd.DataFrame(
-            {key: each.scores for key, each in result.rankings_and_consensus.items()}
-        )
-    elif (responses := variants_of(result, within)) is None:
-        raise StudyError(f"'{within}' has no variants, such as thresholds, to regress on.")
-    design, targets = predictors(problem), responses.to_numpy(float)
-    complete = ~np.isnan(targets).any(axis=0)
-    fits = np.full((2 * problem.p + 1, targets.shape[1]), np.nan)
-    fits[:, complete], between = _fit(design, targets[:, complete], problem.row_weights, penalty)
-    for k in np.flatnonzero(~complete):
-        covered = ~np.isnan(targets[:, k])
-        if problem.row_weights[covered].any():
-            weights = problem.row_weights[covered] / problem.row_weights[covered].mean()
-            fits[:, [k]] = _fit(design[covered], targets[covered, k, None], weights, penalty)[0]
+    problem, settings = result.problem, result.settled.relevance
+    if ridge is not None:
+        settings = settings.changed(ridge=ridge)
+    responses = _responses(result, within)
     criteria = pd.Index(problem.criteria, name="criterion")
+    tables = np.full((3, problem.p, responses.shape[1]), np.nan)
+    r_squared = np.full(responses.shape[1], np.nan)
+    between = None
+    for columns, design, targets, weights in _by_coverage(problem, responses):
+        found = fit(design, targets, weights, settings.ridge)
+        tables[:, :, columns] = found.coefficients, found.shares, found.correlations
+        r_squared[columns] = found.r_squared
+        between = found.between if between is None else between
+    assert between is not None
+    coefficients, shares, correlations = (
+        pd.DataFrame(table, criteria, responses.columns) for table in tables
+    )
     return RetroRegression(
-        coefficients=pd.DataFrame(fits[: problem.p], index=criteria, columns=responses.columns),
-        correlations=pd.DataFrame(fits[problem.p : -1], index=criteria, columns=responses.columns),
-        r_squared=pd.Series(fits[-1], index=responses.columns, name="R²"),
+        coefficients=coefficients,
+        shares=shares,
+        correlations=correlations,
+        r_squared=pd.Series(r_squared, index=responses.columns, name="R²"),
         correlated=strong_pairs(between, criteria, STRONG_CORRELATION),
+        comparison=result,
+        responses=responses,
+        within=within,
+        ridge=settings.ridge,
     )
 
 
 def variants_of(result: Comparison, key: str) -> pd.DataFrame | None:
-    return next(
-        (each.value for each in result.ranking(key).details or () if each.shape == "variants"), None
-    )
+    details = result.ranking(key).details or ()
+    return next((each.value for each in details if each.shape == "variants"), None)
+
+
+def _responses(result: Comparison, within: str | None) -> pd.DataFrame:
+    if within is None:
+        rankings = result.rankings_and_consensus
+        return pd.DataFrame({key: each.scores for key, each in rankings.items()})
+    variants = variants_of(result, within)
+    if variants is None:
+        raise StudyError(f"'{within}' has no variants, such as thresholds, to regress on.")
+    return variants
+
+
+def _by_coverage(
+    problem: Problem, responses: pd.DataFrame
+) -> Iterator[tuple[np.ndarray, Floats, Floats, Floats]]:
+    """The responses that cover every object together, then each other on those that it covers."""
+    design, targets = predictors(problem), responses.to_numpy(float)
+    complete = ~np.isnan(targets).any(axis=0)
+    yield np.flatnonzero(complete), design, targets[:, complete], problem.row_weights
+    for column in np.flatnonzero(~complete):
+        covered = ~np.isnan(targets[:, column])
+        weights = problem.row_weights[covered]
+        if weights.any():
+            columns = np.array([column])
+            yield columns, design[covered], targets[covered][:, columns], weights / weights.mean()
+
+
+def _at_top(values: Floats) -> Booleans:
+    return np.asarray(values >= values.max() - 1e-9)
 
 
 def by_group(table: pd.DataFrame, problem: Problem) -> pd.DataFrame:
-    """Sum a table of criteria up the tree: one row for each group, over all the criteria below
-    it.
-    """
+    """Sum a table of criteria up the tree: a row for each group, over all criteria below it."""
     parents = {group.name: group.parent for group in problem.groups}
     members: dict[str, list[str]] = {name: [] for name in parents}
     for criterion in problem.settings:
@@ -98,13 +209,11 @@ def by_group(table: pd.DataFrame, problem: Problem) -> pd.DataFrame:
 
 
 def predictors(problem: Problem) -> Floats:
-    """The scaled values, with an ordinal criterion's mid-ranks, scaled to [0, 1], in place of its
-    levels.
-    """
+    """The scaled values, with an ordinal criterion's scaled mid-ranks in place of its levels."""
     if not problem.ordinal.any():
         return problem.scaled
     design, ranks = problem.scaled.copy(order="F"), problem.ranks[:, problem.ordinal]
-    design[:, problem.ordinal] = (ranks - ranks.min(axis=0)) / np.ptp(ranks, axis=0)
+    design[:, problem.ordinal] = (ranks - ranks.min(axis=0)) / np.maximum(np.ptp(ranks, axis=0), 1)
     return design
 
 
@@ -114,31 +223,3 @@ def strong_pairs(correlations: Floats, names: pd.Index, threshold: float) -> pd.
         {"first": names[first], "second": names[second], "correlation": correlations[first, second]}
     )
     return pairs.sort_values("correlation", key=abs, ascending=False, ignore_index=True)
-
-
-def _fit(design: Floats, targets: Floats, weights: Floats, penalty: float) -> tuple[Floats, Floats]:
-    """Coefficients, correlations and R^2 stacked in one table; and the correlations between the
-    predictors.
-    """
-    x, y = _centred(design, weights), _centred(targets, weights)
-    xx, xy, yy = x.T @ x, x.T @ y, np.einsum("ij,ij->j", y, y)
-    slopes = np.linalg.pinv(xx + penalty * np.eye(len(xx)), hermitian=True) @ xy
-    size_x, size_y = np.sqrt(np.diag(xx)), np.sqrt(np.where(yy > 0, yy, np.nan))
-    divisor_x = np.where(size_x > 0, size_x, np.nan)
-    explained = (slopes * (2 * xy - xx @ slopes)).sum(axis=0) / size_y**2
-    stacked = np.vstack(
-        [slopes * size_x[:, None] / size_y, xy / np.outer(divisor_x, size_y), explained]
-    )
-    return stacked, xx / np.outer(divisor_x, divisor_x)
-
-
-def _centred(columns: Floats, weights: Floats) -> Floats:
-    """Deviations from the weighted mean, times the root of the weight; exactly 0 for a constant
-    column.
-    """
-    counted = columns if weights.all() else columns[weights > 0]
-    low, high = counted.min(axis=0), counted.max(axis=0)
-    deviations = columns - weights @ columns / weights.sum()
-    deviations *= np.sqrt(weights)[:, None]
-    deviations[:, high - low <= TIE_TOLERANCE * np.maximum(1, np.maximum(-low, high))] = 0
-    return np.asarray(deviations)

@@ -1,5 +1,8 @@
-"""Which criteria drive each ranking."""
+"""Which criteria drive each ranking, said only as firmly as the data allow."""
 
+from collections.abc import Hashable
+
+import numpy as np
 import pandas as pd
 
 from workbench.analyses.relevance.regression import (
@@ -9,130 +12,212 @@ from workbench.analyses.relevance.regression import (
     variants_of,
 )
 from workbench.core.comparison import CONSENSUS, Comparison
-from workbench.messages.wording import listing
+from workbench.messages.wording import count, listing
 from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import charts_of, forms
+from workbench.views.phrases import names, percent
 
 charts = charts_of("relevance")
 
 CHARTED = 30
-MEANING = (
-    "A ranking's scores are regressed on the criteria. The larger a coefficient, the more being"
-    " better on that criterion raises the score. R² is the share of the scores that the criteria"
-    " explain in this way."
+COEFFICIENTS = (
+    "The larger a coefficient, the more being better on that criterion raises the score. Its line"
+    " holds nine in ten of its values when the objects are drawn again at random."
+)
+SHARES = (
+    "A share is the part of the scores' variation that a criterion explains; correlated criteria"
+    " divide what they have in common. It can differ much from the weight that was stated."
 )
 
 
-def relevance_views(result: Comparison) -> list[View]:
-    varied = [
-        key
-        for key in result.rankings
-        if (variants := variants_of(result, key)) is not None and variants.size
-    ]
-    return [relevance_view(result), *(variants_view(result, key) for key in varied)]
+def report_views(result: Comparison, focus: object = None) -> list[View]:
+    return relevance_views(result)
 
 
-def relevance_view(result: Comparison) -> View:
+def relevance_views(result: Comparison, key: str | None = None) -> list[View]:
+    """The main ranking, with all others in brief; or the ranking `key`, with each variant."""
     fit = retro_regression(result)
-    ordered = fit.coefficients.sort_values(CONSENSUS, ascending=False)
-    shown = ordered.head(CHARTED).rename(
-        columns=lambda key: f"{key}\nR² {fit.r_squared[key]:.2f}".removesuffix("\nR² nan")
-    )
-    scope = (
-        f" The {CHARTED} strongest of {len(ordered)} criteria are drawn."
-        if len(ordered) > CHARTED
-        else ""
-    )
-    blocks: list[Block] = [
-        Chart("Ridge coefficients", lambda: forms.heatmap(shown), MEANING + scope)
-    ]
-    if len(fit.correlated):
-        pairs = [
-            f"{first} with {second} ({r:.2f})"
-            for first, second, r in fit.correlated.head(200).to_numpy()
+    if key is not None:
+        views = [response_view(fit, result.ranking(key).key)]
+        if key in with_variants(result):
+            views += regression_views(retro_regression(result, within=key))
+        return views
+    variants = [retro_regression(result, within=each) for each in with_variants(result)]
+    return [relevance_view(fit), *map(variants_view, variants)]
+
+
+def regression_views(fit: RetroRegression) -> list[View]:
+    """The overview, and then each response that it does not already show in full."""
+    if fit.within:
+        return [variants_view(fit), *(response_view(fit, each) for each in fit.coefficients)]
+    return [relevance_view(fit), *(response_view(fit, each) for each in rankings_of(fit)[1:])]
+
+
+def with_variants(result: Comparison) -> list[str]:
+    variants = {key: variants_of(result, key) for key in result.rankings}
+    return [key for key, each in variants.items() if each is not None and each.size]
+
+
+def rankings_of(fit: RetroRegression) -> list[str]:
+    """The main ranking first. A single voter stands for the consensus."""
+    main = fit.comparison.official or CONSENSUS
+    return [main, *(key for key in fit.coefficients if key not in (main, CONSENSUS))]
+
+
+def relevance_view(fit: RetroRegression) -> View:
+    result = fit.comparison
+    main, *others = rankings_of(fit)
+    shown = [*others, main]
+    order = fit.shares[main].sort_values(ascending=False).index
+    own = response_view(fit, main)
+    with_r_squared = pd.concat([fit.coefficients.loc[order], fit.r_squared.to_frame().T])
+    blocks: list[Block] = [*own.charts, *_shared_credit(fit)]
+    blocks += [_grid(result, "Ridge coefficients", with_r_squared[shown]), *own.grids]
+    if others:
+        top = fit.coefficients.loc[order[:CHARTED], shown]
+        top = top.rename(index=names(result), columns=names(result))
+        title = "Coefficients under each ranking"
+        blocks += [
+            Chart(title, lambda: forms.heatmap(top), _scope(len(order))),
+            _grid(result, "Shares", fit.shares.loc[order, shown]),
+            _grid(result, "Plain correlations", fit.correlations.loc[order, shown]),
         ]
-        shared = (
-            "Strongly correlated criteria share their credit, so read their plain correlations"
-            " too: "
-        )
-        blocks.append(Text(shared + listing(pairs, 4, quote=False) + ".", "warning"))
-    blocks += _grids(fit, ordered.index)
     if result.problem.groups:
-        sums = by_group(fit.coefficients, result.problem).rename_axis("Group")
-        blocks.append(
-            Grid(
-                "Coefficients by group",
-                sums,
-                "Summed over each group's criteria.",
-                missing="undefined",
-            )
+        for title, table in (("Shares", fit.shares), ("Coefficients", fit.coefficients)):
+            sums = by_group(table[shown], result.problem)
+            blocks.append(_grid(result, f"{title} by group", sums, "Group"))
+    return View("Relevance", own.finding, blocks)
+
+
+def response_view(fit: RetroRegression, response: Hashable) -> View:
+    """One ranking, or one variant of a method."""
+    result, subject = fit.comparison, _subject(fit, response)
+    table = pd.DataFrame(
+        {
+            "Weight": result.problem.weights,
+            "Share": fit.shares[response],
+            "Coefficient": fit.coefficients[response],
+            "From": fit.low[response],
+            "To": fit.high[response],
+            "Correlation": fit.correlations[response],
+        }
+    ).sort_values("Share", ascending=False)
+    title = f"What drives {subject}"
+    if table["Coefficient"].isna().all():
+        return View(title, finding(fit, response))
+    top, scope = table.head(CHARTED).rename(index=names(result)), _scope(len(table))
+    caption = "From and to hold nine in ten resamples. The correlation is the criterion's alone."
+    blocks: list[Block] = [
+        Chart(
+            "Coefficients and their intervals", lambda: charts.intervals(top), COEFFICIENTS + scope
+        ),
+        Chart("Shares against the stated weights", lambda: charts.shares(top), SHARES + scope),
+        Grid(
+            title,
+            table.rename_axis("Criterion"),
+            caption,
+            percent=["Weight", "Share"],
+            missing="undefined",
+            names=names(result),
+        ),
+    ]
+    return View(title, finding(fit, response), blocks)
+
+
+def finding(fit: RetroRegression, response: Hashable) -> str:
+    subject, p = _subject(fit, response), len(fit.coefficients)
+    opening = subject[0].upper() + subject[1:]
+    if fit.coefficients[response].isna().all():
+        return f"{opening} ties every object, so no criterion can be said to drive it."
+    if p == 1:
+        return f"{opening} rests on one criterion alone, {_labels(fit, fit.coefficients.index)}."
+    adjusted = fit.adjusted_r_squared[response]
+    if np.isnan(adjusted):
+        return (
+            f"The table is too small to tell what drives {subject}: with "
+            f"{count(fit.responses[response].count(), 'object')} and {p} criteria, any fit is "
+            "perfect."
         )
-    return View("Relevance", relevance_finding(fit), blocks)
+    explained = f"The criteria explain {percent(max(adjusted, 0))} of its scores (adjusted R²)."
+    most, least = fit.drivers(response), fit.drivers(response, most=False)
+    if len(most) == p:
+        return f"No criterion can be said to drive {subject} more than the others. {explained}"
+    sentence = f"{opening} is driven most by {_labels(fit, most)}"
+    if len(most) > 1:
+        sentence = f"{_labels(fit, most)} cannot be told apart as the main drivers of {subject}"
+        sentence = f"The criteria {sentence}"
+    if len(least) == 1 and len(most) == 1:
+        sentence += f" and least by {_labels(fit, least)}"
+    elif len(least) == 1:
+        sentence += f"; {_labels(fit, least)} counts least"
+    return f"{sentence}. {explained}"
 
 
-def relevance_finding(fit: RetroRegression) -> str:
-    ordered = fit.coefficients[CONSENSUS].dropna().sort_values(ascending=False)
-    if ordered.empty:
-        return "The consensus ties every object, so no criterion can be said to drive it."
-    explained = f"the criteria explain {fit.r_squared[CONSENSUS]:.0%} of its scores"
-    if len(ordered) > 1 and ordered.iloc[0] - ordered.iloc[-1] < 0.005:
-        return f"All criteria drive the consensus equally; {explained}."
-    least = (
-        f" and least by {ordered.index[-1]} ({ordered.iloc[-1]:z.2f})" if len(ordered) > 1 else ""
-    )
-    return (
-        f"The consensus is driven most by {ordered.index[0]} ({ordered.iloc[0]:.2f}){least};"
-        f" {explained}."
-    )
-
-
-def variants_view(result: Comparison, key: str) -> View:
-    fit = retro_regression(result, within=key)
-    setting = str(fit.coefficients.columns.name or "variant")
-    title, defined = f"Relevance by {setting} of {key}", fit.coefficients.dropna(axis=1)
+def variants_view(fit: RetroRegression) -> View:
+    result = fit.comparison
+    setting, method = setting_of(fit), result.name_of(str(fit.within))
+    title, defined = f"Relevance by {setting} of {method}", fit.coefficients.dropna(axis=1)
     if defined.empty:
-        return View(title, f"{key} ties every object at each {setting}, so no criterion drives it.")
-    first, last = defined.iloc[:, 0], defined.iloc[:, -1]
-    finding = f"At {setting} {_label(first.name)}, {key} is driven most by {first.idxmax()}"
-    if len(defined.columns) > 1:
-        finding += (
-            f"; at {_label(last.name)}, {'still ' * (first.idxmax() == last.idxmax())}by"
-            f" {last.idxmax()}"
-        )
+        return View(title, f"{method} ties every object at each {setting}, so nothing drives it.")
+    ends = dict.fromkeys(defined.columns[[0, -1]])
+    if fit.adjusted_r_squared.isna().all():
+        ends = dict.fromkeys(defined.columns[:1])
     ordered = defined.loc[defined.max(axis=1).sort_values(ascending=False).index]
     blocks: list[Block] = []
     if len(defined.columns) > 1:
-        chart = Chart(
-            f"Coefficients as the {setting} of {key} rises",
-            lambda: charts.coefficient_paths(ordered.head(CHARTED), setting),
-            "One line a criterion. Those that reach the highest values are named.",
+        top = ordered.head(CHARTED).rename(index=names(result))
+        blocks.append(
+            Chart(
+                f"Coefficients as the {setting} of {method} rises",
+                lambda: charts.coefficient_paths(top, setting),
+                "One line a criterion. The highest are named." + _scope(len(ordered)),
+            )
         )
-        blocks.append(chart)
-    table = pd.concat([fit.coefficients.loc[ordered.index], fit.r_squared.to_frame().T]).rename(
-        columns=_label
-    )
-    blocks.append(
-        Grid(
-            f"Coefficients by {setting} of {key}",
-            table.rename_axis("Criterion"),
-            missing="undefined",
-        )
-    )
-    return View(title, finding + ".", blocks)
+    table = pd.concat([fit.coefficients.loc[ordered.index], fit.r_squared.to_frame().T])
+    heading = f"Coefficients by {setting} of {method}"
+    blocks.append(_grid(result, heading, table.rename(columns=variant_text)))
+    return View(title, " ".join(finding(fit, each) for each in ends), blocks)
 
 
-def _label(value: object) -> str:
+def _shared_credit(fit: RetroRegression) -> list[Text]:
+    label = fit.comparison.settled.label_of
+    pairs = [
+        f"{label(first)} with {label(second)} ({correlation:.2f})"
+        for first, second, correlation in fit.correlated.head(200).to_numpy()
+    ]
+    text = (
+        "Strongly correlated criteria share their credit, so read their shares and plain "
+        f"correlations too: {listing(pairs, 4, quote=False)}."
+    )
+    return [Text(text, "warning")] if pairs else []
+
+
+def _grid(result: Comparison, title: str, table: pd.DataFrame, rows: str = "Criterion") -> Grid:
+    return Grid(title, table.rename_axis(rows), missing="undefined", names=names(result))
+
+
+def _subject(fit: RetroRegression, response: Hashable) -> str:
+    result = fit.comparison
+    if fit.within:
+        return f"{result.name_of(fit.within)} at {setting_of(fit)} {variant_text(response)}"
+    if response == CONSENSUS and not result.official:
+        return "the consensus"
+    return f"the ranking by {result.name_of(str(response))}"
+
+
+def _labels(fit: RetroRegression, criteria: list[str]) -> str:
+    return listing([fit.comparison.settled.label_of(each) for each in criteria], quote=False)
+
+
+def setting_of(fit: RetroRegression) -> str:
+    return str(fit.coefficients.columns.name or "variant")
+
+
+def variant_text(value: object) -> str:
     return f"{value:.3g}" if isinstance(value, float) else str(value)
 
 
-def _grids(fit: RetroRegression, order: pd.Index) -> list[Grid]:
-    coefficients = pd.concat([fit.coefficients.loc[order], fit.r_squared.to_frame().T])
-    return [
-        Grid("Ridge coefficients", coefficients.rename_axis("Criterion"), missing="undefined"),
-        Grid(
-            "Plain correlations",
-            fit.correlations.loc[order].rename_axis("Criterion"),
-            "Each criterion's correlation with the scores, taken alone.",
-            missing="undefined",
-        ),
-    ]
+def _scope(criteria: int) -> str:
+    if criteria <= CHARTED:
+        return ""
+    return f" Only the {CHARTED} strongest of {criteria} criteria are drawn."

@@ -3,13 +3,17 @@ from functools import partial
 import streamlit as st
 
 from workbench.analyses.agreement import view as views
-from workbench.analyses.agreement.measures import correlation, default_top
+from workbench.analyses.agreement.measures import correlation, default_top, least_alike
 from workbench.app import show
 from workbench.app.widgets import choice, workspace
 
 space = workspace()
 result = space.result
 state = space.key, space.group
+if len(result.rankings) < 2:
+    show.text(views.agreement_view(result).finding, "finding")
+    show.link("methods", "Choose methods")
+    st.stop()
 headline = st.container()
 with st.container(horizontal=True):
     measure = choice(
@@ -32,28 +36,29 @@ view = space.latest(
 with headline:
     show.text(view.finding, "finding")
 show.blocks(view.blocks)
+keys = views.compared_keys(result)
 for slot, make in (("families", views.families_view), ("audit", views.audit_view)):
-    st.divider()
-    show.view(space.latest(slot, state, partial(make, result)))
+    if slot == "audit" or len(result.rankings) > 2:
+        st.divider()
+        show.view(space.latest(slot, state, partial(make, result)))
 
-keys = list(result.rankings_and_consensus)
 furthest = space.latest(
-    "least alike", state, lambda: views.least_alike(correlation(result), keys[:-1])
+    "least alike", state, lambda: least_alike(correlation(result), list(result.rankings))
 )
 defaults = furthest or (keys[0], keys[-1])
+look = {"format_func": result.name_of, "width": 220}
 st.divider()
 show.text("Two rankings against each other", "heading")
 with st.container(horizontal=True):
-    first = choice("Across", keys, "first ranking", defaults[0], width=220)
-    second = choice(
-        "Down", [key for key in keys if key != first], "second ranking", defaults[1], width=220
-    )
+    first = choice("Across", keys, "first ranking", defaults[0], **look)
+    others = [key for key in keys if key != first]
+    second = choice("Down", others, "second ranking", defaults[1], **look)
 disputed = views.dispute_view(result, first, second, space.focus)
 show.text(disputed.finding)
 show.blocks(disputed.blocks, "disputes")
 
 with st.expander("Distance from one ranking, tested against chance"):
-    reference = choice("Reference", keys, "reference ranking", keys[-1], width=220)
+    reference = choice("Reference", keys, "reference ranking", keys[-1], **look)
     distances = space.latest(
         "distances", (state, reference), lambda: views.differences_view(result, reference)
     )
