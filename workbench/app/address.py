@@ -66,7 +66,7 @@ def keep(even_unchanged: bool = False) -> str:
     try:
         space.save()
     except WorkbenchError as error:
-        return f"This work will not survive a reload. {error.text} Save the study from the Report page."
+        return f"This work will not survive a reload. {error.text} Save its study, under Report."
     return ""
 
 

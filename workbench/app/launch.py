@@ -27,7 +27,7 @@ def launch(first: Start, port: int | None, open_browser: bool) -> None:
     from streamlit.web import cli
 
     global start
-    start, port = first, _free_port(port)
+    start, port = first, free_port(port)
     stop_address_lookups()
     print(f"The dashboard is at http://127.0.0.1:{port} (Ctrl-C stops it).", flush=True)
     # Given as options, these two also hold against Streamlit's environment variables.
@@ -54,7 +54,7 @@ def stop_address_lookups() -> None:
         setattr(net_util, lookup, lambda: None)
 
 
-def _free_port(wanted: int | None) -> int:
+def free_port(wanted: int | None) -> int:
     for port in [wanted] if wanted is not None else PORTS:
         try:
             with socket.create_server(("127.0.0.1", port)) as probe:

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Callable, Hashable
 from hashlib import sha256
+from importlib.metadata import version
 from typing import Any
 
 import streamlit as st
 
-import workbench
 from workbench.analyses.robustness import effort
 from workbench.analyses.robustness.parts import ANALYSES
 from workbench.analyses.robustness.reranking import robustness_settings
@@ -86,7 +86,9 @@ def _keep(slot: str, key: Hashable, found: object) -> None:
 
 def _lasting(key: Hashable) -> str:
     """The key as a later run of this version would write it."""
-    return sha256(json.dumps([workbench.__version__, key], default=repr).encode()).hexdigest()
+    return sha256(
+        json.dumps([version("ranking-workbench"), key], default=repr).encode()
+    ).hexdigest()
 
 
 def settings() -> Robustness:

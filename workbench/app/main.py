@@ -69,9 +69,9 @@ def name_the_group() -> None:
             show.text(f"{objects.period}: {space.whole.period}", "heading")
 
 
-st.set_page_config(page_title="Ranking Workbench", layout="wide")
-st.html(Path(__file__).with_name("style.css"))
 screen, page = navigation.current_page()
+st.set_page_config(page_title=f"{page.title} · Ranking Workbench", layout="wide")
+st.html(Path(__file__).with_name("style.css"))
 space = widgets.workspace()
 note_linked_tab(screen)
 

@@ -61,7 +61,7 @@ SECTIONS = {
             "weights",
             "Weights and groups",
             lambda study: study.groups or study.weighting.scheme != "manual",
-            "Put criteria in groups, or get the weights from an order, from pairs or from the data.",
+            "Put criteria in groups, or get weights from an order, from pairs or from the data.",
         ),
         Screen("methods", "Methods"),
         Screen(

@@ -48,7 +48,11 @@ PLACES = {
     "references": Place("experts"),
     "experts": Place("experts"),
     "outcome": Place("outcomes"),
-    "scorecard": Place("scorecard"),
+    **{
+        f"outcome.{name}": Place("scorecard", "Classes")
+        for name in ("cuts", "special", "ignore", "min_share", "max_classes")
+    },
+    "scorecard": Place("scorecard", "Scorecard"),
     "robustness": Place("robustness"),
     "robustness.leave_out": Place("fragility"),
     "index": Place("pillars"),

@@ -202,9 +202,12 @@ class Workspace(KeptWork):
         for gone in (each.name for each in study.criteria if each.name not in names):
             study, losses = without(study, "criterion", gone)
             told += [each for each in losses if not each.settings[0].startswith("criteria")]
-        ignore = dict.fromkeys([*study.ignore, *self.source.directions])
-        unused = [name for name in ignore if name not in names]
-        self.change_to(study.changed(**{"criteria": criteria, "ignore": unused, **changes}))
+        ignore = [name for name in self.study.ignore if name not in names]
+        study = study.changed(**{"criteria": criteria, "ignore": ignore, **changes})
+        # A column to which the file itself gives a direction would come back, unless ignored.
+        settled = self._apply(self.work.with_study(study)).study.criteria
+        returning = [each.name for each in settled if each.name not in names]
+        self.change_to(study.changed(ignore=[*study.ignore, *returning]))
         self.tell(*told)
 
     def remove_derived(self, name: str) -> None:

@@ -97,7 +97,7 @@ def _row_weights() -> None:
             options=[*table.numeric_columns, *per_value],
             index=None,
             placeholder="All rows count equally",
-            help="With 1/occurrences(column), every value counts the same, however many rows have it.",
+            help="With 1/occurrences(column), each value counts the same, however common it is.",
         )
         controlled(
             st.text_input,

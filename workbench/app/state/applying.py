@@ -184,6 +184,8 @@ class _Fitting:
 
     def _set_aside_columns(self, source: Table, table: Table) -> None:
         known = {*_columns(source), *_columns(table), *self.study.input.derive}
+        if self.study.scorecard:
+            known.update(getattr(self.study.scorecard, "derive", ()))
         # That an absent column is ignored is no loss.
         ignored = [name for name in self.study.ignore if name in known]
         self.study = self.study.changed(ignore=ignored)
@@ -223,7 +225,7 @@ class _Fitting:
         named = mentions(self.study.changed(input={"corrections": ()}), "object")
         if not named:
             return
-        present = {*table.objects_among(named), *table.set_aside}
+        present = {*table.objects_among(named), *getattr(table, "set_aside", ())}
         if self.study.objects.period:  # there an object's name stands for its row in each period
             for _, names in table.names.items():
                 present.update(names.astype("str"))
