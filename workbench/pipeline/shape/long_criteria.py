@@ -18,7 +18,9 @@ _NOT_BY_COLUMN = ("criteria", "groups", "geometric", "labels")
 def named_columns(study: Study, options: Mapping[str, Any]) -> set[str]:
     """The columns that the study or the options call criteria by name."""
     names = {each.name for each in study.criteria}
-    return names | {name for option in _DEFINING for name in _names_in(options.get(option))}
+    return names | {
+        name for option in (*_DEFINING, "marks") for name in _names_in(options.get(option))
+    }
 
 
 def with_long_criteria(

@@ -37,10 +37,26 @@ _MOST_COLUMNS = 8  # of each kind that are tried as keys
 class NeedsShape(StudyError):
     """The table looks long or repeated. `study.changed(**error.changes)` has the proposed shape."""
 
-    def __init__(self, text: str, changes: dict[str, dict[str, Any]]) -> None:
+    def __init__(self, finding: str, changes: dict[str, dict[str, Any]]) -> None:
+        self.finding, self.changes = finding, changes
+        self.proposal = _in_words(changes)
         settings = [f"shape.{name}" for name in changes["shape"]]
-        super().__init__(text, settings=[*settings, "shape.row_by_row"])
-        self.changes = changes
+        super().__init__(
+            f"{finding} {self.proposal} Confirm that, or say that each row is an object.",
+            settings=[*settings, "shape.row_by_row"],
+        )
+
+
+def _in_words(changes: dict[str, dict[str, Any]]) -> str:
+    shape, roles = changes["shape"], []
+    if "long" in shape:
+        roles.append("'{}' names the criterion whose value is in '{}'".format(*shape["long"]))
+    for role, meaning in (("rater", "the rater"), ("repeat", "the run")):
+        if role in shape:
+            roles.append(f"'{shape[role]}' is {meaning}")
+    if "objects" in changes:
+        roles.append(f"'{changes['objects']['period']}' is the period")
+    return f"It seems that {listing(roles, quote=False)}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,12 +206,9 @@ def _propose(
         changes["input"] = {"name": [names.column]}
     if "period" in by_role:
         changes["objects"] = {"period": by_role["period"]}
-    each = listing([key.column for key in found])
     objects = count(len(names), "object") + (f" in '{names.column}'" if names.column else "")
     raise NeedsShape(
-        f"{table.source} looks {'long' if 'long' in shape else 'repeated'}: its"
-        f" {len(rows.rows):,} rows are about {objects}, with a row for each {each}. Say how the"
-        " rows make up an object, or that each row is to be ranked on its own.",
+        f"{table.source} has several rows for each object: {len(rows.rows):,} rows for {objects}.",
         changes,
     )
 

@@ -11,6 +11,7 @@ import pandas as pd
 from workbench.arrays import Floats, Integers
 from workbench.core.shaped import Marks, Repeats
 from workbench.messages.errors import StudyError
+from workbench.pipeline.fit.reading import refuse_outside_marks
 from workbench.pipeline.shape import combining
 from workbench.pipeline.shape.leniency import fit_leniency
 from workbench.pipeline.shape.placement import Placement
@@ -136,6 +137,8 @@ class Reshaping:
                 agreed = self._agreed(alone, name, rows, objects)
                 return replace(agreed, unclear=name in alone.unclear)
 
+        if criterion is not None and not criterion.denominator:
+            refuse_outside_marks(values, criterion, lambda at: placed.row_labels(entries)[at])
         if np.isnan(values).any():
             known = ~np.isnan(values)
             rows, objects, values = rows[known], objects[known], values[known]

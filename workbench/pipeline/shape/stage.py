@@ -1,7 +1,6 @@
 """The shaping stage: corrections, the reshaping, a joined table, and derived columns."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +13,7 @@ from workbench.messages.notes import Note, as_note
 from workbench.messages.wording import count, listing
 from workbench.pipeline.corrections import corrected, with_corrected_cells
 from workbench.pipeline.fit.criteria import settle_criteria
+from workbench.pipeline.fit.reading import weighted_criteria
 from workbench.pipeline.shape.join import joined
 from workbench.pipeline.shape.leniency import separate_panels
 from workbench.pipeline.shape.long_criteria import named_columns, with_long_criteria
@@ -35,7 +35,7 @@ def shape(source: Table, study: Study, options: Mapping[str, Any] | None = None)
     if study.shape.reshapes:
         return _reshaped(source, other, study, options)
     if not study.shape.row_by_row:
-        refuse_if_repeated(source, study, named_columns(study, options))
+        refuse_if_repeated(source, study, {*named_columns(study, options), *source.directions})
     table = source if other is None else joined(source, other, study)
     return Shaped(working_table(table, study), with_corrected_cells(study, table), options)
 
@@ -96,14 +96,7 @@ def _with_rows_corrected(
     of_rows = [each for each in study.input.corrections if each not in of_cells]
     if not of_rows:
         return source, [], of_cells
-    # A correction of a row that a filter leaves out still has to find it.
-    unfiltered = study.changed(objects={"keep": {}, "where": ()}, shape={"without_raters": ()})
-    with suppress(WorkbenchError):  # unless only the filters tell the rows apart
-        placed = place(source, unfiltered)
-    labels = np.array([f"Row {row + 1}" for row in range(len(source.frame))], dtype=object)
-    labels[placed.rows] = placed.row_labels()
-    index = pd.Index(labels, dtype="str")
-    table = replace(source, frame=source.frame.set_axis(index), names=source.names.set_axis(index))
+    table = labelled_rows(source, study)
     if long := study.shape.long:  # a cell is as well named by its criterion as by its column
         of_rows = [
             each if each.column in table.frame else each.changed(column=long[1]) for each in of_rows
@@ -112,17 +105,34 @@ def _with_rows_corrected(
     return corrected(table, of_rows), list(remembering.input.corrections), of_cells
 
 
+def labelled_rows(source: Table, study: Study) -> Table:
+    """The table before its reshaping, under the labels by which corrections name its rows."""
+    try:
+        # A correction of a row that a filter leaves out still has to find it.
+        no_filters = {"objects": {"keep": {}, "where": ()}, "shape": {"without_raters": ()}}
+        placed = place(source, study.changed(**no_filters))
+    except WorkbenchError:
+        placed = place(source, study)  # only the filters tell the rows apart
+    labels = np.array([f"Row {row + 1}" for row in range(len(source.frame))], dtype=object)
+    labels[placed.rows] = placed.row_labels()
+    index = pd.Index(labels, dtype="str")
+    return replace(source, frame=source.frame.set_axis(index), names=source.names.set_axis(index))
+
+
 def _criteria_of(table: Table, study: Study, options: Mapping[str, Any]) -> dict[str, Criterion]:
     try:
         settled = settle_criteria(table, study, options)[0]
+        counting = weighted_criteria(settled)  # turned round, in a group where less is better
     except WorkbenchError:
         return {}  # the next stage says so, and a table without criteria can still be shown
-    return {each.name: each for each in settled.criteria}
+    return {each.name: each for each in (*settled.criteria, *counting)}
 
 
 def _needs_its_settings(criterion: Criterion, draft: Table, study: Study) -> bool:
     """Whether the draft's mean may be wrong for this criterion, or hide a bad cell."""
-    if study.shape.combine == "worst" or study.shape.correct_leniency or criterion.is_ordinal:
+    if study.shape.combine == "worst" or study.shape.correct_leniency:
+        return True
+    if criterion.is_ordinal or criterion.marks:
         return True
     cells = draft.column(criterion.name)
     return cells.dtype.kind not in "biuf" or bool(np.isinf(cells.to_numpy(float)).any())

@@ -1,0 +1,1 @@
+"""A panel of raters: their agreement, leniency, disputes and sway."""

@@ -1,0 +1,1 @@
+"""Which objects really differ: tests of all pairs, and intervals for the ranks."""
