@@ -234,4 +234,4 @@ def test_tiny_p_values_are_judged_like_their_logarithm():
 def test_one_method_is_not_set_against_itself():
     found = wb.validate(compared(loans(), methods=["uti"], references=[]), "fate", good="repaid")
     assert "level with" not in outcome_finding(found)
-    assert list(wb.view(found).tables["Rankings against fate"]["Key"]) == ["uti"]
+    assert list(wb.view(found).tables["Rankings against fate"].index) == ["uti"]

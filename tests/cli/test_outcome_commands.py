@@ -9,7 +9,8 @@ from workbench.analyses.outcomes import view as outcomes
 from workbench.analyses.scorecard import view as scorecard
 
 LOANS = "name,age,home,fate\n" + "".join(
-    f"n{i},{20 + i % 40},{'own' if i % 3 else 'rent'},{'lost' if i * 7 % 50 > 15 + i % 40 else 'ok'}\n"
+    f"n{i},{20 + i % 40},{'own' if i % 3 else 'rent'},"
+    f"{'lost' if i * 7 % 50 > 15 + i % 40 else 'ok'}\n"
     for i in range(120)
 )
 OUTCOME = ("--outcome", "fate", "--good", "ok")
@@ -39,8 +40,7 @@ def test_validate_gives_the_librarys_figures_and_replays(cli, loans):
     assert list(table["Gini"]) == pytest.approx(
         list(wb.validate(wb.compare(study="s.toml")).summary["gini"])
     )
-    assert table.loc["Scorecard (cross-validated)", "Key"] == "scorecard"
-    assert table.loc["Scorecard (in-sample)", "Key"] == "scorecard (in-sample)"
+    assert {"scorecard (cross-validated)", "scorecard (in-sample)"} < set(table.index)
     assert cli("validate", "--study", "s.toml", "--format", "csv")[:2] == first[:2]
 
 

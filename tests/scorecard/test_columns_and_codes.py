@@ -60,7 +60,7 @@ def test_codes_have_their_own_points_in_every_form_of_the_card(tmp_path):
         wb.load_model(tmp_path / "card.json"),
         wb.read_points(csv_bytes(card.points_table())),
     ):
-        # One column's least-squares points are its classes' good rates; an absent code has the mean.
+        # With one column, a score is its class's good rate. An absent code has the mean.
         assert list(model.score(new)[0]) == pytest.approx([40, 95, 95, 100 * 452 / 640], abs=1)
     assert any("no row has code 77" in note for note in card.notes)
 

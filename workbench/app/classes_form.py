@@ -9,7 +9,7 @@ import streamlit as st
 from workbench.analyses.outcomes.outcome import outcome_of
 from workbench.analyses.scorecard.classes import Classes
 from workbench.app import outcome_form, show
-from workbench.app.widgets import attempt, bound, controlled, workspace
+from workbench.app.widgets import bound, button, controlled, workspace
 from workbench.messages.errors import StudyError
 from workbench.messages.wording import listing
 from workbench.tables.cells import shown
@@ -28,14 +28,13 @@ def ask_about_codes(doubts: Mapping[str, Sequence[float]]) -> None:
     for name, codes in doubts.items():
         with st.container(border=True):
             show.text(
-                f"In '{name}', is {listing([shown(code) for code in codes], quote=False)} a special"
-                " code, for something like 'no record'? Until you say, it is classed as an amount.",
+                f"Does '{name}' hold special codes? {listing([*map(shown, codes)], quote=False)} may"
+                " stand for something like 'no record'. Until you say, they count as amounts.",
                 "warning",
             )
             with st.container(horizontal=True):
                 for label, answer in (("Yes, a class for each", codes), ("No, real amounts", ())):
-                    arguments = [set_numbers, "special", name, answer]
-                    st.button(label, key=f"{label} {name}", on_click=attempt, args=arguments)
+                    button(label, partial(set_numbers, "special", name, answer), f"{label} {name}")
 
 
 def codes_editor(classes: Classes, name: str) -> None:
@@ -77,10 +76,9 @@ def cut_editor(classes: Classes, name: str) -> None:
         for place, cut in enumerate([*cuts, None]):
             label = "Add a cut" if cut is None else f"Cut {place + 1}"
             controlled(number, label, cut, partial(move, place), label)
-        st.button(
+        button(
             "Back to the best cuts",
-            on_click=attempt,
-            args=[set_numbers, "cuts", name, None],
+            partial(set_numbers, "cuts", name, None),
             disabled=name not in classes.cases.outcome.cuts,
         )
 

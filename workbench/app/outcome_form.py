@@ -16,7 +16,17 @@ def change(**changes: Any) -> None:
 
 
 def choose_column(name: str | None) -> None:
-    workspace().change(outcome=None if name is None else {"column": name})
+    """Going back to a column that was the outcome brings back what was good in it."""
+    earlier = st.session_state.setdefault("earlier outcomes", {})
+    present = workspace().study.outcome
+    if present:
+        earlier[present.column] = present
+    if name is None or (name in earlier and present is None):
+        workspace().change(outcome=earlier.get(name))
+    elif name in earlier:
+        change(**earlier[name].model_dump(include={"column", "good", "levels", "direction"}))
+    else:
+        change(column=name)
 
 
 def draw(ordered_too: bool) -> Outcome | None:

@@ -122,11 +122,10 @@ def _scores_by_name(
     labels = table.frame.index
     present = table.objects_among(given)
     notes = []
-    if absent := [label for label in given if label not in set(present)]:
-        nearest = unknown("object", absent[0], labels[:20_000])
+    if absent := sorted(given.keys() - present):
         if len(present) < 2:
-            raise TableError(nearest)
-        text = f"The experts' judgement of {listing(absent)} is not used. {nearest}"
+            raise TableError(unknown("object", absent[0], labels[:20_000]))
+        text = f"The experts' judgement of {listing(absent)} is not used: it is not in the table."
         notes.append(Note(text, "experts", "warning", [_setting(settings)]))
     scores = np.full(len(labels), np.nan)
     scores[locate(labels, present)] = [given[label] for label in present]

@@ -8,6 +8,7 @@ from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.messages.notes import Note
 from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import forms
+from workbench.views.phrases import names
 
 CHARTED = 30
 
@@ -59,8 +60,9 @@ def _drivers(result: Comparison, outside: OutsideRanking, name: str) -> list[Blo
     table = pd.DataFrame(
         {"Coefficient": fit.coefficients[key], "Correlation": fit.correlations[key]}
     )
-    table = table.sort_values("Coefficient", ascending=False).rename(result.settled.label_of)
-    coefficients = table["Coefficient"].dropna()
+    table = table.sort_values("Coefficient", ascending=False).rename_axis("Criterion")
+    labels = names(result)
+    coefficients = table["Coefficient"].dropna().rename(labels)
     drawn = coefficients[coefficients.abs().rank(ascending=False, method="first") <= CHARTED]
     meaning = "The larger a coefficient, the more being better there raises the outside score."
     if len(coefficients) > CHARTED:
@@ -69,7 +71,7 @@ def _drivers(result: Comparison, outside: OutsideRanking, name: str) -> list[Blo
     title = f"What drives {name}"
     return [
         Chart(title, lambda: forms.bars(drawn, "Ridge coefficient", number=".2f"), meaning),
-        Grid(title, table.rename_axis("Criterion"), caution, missing="undefined"),
+        Grid(title, table, caution, missing="undefined", names=labels),
     ]
 
 
@@ -77,11 +79,12 @@ def _agreement(result: Comparison, outside: OutsideRanking, name: str) -> list[B
     agreement = outside.agreement
     if result.official:  # the consensus would only repeat that method
         agreement = agreement.drop(CONSENSUS, errors="ignore")
-    agreement = agreement.rename(result.name_of)
+    drawn = agreement.rename(result.name_of)
+    table = agreement.rename("Spearman").rename_axis("Ranking").to_frame()
     ours = result.name_of(CONSENSUS)
     title, axis = f"Agreement of {name} with each ranking", "Spearman's rank correlation"
     meaning = "1 is the same order, 0 no relation, -1 the reverse."
     return [
-        Chart(title, lambda: forms.bars(agreement, axis, ours, ".3f"), meaning),
-        Grid(title, agreement.rename("Spearman").rename_axis("Ranking").to_frame()),
+        Chart(title, lambda: forms.bars(drawn, axis, ours, ".3f"), meaning),
+        Grid(title, table, names=names(result)),
     ]

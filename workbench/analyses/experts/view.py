@@ -9,7 +9,7 @@ from workbench.core.comparison import Comparison
 from workbench.messages.wording import count, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import shifts
-from workbench.views.phrases import object_names
+from workbench.views.phrases import names, object_names
 
 CHARTED_CRITERIA = 30
 CHARTED_OBJECTS = 6
@@ -87,8 +87,9 @@ def _weights(opinion: ExpertOpinion) -> list[Block]:
     weights = opinion.weights.sort_values("reconciled", ascending=False, kind="stable")
     if not opinion.has_both:
         weights = weights.drop(columns="reconciled")
-    weights = weights.rename(index=opinion.comparison.settled.label_of, columns=str.capitalize)
-    shown = weights.head(CHARTED_CRITERIA)
+    weights = weights.rename(columns=str.capitalize).rename_axis("Criterion")
+    labels = names(opinion.comparison)
+    shown = weights.head(CHARTED_CRITERIA).rename(labels)
     marks = shown.filter(["Stated", "Implied", "Reconciled"])
     ranges = shown[["Lowest", "Highest"]] if opinion.from_order else None
 
@@ -109,7 +110,7 @@ def _weights(opinion: ExpertOpinion) -> list[Block]:
     title = "The experts' weights"
     return [
         Chart(title, lambda: shifts.dots(marks, "Share of the weight", ranges=ranges), caption),
-        Grid(title, weights.rename_axis("Criterion"), meaning, percent=list(weights)),
+        Grid(title, weights, meaning, percent=list(weights), names=labels),
     ]
 
 

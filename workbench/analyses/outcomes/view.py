@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from workbench.analyses.outcomes.outcome import OneSidedOutcome
 from workbench.analyses.outcomes.validation import IN_SAMPLE, Validation, validate
+from workbench.analyses.scorecard.ranking import SCORECARD
 from workbench.core.comparison import Comparison
 from workbench.messages.errors import StudyError, unknown
 from workbench.messages.notes import as_note
@@ -121,8 +121,9 @@ def _summary_grid(found: Validation) -> Grid:
     }
     if summary["objects"].nunique() > 1:
         headings["objects"] = "Objects"
-    table = summary[list(headings)].rename(columns=headings).assign(Key=summary.index)
-    table.index = pd.Index(summary.index.map(found.names), name="Ranking")
+    table = summary[list(headings)].rename(columns=headings)
+    keys, names = _file_keys(found)
+    table = table.rename(keys).rename_axis("Ranking")
     caption = (
         f"{MEANING[measure]} Adjusted p is how often chance alone would give such a gap to the best"
         " (a paired test, with Holm's correction for making several)."
@@ -131,7 +132,16 @@ def _summary_grid(found: Validation) -> Grid:
         caption += " The in-sample row flatters the scorecard, and is not tested."
     if found.outcome.good and any(key.startswith("ref:") for key in summary.index):
         caption += " A reference in which lower is better has its cut-off negated."
-    return Grid(f"Rankings against {found.outcome.column}", table, caption, chances=["Adjusted p"])
+    title = f"Rankings against {found.outcome.column}"
+    return Grid(title, table, caption, chances=["Adjusted p"], names=names)
+
+
+def _file_keys(found: Validation) -> tuple[dict[str, str], dict[str, str]]:
+    """Each ranking's key in a file, which says how a scorecard was judged, and that key's name."""
+    keys = {key: key for key in found.names}
+    if SCORECARD in keys:
+        keys[SCORECARD] += " (cross-validated)" if found.cross_validated else " (as typed)"
+    return keys, {keys[key]: name for key, name in found.names.items()}
 
 
 def ranking_blocks(found: Validation, key: str) -> list[Block]:
@@ -139,8 +149,8 @@ def ranking_blocks(found: Validation, key: str) -> list[Block]:
     if key not in found.curves:
         raise StudyError(unknown("ranking", key, found.curves))
     name = found.names[key]
-    deciles = found.deciles.drop(columns=found.repeats)
-    deciles = deciles.rename(columns=found.names).rename_axis("Decile")
+    keys, names = _file_keys(found)
+    deciles = found.deciles.drop(columns=found.repeats).rename(columns=keys).rename_axis("Decile")
     caption = f"Under {name}. Objects with tied scores are shared evenly between tenths."
     if found.outcome.levels:
         caption += " Levels are numbered from 1 for the worst."
@@ -159,5 +169,5 @@ def ranking_blocks(found: Validation, key: str) -> list[Block]:
     return [
         *blocks,
         Chart(f"{what} by decile", lambda: charts.decile_bars(bars, what, number), caption),
-        Grid(f"{what} by decile", deciles, percent=percent),
+        Grid(f"{what} by decile", deciles, percent=percent, names=names),
     ]

@@ -34,16 +34,19 @@ HEADINGS = {
 
 
 def information_view(classes: Classes) -> View:
-    summary = classes.summary.rename(classes.cases.study.label_of)
+    summary = classes.summary
+    labels = {name: classes.cases.study.label_of(name) for name in summary.index}
     caption = INFORMATION
     if len(summary) > CHARTED:
         caption += f" The first {CHARTED} of {len(summary):,} are drawn."
     # With spaces, long names can wrap.
-    drawn = summary["iv"].head(CHARTED).rename(lambda name: name.replace("_", " "))
+    drawn = summary["iv"].head(CHARTED).rename(lambda name: labels[name].replace("_", " "))
     title = "Columns by information value"
     blocks: list[Block] = [
         Chart(title, lambda: forms.bars(drawn, "Information value", number=".3f"), caption),
-        Grid(title, summary.rename(columns=HEADINGS).rename_axis("Column"), INFORMATION),
+        Grid(
+            title, summary.rename(columns=HEADINGS).rename_axis("Column"), INFORMATION, names=labels
+        ),
     ]
     return View("Information values", _information_finding(classes), blocks)
 

@@ -87,7 +87,7 @@ def seeming_codes(values: Floats) -> tuple[float, ...]:
     amounts = distinct[~odd]
     if len(amounts) < 3:
         return ()
-    reach = np.ptp(amounts) / 4
+    reach = np.ptp(amounts) / 2
     codes = odd & ((distinct < amounts[0] - reach) | (distinct > amounts[-1] + reach))
 
     # For -1 or -7, -8, -9 beside counts and amounts, which cannot be negative.

@@ -24,8 +24,7 @@ else:
     found = space.latest("validation", result, lambda: validate(result))
     with headline:
         show.text(outcome_finding(found), "finding")
-    for note in found.notes:
-        show.text(note, "aside")
+    show.notes(found.notes)
     show.blocks(comparison_blocks(found), "all rankings")
     st.divider()
     keys = [key for key in found.curves if key not in found.repeats]
@@ -33,7 +32,4 @@ else:
     key = choice("Look closer at", keys, "validated ranking", found.best, **look)
     show.blocks(ranking_blocks(found, key), "one ranking")
     if outcome.good:
-        st.page_link(
-            "screens/scorecard.py",
-            label="Class the columns, and set a scorecard against the methods",
-        )
+        show.link("scorecard", "Class the columns, and set a scorecard against the methods")

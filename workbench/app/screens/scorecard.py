@@ -14,7 +14,7 @@ from workbench.analyses.scorecard.scope import Scope, scope_of
 from workbench.analyses.scorecard.typed import NO_POINTS, points_in_file, read_points
 from workbench.analyses.scorecard.view import points_as_text, scorecard_view
 from workbench.app import classes_form, outcome_form, show, widgets
-from workbench.app.widgets import attempt, bound, choice, tabs, upload, workspace
+from workbench.app.widgets import attempt, bound, button, choice, tabs, upload, workspace
 from workbench.export.applied import applied_bytes
 from workbench.export.files import for_a_file
 from workbench.export.text import csv_bytes
@@ -81,6 +81,9 @@ def use_points(settings: dict[str, Any]) -> None:
 
 
 def use_typed(points: pd.DataFrame) -> None:
+    for heading in ("At least", "Below", "Points"):
+        typed = points[heading].replace("", None)
+        points[heading] = typed.map(widgets.typed_number, na_action="ignore").astype(float)
     use_points(read_points(points).model_dump(include={"base", "points"}))
 
 
@@ -97,8 +100,9 @@ def points_editor(model: ScorecardModel) -> None:
         )
         sent = st.form_submit_button("Use these points")
     if sent:
-        attempt(use_typed, typed)
+        attempt(use_typed, typed, control="points")
         st.rerun()
+    widgets.show_refusal("points")
     upload(
         "Or upload a table with these headings, or a saved scorecard",
         "points file",
@@ -107,8 +111,7 @@ def points_editor(model: ScorecardModel) -> None:
 
 
 def fit_button(label: str, **look: Any) -> None:
-    fit = partial(space.change, scorecard=NO_POINTS)
-    st.button(label, on_click=attempt, args=[fit], disabled=outcome is None, **look)
+    button(label, partial(space.change, scorecard=NO_POINTS), disabled=outcome is None, **look)
 
 
 def offer_scorecard() -> None:
@@ -129,7 +132,7 @@ def scorecard_tab(typed: bool) -> None:
             offered = [name for name in space.table.frame if not outcome or name != outcome.column]
             look = {"options": offered, "placeholder": "All that have no other role"}
             bound(st.multiselect, "Columns", "scorecard.columns", **look)
-        st.button("Remove the scorecard", on_click=partial(space.change, scorecard=None))
+        button("Remove the scorecard", partial(space.change, scorecard=None))
     if not typed:
         with st.expander("Advanced"), st.container(horizontal=True):
             look = {"options": list(FITS), "format_func": FITS.get, "width": 340}
@@ -148,7 +151,7 @@ def scorecard_tab(typed: bool) -> None:
         show.download("Save the scorecard", card.model.to_bytes, "scorecard.json")
         points = partial(csv_bytes, card.model.points_table())
         show.download("Table of points", points, "points.csv")
-        st.page_link("screens/outcomes.py", label="Compare it with the methods")
+        show.link("outcomes", "Compare it with the methods")
     with st.expander("Change the points by hand"):
         points_editor(card.model)
 
