@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from workbench.messages.errors import WorkbenchError
@@ -35,9 +36,7 @@ def read_settings(source: str | Path | bytes, kind: str) -> str:
 
 
 def check_writable(path: str | Path, inputs: Iterable[str | Path | None] = ()) -> None:
-    """Refuse a path that is one of the input files or has no folder, before any work is spent on
-    it.
-    """
+    """Refuse a path that is an input file or has no folder, before any work is spent on it."""
     path = Path(path)
     if path.exists() and any(
         each and Path(each).exists() and path.samefile(each) for each in inputs
@@ -49,6 +48,13 @@ def check_writable(path: str | Path, inputs: Iterable[str | Path | None] = ()) -
         raise WorkbenchError(f"{path} cannot be written: there is no folder {path.parent}.")
     if path.exists() and not path.is_file():
         raise WorkbenchError(f"{path} cannot be written: it is not a file. Choose another name.")
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(exist_ok=True)
+    except OSError as error:
+        raise WorkbenchError(f"The folder {path} cannot be made: {error.strerror}.") from None
 
 
 def write_settings(path: str | Path, content: bytes, ending: str) -> None:
@@ -75,4 +81,5 @@ def write_whole(path: str | Path, content: bytes, inputs: Iterable[str | Path | 
     except OSError as error:
         raise WorkbenchError(f"{path} cannot be written: {error.strerror}.") from None
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()

@@ -71,7 +71,7 @@ def test_the_report_is_self_contained_and_names_stay_text(result, tmp_path):
     assert all(
         link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)"', html)
     )
-    assert all(part in html for part in ("Filled 1 gap", "Ramanujacharyulu", "format = 1"))
+    assert all(part in html for part in ("Filled 1 gap", "Ramanujacharyulu", "format = 2"))
     pictures = [
         ElementTree.fromstring(base64.b64decode(each))
         for each in re.findall(r'base64,([^"]*)', html)

@@ -1,43 +1,53 @@
 """Any result as its finding, tables and charts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import pandas as pd
 
+from workbench.analyses.groups import titled
+from workbench.analyses.inspection.view import inspection_view
 from workbench.analyses.ranking.view import ranking_view
 from workbench.core.comparison import Comparison
-from workbench.messages.errors import WorkbenchError
+from workbench.messages.errors import WorkbenchError, unknown
 from workbench.messages.notes import as_note
 from workbench.messages.wording import count
+from workbench.study.report import TOPICS
+from workbench.tables.table import Table
 from workbench.views.blocks import Grid, View
 from workbench.views.presentation import Presentation
 from workbench.views.result import Result
 
 
-def view(result: object) -> Presentation:
+def view(result: object, section: str | None = None, *, focus: object = None) -> Presentation:
     """A result's finding, tables and charts.
 
     Parameters:
-        result: what `compare` or any analysis returned.
+        result: what `compare`, `read` or any analysis returned.
+        section: for a comparison, one section of its report, such as "agreement" or "methods",
+            or "summary" for the first page. By default, the ranking and any decision.
+        focus: for a comparison, an object to highlight.
 
     Returns:
         A `Presentation`: `finding` is a sentence or two, `tables` maps titles to DataFrames, and
         `charts` maps titles to Altair charts.
 
     >>> import workbench as wb
-    >>> shown = wb.view(wb.compare("cars"))
-    >>> "ranks first of 32" in shown.finding
-    True
+    >>> wb.view(wb.compare("cars")).finding
+    'Lotus Europa ranks first of 32...'
     """
+    if isinstance(result, Comparison):
+        label = None if focus is None else result.label(focus)
+        return _of_comparison(result, section, label)
+    if section is not None or focus is not None:
+        raise WorkbenchError("Only a comparison has sections, or an object to highlight.")
     if isinstance(result, Presentation):
         return result
-    if isinstance(result, Comparison):
-        return Presentation([ranking_view(result)], result.notes)
     if isinstance(result, Result):
         return Presentation(result.views(), result.notes)
     if isinstance(result, View):
         return Presentation([result])
+    if isinstance(result, Table):
+        return Presentation([inspection_view(result)])
     if isinstance(result, pd.DataFrame | pd.Series):
         return Presentation([_plain_table(pd.DataFrame(result))])
     if isinstance(result, Mapping) and result:
@@ -49,6 +59,26 @@ def view(result: object) -> Presentation:
     )
 
 
+def _of_comparison(result: Comparison, section: str | None, focus: object) -> Presentation:
+    if section is None and result.settled.decision is None:
+        return Presentation([ranking_view(result, focus)], result.notes)
+
+    # Imported here, since the report knows every analysis and a plain ranking needs none of them.
+    from workbench.analyses.report.contents import Contents
+
+    contents = Contents(result, focus)
+    if section is None:
+        return Presentation(
+            contents.annex(["ranking"]) + contents.annex(["decision"]), result.notes
+        )
+    if section == "summary":
+        return Presentation(contents.front(), result.notes)
+    for topic in TOPICS:
+        if topic == section:
+            return Presentation(contents.annex([topic]), result.notes)
+    raise WorkbenchError(unknown("section", section, ["summary", *TOPICS]))
+
+
 def _plain_table(frame: pd.DataFrame) -> View:
     """For the analyses that return a DataFrame."""
     if not any(frame.index.names) and not isinstance(frame.index, pd.RangeIndex):
@@ -57,13 +87,7 @@ def _plain_table(frame: pd.DataFrame) -> View:
     return View("Table", f"A table of {rows} and {columns}.", [Grid("Table", frame)])
 
 
-def _side_by_side(groups: Mapping[str, Presentation]) -> Presentation:
-    views = [
-        replace(each, title=f"{name}: {each.title}", group=name)
-        for name, shown in groups.items()
-        for each in shown.views
-    ]
-    notes = [
-        as_note(note).within(f"{name}: ") for name, shown in groups.items() for note in shown.notes
-    ]
+def _side_by_side(shown: Mapping[str, Presentation]) -> Presentation:
+    views = [view for name, each in shown.items() for view in titled(name, each.views)]
+    notes = [as_note(note).within(f"{name}: ") for name, one in shown.items() for note in one.notes]
     return Presentation(views, notes)

@@ -2,13 +2,17 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from workbench.analyses.ranking.view import filled_criteria
+from workbench.analyses.index.pillars import has_pillars, pillar_columns, pillars
+from workbench.analyses.ranking.table import cells_by_object
 from workbench.arrays import Integers
-from workbench.core.comparison import Comparison
+from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.tables.table import Table
-from workbench.views.blocks import distinct
+from workbench.views.blocks import Grid, View, distinct
+
+period_table = lambda result: result.consensus  # noqa: E731
 
 
 def source_columns(table: Table, rows: Integers) -> pd.DataFrame:
@@ -35,7 +39,7 @@ def beside_source(
 ) -> pd.DataFrame:
     """The labels of `rows`, the `pieces`, any remarks, and the table's own columns."""
     objects = table.frame.index[rows]
-    remarks = {"filled": filled_criteria(filled), "unranked": unranked}
+    remarks = {"filled": cells_by_object(filled), "unranked": unranked}
     remarked = [each.reindex(objects).rename(name) for name, each in remarks.items() if len(each)]
     parts = [objects.to_frame(name="object"), *pieces, *remarked, source_columns(table, rows)]
     flat = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
@@ -44,17 +48,28 @@ def beside_source(
 
 def ranks_table(result: Comparison) -> pd.DataFrame:
     """Each object's label, its ranks and scores, remarks on it, and its row of the table."""
-    pieces = [
-        result.consensus[["rank", "score"]].add_prefix("consensus_"),
-        result.spread.add_suffix("_rank"),
-        result.ranks.add_suffix("_rank"),
-        result.scores.add_suffix("_score"),
-    ]
+    pieces = [_standing(result), _method_scores(result), *_further_columns(result)]
     return beside_source(pieces, result.filled, result.unranked, result.table, result.kept)
 
 
+def rank_sheets(result: Comparison) -> list[View]:
+    """The workbook's first sheets: plain tables, the best object first."""
+    pieces = [_standing(result), *_further_columns(result)]
+    ranks = beside_source(pieces, result.filled, result.unranked, result.table, result.kept)
+    scores = pd.concat(
+        [result.consensus["score"].rename("consensus_score"), _method_scores(result)], axis=1
+    )
+    scores = scores.reset_index(drop=True).join(ranks.filter(["filled"]))
+    scores.insert(0, "object", ranks["object"])
+    order = np.argsort(result.column(CONSENSUS, "ranks"), kind="stable")
+    sheets = {"Ranks": ranks.iloc[order], "Scores": scores.iloc[order]}
+    if result.periods:
+        sheets["Periods"] = period_table(result)
+    return [View(title, "", [Grid(title, frame)]) for title, frame in sheets.items()]
+
+
 def ranks_json(result: Comparison) -> dict[str, Any]:
-    return {
+    content = {
         "objects": result.objects.astype("str"),
         "scores": result.scores,
         "ranks": result.ranks,
@@ -62,7 +77,44 @@ def ranks_json(result: Comparison) -> dict[str, Any]:
         "voters": result.voters,
         "unranked": {str(label): reason for label, reason in result.unranked.items()},
         "filled": result.filled.astype("str").to_dict("records"),
+        "clipped": result.clipped.astype("str").to_dict("records"),
         "skipped": result.skipped,
         "columns": source_columns(result.table, result.kept),
         "notes": result.notes,
+        "provenance": result.study.provenance,
     }
+    if has_pillars(result):
+        found = pillars(result)
+        content["pillars"] = {"scores": found.scores, "ranks": found.ranks}
+    if result.settled.decision:
+        content["decision"] = _decision(result).rename(columns={"outcome_reason": "reason"})
+    if result.periods:
+        content["periods"] = period_table(result)
+    return content
+
+
+def _standing(result: Comparison) -> pd.DataFrame:
+    consensus = result.consensus[["rank", "score"]].add_prefix("consensus_")
+    ranks = [result.spread.add_suffix("_rank"), result.ranks.add_suffix("_rank")]
+    return pd.concat([consensus, *ranks], axis=1)
+
+
+def _method_scores(result: Comparison) -> pd.DataFrame:
+    return result.scores.add_suffix("_score")
+
+
+def _further_columns(result: Comparison) -> list[pd.DataFrame]:
+    """The pillars, the decision and the clipped cells, where there are any."""
+    columns = [pillar_columns(result)]
+    if result.settled.decision:
+        columns.append(_decision(result))
+    if len(clipped := result.clipped):
+        columns.append(cells_by_object(clipped).reindex(result.objects).to_frame("clipped"))
+    return columns
+
+
+def _decision(result: Comparison) -> pd.DataFrame:
+    # Imported here, so that a plain ranking does not wait for the robustness analyses to load.
+    from workbench.analyses.decision.deciding import decision_columns
+
+    return decision_columns(result)

@@ -1,66 +1,181 @@
-"""The views that make up a report on a comparison."""
+"""The sections of a report's annex: what each holds, and when a study calls for it."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from workbench.analyses.agreement import view as agreement
+from workbench.analyses.decision.deciding import Decided, decide
+from workbench.analyses.decision.view import decision_view, outcomes_by_group
 from workbench.analyses.experts import view as experts
 from workbench.analyses.explain import view as explain
+from workbench.analyses.groups import titled as titled
+from workbench.analyses.index import view as index
+from workbench.analyses.index.pillars import has_pillars
+from workbench.analyses.methods.view import details_view
 from workbench.analyses.outcomes import view as outcomes
+from workbench.analyses.pareto import view as pareto
 from workbench.analyses.ranking import rows_view as rows
 from workbench.analyses.ranking.view import notes_view, ranking_view
-from workbench.analyses.relevance.view import relevance_views
+from workbench.analyses.raters import view as raters
+from workbench.analyses.relevance import view as relevance
+from workbench.analyses.report.methods_view import methods_view
 from workbench.analyses.report.settings_view import settings_view
 from workbench.analyses.robustness import parts as robustness
+from workbench.analyses.scorecard import view as scorecard
+from workbench.analyses.significance import view as significance
 from workbench.analyses.weights import view as weights
 from workbench.core.comparison import Comparison
-from workbench.views.blocks import View
+from workbench.messages.errors import PluginError, WorkbenchError
+from workbench.study.report import Topic
+from workbench.views.blocks import Text, View
 
-MOST_GROUPS = 12
+model = preparation = trends = type("Pending", (), {"report_views": lambda *_: []})
 
 
-def analysis_views(
-    result: Comparison, focus: object = None, done: robustness.Done = None
-) -> list[View]:
-    """An explanation, agreement and relevance, and every further analysis that the study asks
-    for.
+@dataclass(eq=False)
+class Subject:
+    """What a report is about. Each section is worked out once, when it is first asked for.
+
+    focus     the highlighted object
+    profiled  the objects to explain
+    done      the parts of a robustness analysis that have been run already
+    failures  the reason, for each section that could not be worked out
     """
-    study = result.study
-    asked = [
-        (outcomes, study.outcome or study.scorecard),
-        (experts, study.experts or study.references),
-        (weights, study.weighting.scheme != "manual"),
-        (rows, study.objects.row_weights),
-    ]
-    always = [
-        *explain.report_views(result, focus),
-        *agreement.report_views(result, focus),
-        *relevance_views(result),
-    ]
-    drawn = robustness.report_views(result, focus, done) if study.robustness else []
-    return (
-        always
-        + drawn
-        + [view for topic, wanted in asked if wanted for view in topic.report_views(result, focus)]
-    )
+
+    result: Comparison
+    focus: object = None
+    profiled: tuple[object, ...] = ()
+    done: robustness.Done = None
+    failures: dict[Topic, str] = field(default_factory=dict)
+    _views: dict[Topic, list[View]] = field(default_factory=dict)
+
+    @cached_property
+    def decided(self) -> Decided:
+        return decide(self.result)
+
+    def views(self, topic: Topic) -> list[View]:
+        """Empty if the section does not apply, or fails: one analysis does not stop a report."""
+        if topic not in self._views:
+            section = SECTIONS[topic]
+            try:
+                self._views[topic] = section.views(self) if section.applies(self.result) else []
+            except WorkbenchError as error:
+                if topic == "decision" or isinstance(error, PluginError):
+                    raise
+                self._views[topic], self.failures[topic] = [], error.text
+        return self._views[topic]
 
 
-def report_views(
-    result: Comparison, focus: object = None, done: robustness.Done = None
-) -> list[View]:
-    views = [
-        ranking_view(result, focus),
-        *([] if result.groups else analysis_views(result, focus, done)),
-    ]
-    for name, group in list(result.groups.items())[:MOST_GROUPS]:
-        views += titled(name, [ranking_view(group, focus), *analysis_views(group, focus)])
-    if len(result.groups) > MOST_GROUPS:
-        finding = (
-            f"Only the first {MOST_GROUPS} of {len(result.groups):,} groups are analysed one by one"
-            " here."
-        )
-        views.append(View("Further groups", finding))
-    return [*views, notes_view(result), settings_view(result)]
+def _always(result: Comparison) -> bool:
+    return True
 
 
-def titled(group: str, views: list[View]) -> list[View]:
-    return [replace(view, title=f"{group}: {view.title}", group=group) for view in views]
+def _on_request(result: Comparison) -> bool:
+    return False
+
+
+class Section(NamedTuple):
+    """A report holds the sections that apply and are `usual`, unless others are chosen.
+
+    Within groups, one that is for the `whole` is made once, and the others for each group.
+    """
+
+    title: str
+    views: Callable[[Subject], list[View]]
+    applies: Callable[[Comparison], Any] = _always
+    usual: Callable[[Comparison], Any] = _always
+    whole: bool = False
+
+
+def _of(module: Any) -> Callable[[Subject], list[View]]:
+    return lambda subject: list(module.report_views(subject.result, subject.focus))
+
+
+def _decision(subject: Subject) -> list[View]:
+    if subject.result.groups:
+        return [outcomes_by_group(subject.result)]
+    view = decision_view(subject.decided, subject.focus)
+    warnings = [Text(note, "warning") for note in subject.decided.notes]
+    return [replace(view, blocks=[*warnings, *view.blocks])]
+
+
+def _profiles(subject: Subject) -> list[View]:
+    """Two profiles can hold the same head-to-head, which is shown once."""
+    labels = subject.profiled or (subject.focus,)
+    views = [view for label in labels for view in explain.report_views(subject.result, label)]
+    return list({view.title: view for view in views}.values())
+
+
+def _weights(subject: Subject) -> list[View]:
+    return _of(weights)(subject) + _of(rows)(subject)
+
+
+def _details(subject: Subject) -> list[View]:
+    result = subject.result
+    methods = [key for key, each in result.rankings.items() if each.kind == "method"]
+    return [details_view(result, key, subject.focus) for key in methods]
+
+
+def _has_own_weighting(result: Comparison) -> bool:
+    return bool(result.settled.weighting.scheme != "manual" or result.settled.objects.row_weights)
+
+
+SECTIONS: dict[Topic, Section] = {
+    "decision": Section("Decision", _decision, lambda result: result.settled.decision, whole=True),
+    "ranking": Section("Ranking", lambda it: [ranking_view(it.result, it.focus)], whole=True),
+    "trends": Section(
+        "Trends and movement",
+        _of(trends),
+        lambda result: result.periods or (result.settled.model and result.settled.model.pinned),
+        whole=True,
+    ),
+    "model": Section(
+        "Fixed model",
+        _of(model),
+        lambda result: result.settled.model and result.settled.model.fixed,
+        whole=True,
+    ),
+    "pillars": Section("Pillars and coherence", _of(index), has_pillars),
+    "profiles": Section("Profiles", _profiles),
+    "raters": Section("Evaluators", _of(raters), lambda result: result.settled.shape.rater),
+    "significance": Section(
+        "Significance",
+        _of(significance),
+        usual=lambda result: result.settled.significance or result.shaped.repeats,
+    ),
+    "robustness": Section(
+        "Robustness",
+        lambda it: robustness.report_views(it.result, it.focus, it.done),
+        usual=lambda result: result.settled.robustness and result.settled.robustness.parts,
+    ),
+    "agreement": Section("Agreement", _of(agreement), usual=lambda result: len(result.keys) > 1),
+    "relevance": Section("Relevance", _of(relevance)),
+    "pareto": Section("Pareto", _of(pareto), usual=_on_request),
+    "outcomes": Section("Known outcomes", _of(outcomes), lambda result: result.settled.outcome),
+    "scorecard": Section(
+        "Classes and scorecard",
+        _of(scorecard),
+        lambda result: result.settled.outcome or result.settled.scorecard,
+    ),
+    "experts": Section(
+        "Experts and outside rankings",
+        _of(experts),
+        lambda result: result.settled.experts or result.settled.references,
+    ),
+    "weights": Section("Weights", _weights, usual=_has_own_weighting),
+    "preparation": Section("Gaps and treatments", _of(preparation)),
+    "details": Section("Each method's details", _details, usual=_on_request),
+    "methods": Section("Methods and references", lambda it: [methods_view(it.result)], whole=True),
+    "notes": Section("Notes", lambda it: [notes_view(it.result)], whole=True),
+    "settings": Section("Settings", lambda it: [settings_view(it.result)], whole=True),
+}
+
+
+def offered_sections(result: Comparison) -> list[Topic]:
+    return [topic for topic, section in SECTIONS.items() if section.applies(result)]
+
+
+def usual_sections(result: Comparison) -> list[Topic]:
+    return [topic for topic in offered_sections(result) if SECTIONS[topic].usual(result)]

@@ -1,71 +1,100 @@
 from functools import partial
 from pathlib import PurePath
+from typing import Any
 
 import streamlit as st
 
-from workbench.analyses.ranking.view import ranking_finding
-from workbench.analyses.report.settings_view import criteria_grid
-from workbench.app import long_work, show
-from workbench.app.widgets import workspace
+from workbench.analyses.report.contents import Contents
+from workbench.analyses.report.sections import SECTIONS, offered_sections
+from workbench.app import show
+from workbench.app.robustness_form import finished_parts
+from workbench.app.widgets import bound, controlled, workspace
 from workbench.app.workspace import PASTED
-from workbench.export.files import comparison_bytes, for_a_file
+from workbench.export.files import comparison_bytes
+from workbench.export.formats import for_a_file
+from workbench.export.sheets import MOST_SHEETS, sheets_zip
 from workbench.study.file import study_text
+from workbench.study.report import Report
 
-DOWNLOADS = {
-    "html": (
-        "Report",
-        "Findings, charts, settings and notes in one file that opens offline and prints well.",
-    ),
-    "xlsx": ("Workbook", "Ranks, scores, agreement, relevance, notes and settings, a sheet each."),
+MOST_OFFERED = 2_000  # objects in the list of whom to profile
+PAPERS = {
+    "docx": ("Word", "The report, to edit and hand on."),
+    "html": ("Web page", "The report as one file that opens offline and prints well."),
+    "xlsx": ("Workbook", "Every rank and score, and each section's tables in full."),
+}
+OTHERS = {
     "csv": ("CSV", "Ranks and scores beside the table's own columns."),
     "json": ("JSON", "The same, for programs."),
+    "tex": ("LaTeX", "The report's text and tables. Each chart can be saved where it is shown."),
+    "bib": ("BibTeX", "The references of the methods."),
 }
 
 space = workspace()
 result, focus, stem = space.whole, space.focus, PurePath(space.origin.name).stem
-done = {part: space.kept(part, long_work.part_key(part)) for part in long_work.settings().parts}
-show.text(ranking_finding(result, focus), "finding")
-# In a form, so that leaving the field redraws nothing: that would swallow a click on a download.
-with (
-    st.form("title form", border=False),
-    st.container(horizontal=True, vertical_alignment="bottom"),
-):
-    key = f"title {space.study.title}"
-    st.text_input(
-        "Title of the report",
-        space.study.title,
-        key=key,
-        placeholder=f"Ranking of {space.origin.name}",
-    )
-    st.form_submit_button(
-        "Use this title", on_click=lambda: space.change(title=st.session_state[key])
-    )
+settings, done = space.study.report or Report(), finished_parts()
 
 
 def content(kind: str) -> bytes:
     return for_a_file(comparison_bytes(result, kind, focus=focus, done=done), kind)
 
 
-for kind, (label, meaning) in DOWNLOADS.items():
+def offer(label: str, meaning: str, make: Any, file_name: str, **more: Any) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        show.download(
-            label,
-            partial(content, kind),
-            f"{stem}-ranking.{kind}",
-            width=150,
-            type="primary" if kind == "html" else "secondary",
-        )
+        show.download(label, make, file_name, width=170, **more)
         show.text(meaning)
-with st.container(horizontal=True, vertical_alignment="center"):
-    show.download(
-        "Study", lambda: study_text(result.study).encode(), f"{stem}-study.toml", width=150
+
+
+def choose_sections(topics: list[str]) -> None:
+    profiles = settings.profiles if "profiles" in topics else ()
+    space.change(report={"sections": topics, "profiles": profiles})
+
+
+show.text("The report has one page for the reader who decides, and then an annex.", "finding")
+bound(st.text_input, "Title of the report", "title", placeholder=f"Ranking of {space.origin.name}")
+leaders = result.consensus["rank"].sort_values(kind="stable").index[:MOST_OFFERED]
+bound(
+    st.multiselect,
+    "Whom to profile",
+    "report.profiles",
+    options=list(leaders.astype("str")),
+    placeholder="The winner" if focus is None else "The highlighted object",
+)
+contents = Contents(result, focus, done)
+controlled(
+    st.multiselect,
+    "Sections of the annex",
+    contents.topics,
+    choose_sections,
+    "report.sections",
+    options=offered_sections(result),
+    format_func=lambda topic: SECTIONS[topic].title,
+    placeholder="None: only the first page",
+)
+
+for kind, (label, meaning) in PAPERS.items():
+    look = "primary" if kind == "docx" else "secondary"
+    offer(label, meaning, partial(content, kind), f"{stem}-ranking.{kind}", type=look)
+if len(result.objects) <= MOST_SHEETS:
+    offer(
+        "A sheet for each",
+        "A Word file for each object. It names no rival but the winner, and no evaluator.",
+        partial(sheets_zip, result),
+        f"{stem}-sheets.zip",
     )
-    show.text(
-        "Every setting. Upload it here later, or keep it beside the table and run: workbench rank"
-        " --study FILE"
-    )
+offer(
+    "Study",
+    "Every setting. Upload it here later, or keep it beside the table to repeat the result.",
+    lambda: study_text(result.study).encode(),
+    f"{stem}-study.toml",
+)
 if space.origin.name == PASTED and isinstance(pasted := space.origin.content, bytes):
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.download("Pasted table", partial(bytes, pasted), PASTED, width=150)
-        show.text("The study needs this file beside it.")
-show.blocks([criteria_grid(space.result)])
+    offer("Pasted table", "The study needs this file beside it.", partial(bytes, pasted), PASTED)
+for kind, (label, meaning) in OTHERS.items():
+    offer(label, meaning, partial(content, kind), f"{stem}-ranking.{kind}")
+
+if st.toggle("Show the first page"):
+    with st.container(border=True):
+        for view in space.latest("first page", (space.key, focus), contents.front):
+            show.text(view.title, "heading")
+            show.text(view.finding)
+            show.blocks(view.blocks, view.title)

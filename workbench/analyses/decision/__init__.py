@@ -1,0 +1,1 @@
+"""Who is selected, or in which band, and which cases are close?"""

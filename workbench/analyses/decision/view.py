@@ -1,0 +1,243 @@
+"""A decision: who is selected or in which band, and which cases a committee should discuss."""
+
+import pandas as pd
+
+from workbench.analyses.decision.deciding import Decided, decision_columns
+from workbench.analyses.decision.terms import (
+    NO_BAND,
+    NOT_ADMITTED,
+    SELECTED,
+    TIED,
+    UNDECIDED,
+    UNRANKED,
+)
+from workbench.core.comparison import CONSENSUS, Comparison, whole_numbers
+from workbench.messages.wording import count, listing
+from workbench.study.decision import Decision
+from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct
+from workbench.views.drawing import charts_of
+from workbench.views.numbers import plain_value, writer_for
+from workbench.views.phrases import object_names, percent
+
+charts = charts_of("decision")
+
+CHARTED = 20
+NAMED = 5  # objects in a sentence
+FIRM = 0.9  # an outcome that holds in a smaller share of the draws is worth a discussion
+
+
+def decision_view(decided: Decided, focus: object = None) -> View:
+    blocks: list[Block] = [Text(rule_in_words(decided.comparison, decided.settings), "aside")]
+    if sentence := close_cases(decided):
+        blocks.append(Text(sentence))
+    blocks += [decision_grid(decided), decision_chart(decided, CHARTED, focus)]
+    return View("Decision", decision_finding(decided), blocks)
+
+
+def outcomes_by_group(result: Comparison) -> View:
+    """The study's decision in every group, as one table without the chances."""
+    settings, by = result.settled.decision or Decision(), str(result.settled.objects.by)
+    columns = decision_columns(result)
+    group = distinct(["Object", "Rank", "Score", "Outcome", "Why", by])[-1]
+    table = pd.DataFrame(
+        {
+            group: result.table.categories(by)[result.kept],
+            "Rank": whole_numbers(result.column(settings.ranking, "ranks")),
+            "Score": result.column(settings.ranking, "scores"),
+            "Outcome": columns["outcome"],
+            "Why": columns["outcome_reason"],
+        },
+        result.objects,
+    ).sort_values([group, "Rank"], kind="stable")
+    sizes = table["Outcome"].value_counts(sort=False)
+    outcomes = listing([f"{size:,} {outcome}" for outcome, size in sizes.items()], 12, False)
+    finding = f"Decided within each of {count(len(result.groups), 'group')} by {by}: {outcomes}."
+    grid = Grid("Outcomes", table.rename_axis("Object"), ranks=["Rank"], within=group)
+    return View("Decision", finding, [Text(rule_in_words(result, settings), "aside"), grid])
+
+
+def decision_finding(decided: Decided) -> str:
+    sentences = [_bands_finding(decided) if decided.settings.bands else _selected_finding(decided)]
+    outcomes = decided.summary["outcome"]
+    if refused := int((outcomes == NOT_ADMITTED).sum()):
+        verb = "is" if refused == 1 else "are"
+        sentences.append(f"{refused:,} of the {len(outcomes):,} {verb} not admitted.")
+    if unranked := int((outcomes == UNRANKED).sum()):
+        sentences.append(f"{unranked:,} could not be ranked, and took no part.")
+    return " ".join(sentences)
+
+
+def _selected_finding(decided: Decided) -> str:
+    selected, tied = decided.having(SELECTED), decided.having(TIED)
+    sentences = []
+    if len(selected) == 1:
+        sentences.append(f"{_names(decided, selected)} is selected{_lead(decided, selected[0])}.")
+    elif 1 < len(selected) <= NAMED:
+        sentences.append(f"{_names(decided, selected)} are selected.")
+    elif len(selected):
+        leaders = _names(decided, selected[:3], opening=False)
+        sentences.append(
+            f"{len(selected):,} of {len(decided.order):,} are selected, led by {leaders}."
+        )
+    elif not len(tied):
+        best = decided.order[:1]
+        sentences.append(
+            f"Nothing is selected. The best is {_names(decided, best, opening=False)}"
+            f"{_with_score(decided, best[0])}: {decided.summary['reason'].loc[best[0]]}."
+        )
+    if len(selected) and decided.settings.budget:
+        spent = [
+            f"{plain_value(decided.costs[column].loc[selected].sum())} of {plain_value(amount)}"
+            f" ({decided.comparison.study.label_of(column)})"
+            for column, amount in decided.settings.budget.items()
+        ]
+        sentences.append(f"That spends {listing(spent, quote=False)}.")
+    if len(tied):
+        sentences.append(
+            f"{_names(decided, tied)} tie at the line, and cannot all be selected: that is still"
+            " to be decided."
+        )
+    elif len(selected) and (broken := decided.summary["reason"].loc[selected[-1]]):
+        sentences.append(f"At the line, {broken}.")
+    if waiting := len(decided.having(UNDECIDED)):
+        sentences.append(f"The outcome of {waiting:,} more depends on it.")
+    return " ".join(sentences)
+
+
+def _lead(decided: Decided, winner: object) -> str:
+    """The only selected object's score, against the runner-up's."""
+    if winner != decided.order[0] or len(decided.order) < 2:
+        return _with_score(decided, winner)
+    second = decided.order[1:2]
+    if not decided.comparison.measures(decided.settings.ranking):
+        return f", and the next is {_names(decided, second, opening=False)}"
+    return (
+        f"{_with_score(decided, winner)} against {_score_text(decided, second[0])} for"
+        f" {_names(decided, second, opening=False)}"
+    )
+
+
+def _with_score(decided: Decided, label: object) -> str:
+    measures = decided.comparison.measures(decided.settings.ranking)
+    return f", with a score of {_score_text(decided, label)}" if measures else ""
+
+
+def _score_text(decided: Decided, label: object) -> str:
+    scores = decided.summary["score"]
+    return writer_for(scores)(scores.loc[label])
+
+
+def _bands_finding(decided: Decided) -> str:
+    sizes = {band: len(decided.having(band)) for band in decided.chances.columns}
+    parts = [
+        f"{size:,} in no band" if band == NO_BAND else f"{size or 'none'} in “{band}”"
+        for band, size in sizes.items()
+        if size or band != NO_BAND
+    ]
+    best = decided.order[:1]
+    return (
+        f"Of {count(len(decided.order), 'ranked object')} there are {listing(parts, 12, False)}."
+        f" The top score is {_score_text(decided, best[0])}."
+    )
+
+
+def rule_in_words(result: Comparison, settings: Decision) -> str:
+    label_of = result.study.label_of
+    several = settings.ranking == CONSENSUS and result.official is None
+    ranking = "the consensus" if several else result.name_of(settings.ranking)
+    if settings.bands:
+        ordered = sorted(settings.bands.items(), key=lambda band: -band[1])
+        bands = [f"“{name}” from {least:g}" for name, least in ordered]
+        sentences = [f"The bands are {listing(bands, 12, False)}, by the score of {ranking}."]
+    else:
+        limits = [
+            f"{plain_value(amount)} of {label_of(column)}"
+            for column, amount in settings.budget.items()
+        ]
+        if settings.places:
+            limits.insert(0, count(settings.places, "object"))
+        within = f", up to {listing(limits, quote=False)}" if limits else ""
+        sentences = [f"Objects are selected in the order of {ranking}{within}."]
+    if settings.pass_over:
+        sentences.append("One that the budget cannot afford is passed over.")
+    elif settings.budget:
+        sentences.append("The list stops at the first that the budget cannot afford.")
+    if settings.minimum is not None:
+        sentences.append(f"The minimum score is {settings.minimum:g}.")
+    if settings.tie_break:
+        names = ", then ".join(map(label_of, settings.tie_break))
+        sentences.append(f"Ties are broken on {names}.")
+    return " ".join(sentences)
+
+
+def close_cases(decided: Decided) -> str:
+    """Which outcomes other weights would change; or why that is not known."""
+    if not decided.draws:
+        return decided.drawn
+    chances = decided.summary["chance"].loc[decided.order]
+    close = chances[chances < FIRM].sort_values(kind="stable")
+    trials = f"{decided.draws:,} trials with {decided.drawn}"
+    if chances.min() == 1:
+        return f"No outcome changed in {trials}."
+    if close.empty:
+        return f"Every outcome held in at least {int(100 * chances.min())}% of {trials}."
+    cases = [_close_case(decided, label) for label in close.index[:NAMED]]
+    if len(close) > NAMED:
+        cases.append(f"{len(close) - NAMED:,} more")
+    return f"Worth discussing, after {trials}: {listing(cases, NAMED + 1, False)}."
+
+
+def _close_case(decided: Decided, label: object) -> str:
+    name = _names(decided, pd.Index([label]), opening=False)
+    if decided.settings.bands:
+        band, chance = decided.summary.loc[label, ["outcome", "chance"]]
+        return f"{name} (in “{band}” in {percent(chance)} of them)"
+    return f"{name} (selected in {percent(decided.chances[SELECTED].loc[label])})"
+
+
+def decision_grid(decided: Decided) -> Grid:
+    others = decided.summary.index.difference(decided.order, sort=False)
+    summary = decided.summary.loc[decided.order.append(others)]
+    columns = [(name.capitalize(), summary[name]) for name in ("rank", "score", "outcome")]
+    caption = ""
+    if decided.draws:
+        columns.append(("Chance", summary["chance"]))
+        caption = "The chance is the share of the trials in which the object has this outcome."
+    label_of = decided.comparison.study.label_of
+    columns += [(label_of(name), costs) for name, costs in decided.costs.items()]
+    if (summary["reason"] != "").any():
+        columns.append(("Why", summary["reason"]))
+    names = distinct(["Object", *(name for name, _ in columns)])[1:]
+    frame = pd.DataFrame(
+        {name: cells for name, (_, cells) in zip(names, columns, strict=True)}, summary.index
+    )
+    shares = ["Chance"] if decided.draws else []
+    return Grid("Outcomes", frame.rename_axis("Object"), caption, shares, ranks=["Rank"])
+
+
+def decision_chart(decided: Decided, most: int, focus: object = None) -> Chart:
+    """The `most` objects nearest to the line, or the leaders if they reach it."""
+    summary = decided.summary.loc[decided.order]
+    line = int((summary["outcome"] != summary["outcome"].iloc[0]).to_numpy().argmax())
+    start = 0 if line < most else min(line - most // 2, len(summary) - most)
+    shown = summary.iloc[start : start + most]
+    caption = ""
+    if len(shown) < len(summary):
+        caption = f"Places {start + 1:,} to {start + len(shown):,} of {len(summary):,}. "
+    if not decided.comparison.measures(decided.settings.ranking):
+        caption += "This score only sums up an order: its gaps are not differences in merit."
+    lines = dict(decided.settings.bands)
+    if decided.settings.minimum is not None:
+        lines["minimum"] = decided.settings.minimum
+    outcomes = list(decided.chances.columns)
+    return Chart(
+        "Scores and outcomes",
+        lambda: charts.score_bars(shown, summary["rank"], outcomes, lines, focus),
+        caption.strip(),
+    )
+
+
+def _names(decided: Decided, labels: pd.Index, opening: bool = True) -> str:
+    names = object_names(decided.comparison, labels, NAMED)
+    numbered = pd.api.types.is_integer_dtype(decided.comparison.objects)
+    return names.capitalize() if opening and numbered else names

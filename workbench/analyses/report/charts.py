@@ -1,0 +1,23 @@
+"""The first page's chart of a consensus."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from workbench.analyses.decision.charts import ranked_labels
+from workbench.views import forms
+
+
+def rank_ranges(shown: pd.DataFrame, all_ranks: pd.Series, focus: object = None) -> Any:
+    """For each object a dot at its `rank`, on a band from its `best` to its `worst`."""
+    labels = ranked_labels(shown, all_ranks)
+    data = shown[["rank", "best", "worst"]].astype(float).reset_index(drop=True)
+    data = data.assign(name=labels, focus=shown.index == focus)
+    worst = data["worst"].max()
+    x = alt.X("rank:Q", scale=forms.rank_scale(worst), axis=forms.rank_axis(worst))
+    base = alt.Chart(data).encode(y=forms.name_axis(labels))
+    bands = base.mark_rule(strokeWidth=12, strokeCap="round", opacity=0.35, color=forms.FAINT)
+    dots = base.mark_circle(size=110, opacity=1).encode(x=x, color=forms.highlighted())
+    layers = alt.layer(bands.encode(x="best:Q", x2="worst:Q"), dots)
+    return layers.properties(width=forms.WIDTH, height=forms.row_height(labels, 21))

@@ -1,0 +1,125 @@
+"""A report's first page: the result, one chart, how sure it is, and what it rests on."""
+
+import numpy as np
+import pandas as pd
+
+from workbench.analyses.decision import view as decision
+from workbench.analyses.ranking.view import ranking_finding
+from workbench.analyses.report import prose
+from workbench.analyses.report.sections import Subject
+from workbench.analyses.robustness.parts import how_sure
+from workbench.core.comparison import Comparison
+from workbench.messages.notes import as_note
+from workbench.messages.wording import count
+from workbench.study.report import Topic
+from workbench.views.blocks import Block, Chart, Grid, Text, View
+from workbench.views.drawing import charts_of
+from workbench.views.phrases import object_names
+
+charts, decision_charts = charts_of("report"), charts_of("decision")
+
+CHARTED = 12
+MOST_WARNINGS = 3
+
+
+def first_page(subject: Subject) -> list[View]:
+    result = subject.result
+    basis = [prose.repeats(result), prose.objects(result), prose.criteria(result)]
+    basis.append(prose.methods_in_brief(result))
+    if result.settled.decision and not result.groups:
+        basis.append(decision.rule_in_words(result, subject.decided.settings))
+    return [
+        _within_groups(subject) if result.groups else _result(subject),
+        _how_sure(subject),
+        View("What it rests on", " ".join(filter(None, basis))),
+    ]
+
+
+def _result(subject: Subject) -> View:
+    result = subject.result
+    blocks: list[Block] = [Text(each) for each in _findings(subject, "trends", "model")]
+    if result.settled.decision:
+        chart = decision.decision_chart(subject.decided, CHARTED, subject.focus)
+        return View("Result", decision.decision_finding(subject.decided), [*blocks, chart])
+    finding = ranking_finding(result, subject.focus)
+    return View("Result", finding, [*blocks, leaders_chart(result, subject.focus)])
+
+
+def leaders_chart(result: Comparison, focus: object = None) -> Chart:
+    """Scores where they measure; else ranks, with the range that the methods give."""
+    ranked = pd.concat([result.consensus, result.spread], axis=1).dropna(subset="rank")
+    ranked = ranked.sort_values("rank", kind="stable")
+    shown = ranked[(np.arange(len(ranked)) < CHARTED) | (ranked.index == focus)]
+    scope = f"The first {CHARTED} of {len(ranked):,}. " if len(ranked) > CHARTED else ""
+    if result.official:
+        return Chart(
+            "The leaders",
+            lambda: decision_charts.score_bars(shown, ranked["rank"], focus=focus),
+            f"{scope}The scores are those of the method {result.name_of(result.official)}.",
+        )
+    return Chart(
+        "The leaders",
+        lambda: charts.rank_ranges(shown, ranked["rank"], focus),
+        f"{scope}The dot is the consensus, and the band runs from the best to the worst rank that"
+        " a method gives.",
+    )
+
+
+def _within_groups(subject: Subject) -> View:
+    result = subject.result
+    if result.settled.decision:
+        whole = subject.views("decision")[0]
+        finding = whole.finding
+    else:
+        finding = ranking_finding(result, subject.focus)
+    rows = {}
+    for name, group in list(result.groups.items())[:CHARTED]:
+        first = group.problem.objects[group.ranking().ranks == 1]
+        rows[name] = object_names(group, first), group.problem.n
+    table = pd.DataFrame.from_dict(rows, "index", columns=["First place", "Ranked objects"])
+    scope = f"The first {CHARTED} of {len(result.groups):,} groups."
+    grid = Grid(
+        "The leader of each group",
+        table.rename_axis(result.settled.objects.by),
+        scope if len(result.groups) > CHARTED else "",
+    )
+    return View("Result", finding, [grid])
+
+
+def _how_sure(subject: Subject) -> View:
+    result = subject.result
+    if result.groups:
+        sentences = [_agreement_within_groups(result)]
+    elif result.settled.decision and subject.decided.drawn:
+        sentences = [decision.close_cases(subject.decided)]
+    else:
+        sentences = [how_sure(result, subject.done)]
+    if result.shaped.repeats and not result.groups:
+        sentences += _findings(subject, "significance", "raters")
+    notes = [*result.notes]
+    if result.settled.decision and not result.groups:
+        notes = [*subject.decided.notes, *notes]
+    warnings = [note for note in notes if as_note(note).level == "warning"]
+    blocks = [Text(note, "warning") for note in warnings[:MOST_WARNINGS]]
+    if len(warnings) > MOST_WARNINGS:
+        more = count(len(warnings) - MOST_WARNINGS, "more warning")
+        blocks.append(Text(f"The notes hold {more}.", "warning"))
+    return View("How sure it is", " ".join(sentences), blocks)
+
+
+def _agreement_within_groups(result: Comparison) -> str:
+    untested = "Other weights were not tried for this page."
+    if result.official:
+        return untested
+    agreed = sum(
+        bool((contest.band[1][contest.consensus.ranks == 1] == 1).all())
+        for contest in result.contests
+    )
+    return (
+        f"In {agreed:,} of the {count(len(result.contests), 'group')}, the leader is first or joint"
+        f" first under every main voting method. {untested}"
+    )
+
+
+def _findings(subject: Subject, *topics: Topic) -> list[str]:
+    return [view.finding for topic in topics for view in subject.views(topic)[:1]]
