@@ -137,6 +137,8 @@ def test_a_column_that_stops_being_a_criterion_stays_and_an_ignored_one_goes():
     assert "Age" not in result.problem.criteria
     assert ("Age" in columns, "Housing" in columns) == (True, False)
     assert "Age" not in wb.fit_scorecard(result, ignore="Age").model.columns
+    of_the_study = wb.compare("credit", methods=["uti"], ignore=["age_in_years"])
+    assert "age_in_years" in wb.information_values(of_the_study).index
 
 
 @pytest.mark.parametrize(

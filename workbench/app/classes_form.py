@@ -26,9 +26,10 @@ def set_numbers(setting: str, column: str, numbers: Sequence[float] | None) -> N
 
 def ask_about_codes(doubts: Mapping[str, Sequence[float]]) -> None:
     for name, codes in doubts.items():
+        values = listing([shown(code) for code in codes], quote=False)
         with st.container(border=True):
             show.text(
-                f"Does '{name}' hold special codes? {listing([*map(shown, codes)], quote=False)} may"
+                f"Does '{name}' hold special codes? {values} may"
                 " stand for something like 'no record'. Until you say, they count as amounts.",
                 "warning",
             )

@@ -111,8 +111,3 @@ def numbers_by_column(given: Texts, flag: str) -> dict[str, list[float]] | None:
 def tell_once(request: Request, notes: Sequence[str]) -> None:
     """Groups often have the same note."""
     request.tell([note for note in notes if note not in request.notes])
-
-
-from workbench.cli import scorecard as _scorecard  # noqa: E402
-
-commands.add_typer(_scorecard.commands)

@@ -6,7 +6,6 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from workbench.study.base import EMPTY, Direction, Section
 from workbench.study.names import ByColumn, ColumnName, ColumnNames, Plains, as_tuple
-from workbench.study.scorecard import Scorecard as Scorecard
 
 MAX_CLASSES = 8
 MIN_SHARE = 0.05

@@ -1,16 +1,13 @@
 """Outside rankings, for a reader."""
 
-import pandas as pd
-
 from workbench.analyses.agreement.view import dispute_view
 from workbench.analyses.experts.references import OutsideRanking, outside_rankings
+from workbench.analyses.relevance.view import response_view
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.messages.notes import Note
 from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import forms
 from workbench.views.phrases import names
-
-CHARTED = 30
 
 
 def reference_views(result: Comparison, focus: object = None) -> list[View]:
@@ -30,49 +27,24 @@ def _view(result: Comparison, outside: OutsideRanking, focus: object) -> View:
             other_way = "lower is better, as in a rank"
         text = f"{name} runs against the consensus. If {other_way}, turn its direction round."
         blocks.append(Text(Note(text, "references", "warning", ["references"]), "warning"))
-    blocks += _drivers(result, outside, name)
+    drivers = response_view(outside.drivers, outside.key)
+    blocks += drivers.blocks
+    finding = drivers.finding
+    if CONSENSUS in outside.agreement:
+        finding += f" {_agreement_sentence(result, outside)}"
     if len(outside.agreement):
         blocks += _agreement(result, outside, name)
         blocks += dispute_view(result, outside.key, CONSENSUS, focus).grids
-    return View(title, _finding(result, outside, name), blocks)
+    return View(title, finding, blocks)
 
 
-def _finding(result: Comparison, outside: OutsideRanking, name: str) -> str:
-    coefficients = outside.drivers.coefficients[outside.key]
-    strongest = str(coefficients.abs().idxmax())
-    finding = (
-        f"{name} is driven most by {result.settled.label_of(strongest)}"
-        f" ({coefficients[strongest]:z.2f}); the criteria explain"
-        f" {outside.drivers.r_squared[outside.key]:.0%} of it."
-    )
-    if CONSENSUS not in outside.agreement:
-        return finding
+def _agreement_sentence(result: Comparison, outside: OutsideRanking) -> str:
     ours = result.name_of(CONSENSUS) if result.official else "the consensus"
-    finding += f" Its rank correlation with {ours} is {outside.agreement[CONSENSUS]:z.3f}"
+    sentence = f"Its rank correlation with {ours} is {outside.agreement[CONSENSUS]:z.3f}"
     if outside.closest is None:
-        return f"{finding}."
+        return f"{sentence}."
     closest = f"{result.name_of(outside.closest)} comes closest"
-    return f"{finding}, and {closest} ({outside.agreement[outside.closest]:z.3f})."
-
-
-def _drivers(result: Comparison, outside: OutsideRanking, name: str) -> list[Block]:
-    fit, key = outside.drivers, outside.key
-    table = pd.DataFrame(
-        {"Coefficient": fit.coefficients[key], "Correlation": fit.correlations[key]}
-    )
-    table = table.sort_values("Coefficient", ascending=False).rename_axis("Criterion")
-    labels = names(result)
-    coefficients = table["Coefficient"].dropna().rename(labels)
-    drawn = coefficients[coefficients.abs().rank(ascending=False, method="first") <= CHARTED]
-    meaning = "The larger a coefficient, the more being better there raises the outside score."
-    if len(coefficients) > CHARTED:
-        meaning += f" The {CHARTED} strongest criteria are drawn."
-    caution = "Criteria that move together share their credit, so read the plain correlations too."
-    title = f"What drives {name}"
-    return [
-        Chart(title, lambda: forms.bars(drawn, "Ridge coefficient", number=".2f"), meaning),
-        Grid(title, table, caution, missing="undefined", names=labels),
-    ]
+    return f"{sentence}, and {closest} ({outside.agreement[outside.closest]:z.3f})."
 
 
 def _agreement(result: Comparison, outside: OutsideRanking, name: str) -> list[Block]:

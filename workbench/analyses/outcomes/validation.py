@@ -21,7 +21,7 @@ from workbench.analyses.outcomes.separation import Curve, SomersD, somers_d
 from workbench.analyses.scorecard.ranking import SCORECARD, ScorecardDetails
 from workbench.arrays import Floats
 from workbench.core.comparison import CONSENSUS, Comparison
-from workbench.messages.notes import Note
+from workbench.messages.notes import Note, as_note
 from workbench.messages.wording import listing
 from workbench.pipeline.fit.row_weights import effective_rows
 from workbench.study.base import Direction
@@ -189,6 +189,8 @@ def _entrants(result: Comparison, outcome: str) -> tuple[dict[str, _Entrant], li
             notes.append(Note(text, "scorecard"))
         else:
             entrants[IN_SAMPLE] = as_it_stands._replace(name=f"{name} (in-sample)")
+            # A possible leak, or an open question about codes, bears on the card's figure.
+            notes += [note for note in map(as_note, card.fitted.notes) if note.level == "warning"]
         if card.fitted and card.fitted.folds:
             scores = card.fitted.held_out_scores(result.rows)
             entrants[SCORECARD] = _Entrant(f"{name} (cross-validated)", scores, scores)

@@ -74,11 +74,3 @@ def classes_of(cases: Cases, columns: Sequence[str] = ()) -> Classes:
 
 def _classify(cases: Cases, column: tuple[str, ColumnValues]) -> Classing:
     return find_classes(*column, cases.good, cases.weights, cases.outcome)
-
-
-def __getattr__(name: str) -> object:
-    if name != "information_values":
-        raise AttributeError(name)
-    from workbench.analyses.scorecard.fit import information_values
-
-    return information_values

@@ -342,11 +342,3 @@ def _setting_notes(found: Classing, settings: Outcome) -> list[Note]:
         )
         notes.append(Note(text, "classes", settings=["outcome.min_share"]))
     return notes
-
-
-def __getattr__(name: str) -> object:
-    if name != "coarse_classes":
-        raise AttributeError(name)
-    from workbench.analyses.scorecard.one_column import coarse_classes
-
-    return coarse_classes

@@ -22,7 +22,6 @@ from workbench.analyses.scorecard.scope import (
     with_classing,
 )
 from workbench.analyses.scorecard.typed import NO_POINTS
-from workbench.analyses.scorecard.typed import read_points as read_points
 from workbench.core.comparison import Comparison
 from workbench.messages.errors import StudyError
 from workbench.messages.notes import as_note

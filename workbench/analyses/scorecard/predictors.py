@@ -110,6 +110,9 @@ def _default_columns(cases: Cases) -> tuple[dict[str, ColumnValues], list[Note]]
         Note(f"Left out of the classes and the scorecard {why}: {listing(names)}.", "predictors")
         for why, names in left_out.items()
     ]
+    if former := [name for name in columns if name in study.ignore]:
+        text = f"The classes and the scorecard use {listing(former)}, ignored only as a criterion."
+        notes.append(Note(text, "predictors"))
     if not columns:
         nothing = f"There is no column to set against the outcome '{outcome.column}'."
         raise StudyError(" ".join([nothing, *notes]), settings=["scorecard.columns"])

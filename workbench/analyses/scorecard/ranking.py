@@ -15,7 +15,6 @@ from workbench.core.details import Details, detail
 from workbench.core.problem import Problem
 from workbench.core.ranking import Ranking
 from workbench.messages.notes import Note
-from workbench.pipeline.select import select
 from workbench.study.study import Study
 from workbench.tables.table import Table
 
@@ -45,14 +44,9 @@ def scorecard_of(table: Table, study: Study, admitted: Integers) -> Card:
 
 
 def scorecard_ranking(
-    table: Table, rows: Integers, problem: Problem, study: Study, admitted: Integers | None = None
+    table: Table, rows: Integers, problem: Problem, study: Study, admitted: Integers
 ) -> tuple[Ranking, list[str]]:
     """The card's own points rank `rows`. It learns from every admitted row, ranked or not."""
-    if admitted is None:
-        selection = select(table, study.objects)
-        if study.objects.by:
-            selection = next((g for g in selection.groups.values() if rows[0] in g.kept), selection)
-        admitted = selection.admitted
     try:
         card = scorecard_of(table, study, admitted)
     except OneSidedOutcome as error:  # as in one group of many: the methods still rank it
