@@ -32,7 +32,7 @@ def test_fit_then_apply(cli, folder):
         cli("model", "fit", "old.csv", *XY, "--method", "uti", "--weight", "x=3", "-o", "m.json")[0]
         == 0
     )
-    assert json.loads((folder / "m.json").read_text())["format"] == 1
+    assert json.loads((folder / "m.json").read_text())["format"] == 2
     code, out, err = cli("model", "apply", "m.json", "new.csv", "--format", "json")
     found = json.loads(out)
     assert (code, found["objects"], found["rank"]) == (
@@ -47,7 +47,7 @@ def test_fit_then_apply(cli, folder):
     corrections = [word for cell in cells for word in ("--correct", *cell)]
     assert "still holds" in cli("model", "apply", "m.json", "new.csv", *corrections)[1]
     assert cli("model", "apply", "m.json", "new.csv", "-o", "scores.html")[0] == 0
-    assert "Stored and refitted weights" in (folder / "scores.html").read_text()
+    assert "Values outside the stored bounds" in (folder / "scores.html").read_text()
 
 
 def test_one_new_object_is_scored(cli, folder):
@@ -61,8 +61,8 @@ def test_one_new_object_is_scored(cli, folder):
     ("arguments", "said"),
     [
         (("model", "fit", "old.csv", *XY, "-o", "old.csv"), "is an input file"),
-        (("model", "fit", "cars", "--method", "sar", "-o", "x.json"), "Only pca and uti"),
-        (("model", "fit", "cars", "--by", "am", "-o", "x.json"), "--keep 'am=VALUE'"),
+        (("model", "fit", "cars", "--method", "sar", "-o", "x.json"), "Only pca, uti and composite"),
+        (("model", "fit", "cars", "--by", "am", "-o", "x.json"), "not one for each 'am'"),
         (("model", "apply", "m.json", "old.csv"), "lacks 'Feature1' and 'Feature2'"),
         (("model", "apply", "m.json", "strijov", "-o", "m.json"), "is an input file"),
         (("model", "apply", "old.csv", "m.json"), "not valid JSON"),

@@ -7,12 +7,11 @@ import typer
 
 import workbench as wb
 from workbench.cli import options, terminal
-from workbench.cli.experts import PANEL
+from workbench.cli.index import PANEL
 from workbench.cli.options import Texts, option
 from workbench.cli.reading_options import reading
 from workbench.cli.request import RANKING, Request, with_request, writing
 from workbench.files import check_writable
-from workbench.messages.errors import StudyError
 
 commands = typer.Typer()
 model = typer.Typer(
@@ -29,30 +28,27 @@ def fit(
         Path, option("Output", "FILE", "The model file to write, as JSON.", "--output", "-o")
     ],
 ) -> None:
-    """Fix the pca index, or with --method uti the weighted sum, in a model file."""
-    from workbench.analyses.model.fit import check_fixable
+    """Fix an index in a model file: composite with groups, uti with weights, and else pca."""
+    from workbench.analyses.model.options import study_to_fix
     from workbench.analyses.model.view import model_view
 
-    method, *others = request.options["methods"] or ["pca"]
-    check_fixable(method)
-    if others:
-        raise StudyError("A model fixes one method. Give --method once: pca or uti.")
-    check_writable(output, [*request.inputs, request.study_file, request.save_study])
-    request.study = request.study.changed(consensus=wb.Study().consensus)
-    result = request.compare(methods=[method])
-    if len(result.groups) > 1:
-        by = result.study.objects.by
-        raise StudyError(
-            f"A model has one scale, not one for each '{by}'. Fit one group: --keep '{by}=VALUE'."
-        )
+    check_writable(output, [*request.protected, request.save_study])
+    # Standard input can be read only once.
+    table = request.table if request.file == "-" else None
+    request.study, method = study_to_fix(table or request.file, request.study, request.given_options({}))
+    result = request.compare(table, methods=[method])
     fixed = wb.fit_model(next(iter(result.groups.values()), result), method)
     fixed.save(output)
+    if request.save_study:
+        wb.save_study(result.study.changed(model={"fixed": fixed}), request.save_study)
     terminal.show([model_view(fixed)])
     terminal.tell(str(output), "Saved", "green")
 
 
 def _files(
-    model: Annotated[Path, typer.Argument(help="A model file: a fixed index or a scorecard.")],
+    model: Annotated[
+        Path, typer.Argument(help="A fixed index or a scorecard; or a .toml study that holds one.")
+    ],
     file: Annotated[
         str, typer.Argument(help="The table to score, an example's name, or - for standard input.")
     ],
@@ -64,45 +60,58 @@ def _files(
 @with_request(_files, reading, writing)
 def apply(
     request: Request,
+    since: Annotated[
+        str | None,
+        option("Objects", "FILE", "Compare with this table, not the one that was fitted."),
+    ] = None,
     keep: Annotated[
         Texts, option("Objects", "COLUMN=VALUE", "Score only objects with these values.")
     ] = None,
     exclude: Annotated[Texts, option("Objects", "OBJECT", "Leave this object out.")] = None,
+    only: Annotated[
+        str | None, option("Objects", "PERIOD", "Of several periods, this one (the latest).")
+    ] = None,
+    join: Annotated[
+        Path | None, option("Objects", "FILE", "Add this table's columns, matched by name.")
+    ] = None,
     correct: Annotated[
         list[tuple[str, str, str]] | None,
         option("Objects", "OBJECT COLUMN VALUE", "Replace one cell."),
     ] = None,
     max_angle: Annotated[
-        float, option("Drift", "DEGREES", "How far the weights may turn (5).")
-    ] = 5.0,
+        float | None, option("Drift", "DEGREES", "How far the weights may turn.")
+    ] = None,
     min_tau: Annotated[
-        float, option("Drift", "TAU", "The least agreement with a refit (0.95).")
-    ] = 0.95,
+        float | None, option("Drift", "TAU", "The least agreement with a refit.")
+    ] = None,
     max_outside: Annotated[
-        float, option("Drift", "RANGES", "How far a value may lie outside (0.5).")
-    ] = 0.5,
+        float | None, option("Drift", "RANGES", "How far a value may lie outside the bounds.")
+    ] = None,
 ) -> None:
-    """Score a table, or one new object, by a model file, and check whether the model still
-    holds.
-    """
+    """Score a table, or one new object, by a model: who moved, and does the model still hold?"""
     from workbench.analyses.model.fixed import apply_model
-    from workbench.analyses.model.view import applied_view
+    from workbench.analyses.model.load import model_and_limits
     from workbench.export.applied import applied_bytes
 
-    applied = apply_model(
-        wb.load_model(request.also_read[0]),
-        request.table,
-        keep=options.objects(keep=keep)["keep"],
-        exclude=exclude or (),
-        corrections=correct or (),
-        max_angle=max_angle,
-        min_tau=min_tau,
-        max_outside=max_outside,
-    )
+    saved, limits = model_and_limits(request.also_read[0])
+    request.also_read += [Path(each) for each in (since, join) if each]
+    given: dict[str, Any] = {
+        "study": wb.Study().changed(input=request.study.input, model=limits),
+        "since": since,
+        "keep": options.objects(keep=keep)["keep"],
+        "exclude": exclude,
+        "only": only,
+        "join": join,
+        "corrections": correct,
+        "max_angle": max_angle,
+        "min_tau": min_tau,
+        "max_outside": max_outside,
+    }
+    applied = apply_model(saved, request.file, **given)
     request.tell(applied.notes)
     if applied.drift and (request.output or request.kind != "table"):
         terminal.tell(applied.drift.verdict, "Drift")
-    if request.kind == "table":
-        request.show([applied_view(applied)])
+    if request.kind in ("csv", "json"):
+        request.write(applied_bytes(applied, request.kind))
     else:
-        request.write(applied_bytes(applied, request.kind, request.chart))
+        request.show(applied.views())

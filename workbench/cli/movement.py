@@ -1,17 +1,44 @@
-"""The command that sets a ranking beside an earlier one."""
+"""The commands that follow a ranking over time."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+import workbench as wb
+from workbench.cli.index import PANEL
 from workbench.cli.options import option
 from workbench.cli.request import RANKING, Request, with_request, writing
-from workbench.messages.errors import StudyError, unknown
+from workbench.files import check_writable
+from workbench.messages.errors import StudyError
 
 commands = typer.Typer()
-PANEL = "Experts, outside rankings and later years"
+
+
+@commands.command(rich_help_panel=PANEL)
+@with_request(*RANKING, writing)
+def trends(
+    request: Request,
+    ranking: Annotated[
+        str, option("Trends", "KEY", "The ranking to follow (the consensus).")
+    ] = "consensus",
+    since: Annotated[
+        str | None, option("Trends", "PERIOD", "Count change from this period (the first).")
+    ] = None,
+    focus: Annotated[
+        str | None, option("Trends", "OBJECT", "Pick it out, and explain its change.", "--object")
+    ] = None,
+) -> None:
+    """With --period: show scores and ranks over time, risers and fallers, and the reasons."""
+    from workbench.analyses.trends.trends import period_table, trends
+    from workbench.export.text import csv_bytes
+
+    result = request.compare(index={"since": since} if since else None)
+    found = trends(result, ranking)
+    if request.kind == "csv":
+        request.write(csv_bytes(period_table(result)))
+    else:
+        request.show(found.views(focus))
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -30,67 +57,35 @@ def movement(
     ] = None,
 ) -> None:
     """Show who rose and who fell in the consensus since an earlier table, study or group."""
-    from workbench.analyses.report.sections import titled
-    from workbench.analyses.trends.movement_view import movement_view
+    from workbench.analyses.trends.movement import movement, movement_since_group
 
     if (since is None) == (since_group is None):
         raise StudyError(
             "Say what to compare with: either --since FILE, or --by COLUMN --since-group VALUE."
         )
     if since is not None:
-        earlier = _earlier(request, since)
-        request.also_read += [Path(each) for each in (since, *earlier.inputs) if each]
-        before = earlier.compare(earlier.table)
-        request.notes += earlier.notes
-        request.failed |= earlier.failed
-    after = request.compare()
-    if since is not None and not before.groups and not after.groups:
-        request.show([movement_view(before, after)])
-        return
-    if since is not None:
-        matched = {name: before.groups[name] for name in after.groups if name in before.groups}
-    elif since_group in after.groups:
-        matched = {
-            name: after.groups[str(since_group)] for name in after.groups if name != since_group
-        }
-    else:
-        raise StudyError(
-            unknown("group", since_group, after.groups) + " Groups come from --by COLUMN."
-        )
-    if not matched:
-        raise StudyError(
-            "There are no two groups to compare. Rank both sides within the same column (--by)."
-        )
-    if lone := (
-        [name for name in {**before.groups, **after.groups} if name not in matched] if since else []
-    ):
-        request.tell(
-            [f"The group '{name}' is on one side only, and is not compared." for name in lone]
-        )
-    views = (
-        titled(name, [movement_view(start, after.groups[name])]) for name, start in matched.items()
+        request.also_read.append(Path(since))
+    present = request.compare()
+    moved = (
+        movement_since_group(present, str(since_group))
+        if since is None
+        else movement(_earlier(request, since, present), present)
     )
-    request.show([view for each in views for view in each])
+    request.tell(moved.notes)
+    request.show(moved.views())
 
 
-def _earlier(request: Request, since: str) -> Request:
-    """An earlier study stands alone, on this table if it names none.
+def _earlier(request: Request, since: str, present: "wb.Comparison") -> "wb.Comparison":
+    from workbench.analyses.trends.earlier import rank_earlier_study, rank_earlier_table
+    from workbench.messages.notes import as_note
 
-    A table takes today's settings, but not the corrections, which belong to today's cells.
-    """
     if since.lower().endswith(".toml"):
-        earlier = Request(study_file=Path(since), plugins=request.plugins)
-        if not (earlier.study.input.path or earlier.study.input.example):
-            source = request.study.input.model_dump(include={"path", "example"})
-            earlier.study = earlier.study.changed(input=source)
-        return earlier
-    from workbench.pipeline.sources import name_source
-
-    earlier = replace(request, file=since, save_study=None, notes=[])
-    earlier.study = name_source(since, request.study).changed(input={"corrections": ()})
-    left_out = [*request.study.objects.exclude, *(request.options["exclude"] or ())]
-    earlier.study = earlier.study.changed(
-        objects={"exclude": earlier.table.objects_among(left_out)}
-    )
-    earlier.options = request.options | {"corrections": None, "exclude": None}
-    return earlier
+        before = rank_earlier_study(wb.load_study(since), present)
+    else:
+        before = rank_earlier_table(since, present)
+    if request.output:
+        check_writable(request.output, [before.settled.input.path])
+    news = [as_note(note) for note in before.notes if note not in present.notes]
+    request.tell([note.within("In the earlier ranking: ") for note in news])
+    request.failed |= bool(before.failed)
+    return before

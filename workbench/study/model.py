@@ -24,16 +24,20 @@ class Earlier(Section):
     """A ranking that is remembered, to see who rose and who fell since.
 
     `names` are those of the table that it came from, whatever the present table calls its objects.
+    A fixed model also keeps the `scores`.
     """
 
     title: Plain
     names: Plains
-    scores: tuple[float, ...]
+    ranks: tuple[int, ...]
+    scores: tuple[float, ...] = ()
 
     @model_validator(mode="after")
-    def _each_name_has_a_score(self) -> Self:
-        if len(self.names) != len(self.scores):
-            raise ValueError(f"It has {len(self.names)} names, but {len(self.scores)} scores.")
+    def _each_name_has_a_rank(self) -> Self:
+        if len(self.ranks) != len(self.names) or len(self.scores) not in (0, len(self.names)):
+            raise ValueError("Its names, ranks and scores differ in number.")
+        if len(set(self.names)) < len(self.names):
+            raise ValueError("A name is listed twice.")
         return self
 
 

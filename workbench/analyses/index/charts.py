@@ -24,7 +24,7 @@ PARTS = (
 )
 
 
-def stacked(parts: pd.DataFrame, focus: object = None) -> Any:
+def stacked(parts: pd.DataFrame, title: str, focus: object = None) -> Any:
     """A bar for each object, made of its columns' parts, with their sum at its end."""
     labels, names = forms.wrapped(parts.index), list(parts.columns)
     data = pd.DataFrame(
@@ -48,7 +48,7 @@ def stacked(parts: pd.DataFrame, focus: object = None) -> Any:
         alt.Chart(data)
         .mark_bar(height=15, stroke="white", strokeWidth=0.5)
         .encode(
-            x=alt.X("value:Q", stack="zero", axis=alt.Axis(title="Score", tickCount=6)),
+            x=alt.X("value:Q", stack="zero", axis=alt.Axis(title=title, tickCount=6)),
             y=y,
             color=alt.Color(
                 "part:N",
@@ -116,13 +116,11 @@ def correlations(members: pd.DataFrame, limit: float) -> Any:
         }
     )
     scale = alt.Scale(domain=[min(0.0, np.floor(values.min() * 5) / 5), 1], nice=False)
+    axis = alt.Axis(title="Correlation with its group", tickCount=6)
     base = alt.Chart(data).encode(y=forms.name_axis(labels))
     return alt.layer(
-        alt.Chart(pd.DataFrame({"value": [limit]}))
-        .mark_rule(color=forms.FAINT, strokeDash=[4, 4])
-        .encode(x="value:Q"),
         base.mark_bar(height=14).encode(
-            x=alt.X("value:Q", title="Correlation with its group", scale=scale),
+            x=alt.X("value:Q", scale=scale, axis=axis),
             color=forms.highlighted(),
         ),
         base.mark_text(align="left", dx=4, color=forms.INK).encode(x="end:Q", text="text:N"),

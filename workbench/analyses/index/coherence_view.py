@@ -55,7 +55,7 @@ def _correlations(members: pd.DataFrame) -> list[Block]:
     table = ordered[list(headings)].rename(columns=headings).dropna(axis=1, how="all")
     scope = f"The weakest {CHARTED} of {len(members):,}. " if len(members) > CHARTED else ""
     meaning = (
-        f"Below {WEAK:g}, the dashed line, a group's score says little about the member. Below 0,"
+        f"Below {WEAK:g}, in orange, a group's score says little about the member. Below 0,"
         " doing well on the member goes with doing badly on the group."
     )
     caption = "Pearson's correlations of the scaled values, the weakest first."
@@ -67,10 +67,11 @@ def _correlations(members: pd.DataFrame) -> list[Block]:
 
 def _cross(audit: Coherence) -> list[Block]:
     study, cross = audit.study, audit.cross
-    if len(cross.columns) < 2:
-        return []
-    title = "Each criterion against every group"
+    title = "Each criterion against every pillar"
     parents = audit.members.loc[audit.members["kind"] == "criterion", "parent"]
+    if parents.nunique() < 2:
+        return []
+    cross = cross[parents.unique()]
     own = [list(cross.columns).index(parent) for parent in parents]
     table = pd.DataFrame(
         cross.to_numpy(),
@@ -80,7 +81,7 @@ def _cross(audit: Coherence) -> list[Block]:
     grid = Grid(title, table.round(2), "Pearson's correlations.")
     if len(cross) > MOST_CROSSED[0] or len(cross.columns) > MOST_CROSSED[1]:
         return [grid]
-    caption = "A criterion's own group is outlined, and should be the bluest in its row."
+    caption = "A criterion's own pillar is outlined, and should be the bluest in its row."
     return [Chart(title, lambda: charts.cross_correlations(table, own), caption), grid]
 
 

@@ -72,10 +72,13 @@ def _grid(result: Comparison, nodes: pd.DataFrame, peers: str) -> Grid:
                 texts.append(plain_value(value))
         return texts
 
-    titles = [
-        row.title if row.is_group else result.settled.label_of(row.name, unit=True)
-        for row in nodes.itertuples()
-    ]
+    titles = []
+    for name, title, is_group in nodes[["name", "title", "is_group"]].itertuples(index=False):
+        if not is_group:
+            title = result.settled.label_of(name, unit=True)
+            if criteria[name].denominator:
+                title += f" / {criteria[name].denominator}"
+        titles.append(title)
     table = pd.DataFrame(
         {
             "Score": nodes["score"],

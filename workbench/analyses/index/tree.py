@@ -1,6 +1,6 @@
 """An index as a tree: each criterion and group with its weight and its objects' scores."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,8 @@ import numpy as np
 from workbench.arrays import Floats
 from workbench.core.comparison import Comparison
 from workbench.core.registry import find_method
-from workbench.kernels.scaling import scaled_table
+from workbench.kernels.scaling import index_table
+from workbench.kernels.tree import aggregate
 from workbench.messages.errors import StudyError
 from workbench.messages.wording import listing
 from workbench.study.study import Study
@@ -96,26 +97,30 @@ def index_tree(result: Comparison) -> Node:
     if obstacle := why_no_index(result):
         raise obstacle
     problem, params = result.problem, index_params(result)
-    index, scored = find_method("composite").score(problem, params)
-    details: Any = scored.details
-    subindices: Mapping[str, Any] = details.subindices if details else {}
-    scaled = scaled_table(problem, params["scaling"])
+    whole = problem.whole or problem  # all periods, which share one scale
+    table = index_table(whole, params["scaling"], params["floor"])
+    if problem.whole:
+        table = table[problem.places]
+    index, subindices = aggregate(problem.tree, table, problem.weights, problem.gaps)
+    if problem.gaps is not None:
+        table = np.where(problem.gaps, np.nan, table)
+    out_of = params["out_of"]
 
     def members_of(parent: str | None) -> tuple[Node, ...]:
         members = [
-            Node(each.name, problem.weights[j], scaled[:, j])
+            Node(each.name, problem.weights[j], out_of * table[:, j])
             for j, each in enumerate(problem.settings)
             if each.group == parent
         ]
         for group in problem.groups:
             if group.parent == parent and (inside := members_of(group.name)):
                 weight = sum(member.weight for member in inside)
-                scores = subindices[group.name].to_numpy()
+                scores = out_of * subindices[group.name]
                 geometric = group.aggregation == "geometric"
                 members.append(Node(group.name, weight, scores, inside, geometric))
         return tuple(members)
 
-    top = Node(WHOLE, 1.0, index, members_of(None))
+    top = Node(WHOLE, 1.0, out_of * index, members_of(None))
     while len(top.members) == 1 and top.members[0].members:
         top = top.members[0]
     return top

@@ -79,11 +79,11 @@ def _stacks(result: Comparison, top: Node, order: Integers, focus: object) -> li
                 "A geometric mean is no sum, so each score is divided in proportion to its members'"
                 " scores times their weights."
             )
-        return Chart(title, lambda: charts.stacked(table, focus), scope + meaning)
+        return Chart(title, lambda: charts.stacked(table, "Score", focus), scope + meaning)
 
     stacks = [stack("What makes up each score", first, [top])]
     if len(first) < len(second) <= MOST_PARTS:
-        stacks.append(stack("The same, one level down", second, [top, *top.members]))
+        stacks.append(stack("What makes up each score, one level down", second, [top, *top.members]))
     return stacks
 
 

@@ -1,155 +1,182 @@
-"""Measuring on a comparison all that a fixed index needs."""
+"""Fixing a comparison's index, with all that was learnt for it."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
+import pandas as pd
 
-from workbench.analyses.outcomes.outcome import sources_of
+from workbench.analyses.model.index_model import FixableMethod, IndexModel, Term
+from workbench.analyses.trends.movement import remembered
 from workbench.arrays import Floats
 from workbench.core.comparison import Comparison
 from workbench.core.problem import Problem
 from workbench.core.registry import find_method
 from workbench.expressions import columns_in, depends_on_other_rows
-from workbench.kernels.scaling import Scale, fit_scale
+from workbench.kernels.scaling import Scale, fit_scale, floors
 from workbench.messages.errors import StudyError
 from workbench.messages.wording import listing
-from workbench.pipeline.fit.gaps import fill_gaps
-from workbench.pipeline.fit.prepare import read_criteria
-from workbench.pipeline.select import failed_requirements
+from workbench.study.criteria import states_a_formula
+from workbench.study.model import MOST_REMEMBERED
+from workbench.study.study import Study
 from workbench.tables.percentages import percent_forms
 
-FIXABLE = ("pca", "uti")
+FIXABLE: tuple[str, ...] = get_args(FixableMethod)
 
 
-def index_of(problem: Problem, method: str, params: Mapping[str, Any]) -> tuple[Floats, Scale]:
-    """The coefficients and the scale that give a method's scores."""
-    if method == "uti":
-        return problem.weights, fit_scale(problem, params.get("scaling", "minmax"))
-    details = find_method(method).score(problem, {})[1].details
-    weights = next(each.value for each in details or () if each.name == "weights")
-    free = np.full(problem.p, np.inf)
-    return weights.to_numpy(), Scale(
-        problem.worst, problem.span, -free, free, np.zeros(problem.p, dtype=bool)
-    )
+def fit_model(result: Comparison, method: str | None = None) -> IndexModel:
+    """Fix an index, so that later tables are scored on the same scales and weights.
 
+    `method` is "composite", "uti" or "pca"; by default the one that the study describes, which is
+    `pca` only if it has neither groups nor weights. The answer has `apply` and `save`.
 
-def check_fixable(method: str) -> None:
-    if method not in FIXABLE:
-        raise StudyError(
-            f"Only pca and uti can be fixed, not '{method}': a model is a weighted sum on stored"
-            " scales."
-        )
-
-
-def measure(result: Comparison, method: str) -> dict[str, Any]:
-    """The settings of an `IndexFile`."""
-    check_fixable(method)
-    problem, study = result.problem, result.study
+    >>> import workbench as wb
+    >>> model = fit_model(wb.compare("strijov"))
+    >>> model.method, model.apply("strijov").drift.refit_advised
+    ('pca', False)
+    """
+    study = result.settled
+    method = method or usual_method(study)
+    check_fixable(method, study)
+    prepared = result.pooled or result.prepared
+    problem = prepared.problem
     params = find_method(method).settle(study.methods.params.get(method, {}))
-    coefficients, scale = index_of(problem, method, params)
-    criteria = [
-        _measure_criterion(problem, j, coefficients[j], scale) | fills
-        for j, fills in enumerate(_fills(result))
+    coefficients, scale = weights_of(problem, method), _scale_of(problem, method, params)
+    lifts = np.zeros(problem.p)
+    if method == "composite":
+        lifts = floors(problem, params["scaling"], params["floor"])
+    varies = np.isfinite(scale.span)
+    terms = [
+        Term(
+            fitted=fitted,
+            coefficient=coefficients[j] if varies[j] else 0,
+            origin=scale.origin[j],
+            span=scale.span[j] if varies[j] else 1,
+            reciprocal=bool(scale.reciprocal[j]),
+            floor=lifts[j],
+        )
+        for j, fitted in enumerate(prepared.fitted)
     ]
-    scored, needed = _columns_used(result)
-    return {
+    where = result.shaped.unapplied(study.objects).where
+    scored, needed = _columns_used(result, where)
+    rules = study.objects.changed(exclude=(), keep={}, by=None, only=None)
+    content = {
         "method": method,
         "params": params,
         "source": result.table.source,
         "objects": problem.n,
         "notes": _caveats(problem, method),
-        "derive": {
-            name: expression for name, expression in study.input.derive.items() if name in needed
-        },
+        "derive": {name: text for name, text in study.input.derive.items() if name in needed},
         "percent_forms": percent_forms(result.table, sorted(scored - study.input.derive.keys())),
-        "where": study.objects.where,
-        "gap_group": study.objects.gap_group,
-        "criteria": criteria,
-        "groups": study.groups,
-        "weighting": study.weighting if method == "uti" else None,
-        "row_weights": study.objects.row_weights,
+        "percent_cells": study.input.percent_cells,
+        "where": where,
+        "shape": study.shape.changed(join=None, without_raters=()),
+        "rules": rules.changed(where=[each for each in rules.where if each not in where]),
+        "terms": terms,
+        # The criteria of a group in which less is better have been turned round already.
+        "groups": [group.changed(direction="max") for group in study.groups],
+        "weighting": Study().weighting if method == "pca" else study.weighting,
     }
+    numbered = pd.api.types.is_integer_dtype(result.objects)
+    if not numbered and result.problem.n <= MOST_REMEMBERED:
+        scores = find_method(method).score(result.problem, params)[0]
+        content["earlier"] = remembered(result, scores=scores)
+    return IndexModel.parse(content, "The model")
 
 
-def _measure_criterion(
-    problem: Problem, j: int, coefficient: float, scale: Scale
-) -> dict[str, Any]:
-    criterion, raw = problem.settings[j], problem.raw[:, j]
-    clipped, varies = np.isfinite(scale.low[j]), np.isfinite(scale.span[j])
-    worst, best = problem.goalposts[j] if clipped else (problem.worst[j], problem.best[j])
-    measured = criterion.model_dump() | {
-        "coefficient": coefficient if varies else 0,
-        "worst": worst,
-        "best": best,
-        "origin": scale.origin[j],
-        "span": scale.span[j] if varies else 1,
-        "clip": (scale.low[j], scale.high[j]) if clipped else None,
-        "reciprocal": bool(scale.reciprocal[j]),
-    }
-    if criterion.winsorize:
-        measured["limits"] = np.quantile(
-            raw, [criterion.winsorize, 1 - criterion.winsorize]
-        ).tolist()
-    if criterion.ordinal and not criterion.levels:
-        measured["numbers"] = np.unique(raw)[:: -1 if criterion.direction == "min" else 1].tolist()
-    return measured
+def usual_method(study: Study) -> str:
+    """The fixable method that gives effect to all that a settled study says."""
+    named = study.consensus.voters or study.methods.run
+    if len(named) == 1 and named[0] in FIXABLE:
+        return named[0]
+    if study.groups or states_a_formula(study) or _is_tuned("composite", study):
+        return "composite"
+    asks_for_a_sum = _is_tuned("uti", study) or study.objects.gaps == "own-average"
+    return "uti" if asks_for_a_sum or states_weights(study) else "pca"
 
 
-def _fills(result: Comparison) -> list[dict[str, Any]]:
-    """What the study's rule puts in a gap, found by adding an empty row for each group."""
-    table, settings, criteria = result.table, result.study.objects, result.problem.settings
-    if settings.gaps in ("unranked", "refuse"):
-        return [{} for _ in criteria]
-    rows = np.setdiff1d(
-        result.kept, failed_requirements(table, result.kept, settings)[0].index.astype(int)
-    )
-    groups = table.categories(settings.gap_group) if settings.gap_group else None
-    probes = (
-        rows[:1] if groups is None else rows[np.unique(groups.codes[rows], return_index=True)[1]]
-    )
-    raw = np.vstack(
-        [read_criteria(table, criteria, rows), np.full((len(probes), len(criteria)), np.nan)]
-    )
-    fill_gaps(raw, criteria, table, np.r_[rows, probes], settings)
-    if groups is None:
-        return [{"fill": value} for value in raw[-1]]
-    return [
-        {
-            "fill_by_group": {
-                name: x for name, x in zip(groups[probes], fills, strict=True) if not np.isnan(x)
-            }
-        }
-        for fills in raw[len(rows) :].T
-    ]
+def _is_tuned(key: str, study: Study) -> bool:
+    method = find_method(key)
+    return method.settle(study.methods.params.get(key, {})) != method.settle({})
 
 
-def _columns_used(result: Comparison) -> tuple[set[str], set[str]]:
-    """The columns that an object's index rests on, and those together with the ones that only the
-    refit needs.
-    """
-    table, study, objects = result.table, result.study, result.study.objects
-    direct = [*result.problem.criteria, *filter(None, [objects.gap_group])]
-    scored = sources_of(
-        [*direct, *(name for each in objects.where for name in columns_in(each, table))],
-        study,
-        table,
-    )
-    parts = {
-        f"derived column '{name}' = {each}": each
-        for name, each in study.input.derive.items()
+def states_weights(study: Study) -> bool:
+    """A weight of 0 only leaves a criterion out."""
+    weights = {each.weight for each in study.criteria if each.weight}
+    by_group = any(each.weight is not None for each in study.groups)
+    return len(weights) > 1 or by_group or study.weighting.scheme != "manual"
+
+
+def fixable_methods(study: Study) -> list[str]:
+    """The methods that can be fixed under a settled study, the usual one first."""
+    methods = dict.fromkeys([usual_method(study), *FIXABLE])
+    return [method for method in methods if not _obstacle(method, study)]
+
+
+def check_fixable(method: str, study: Study) -> None:
+    if obstacle := _obstacle(method, study):
+        raise StudyError(obstacle, settings=["methods.run"])
+
+
+def _obstacle(method: str, study: Study) -> str:
+    if method not in FIXABLE:
+        return (
+            f"Only {listing(FIXABLE, quote=False)} can be fixed, not '{method}': a model scores"
+            " each object alone, on stored scales."
+        )
+    if method != "composite" and any(each.aggregation == "geometric" for each in study.groups):
+        return f"{method} is a sum, and would ignore the geometric groups. Fix composite."
+    if method == "pca" and states_a_formula(study):
+        return "pca would ignore the marks and ratios. Fix composite."
+    if method == "pca" and study.objects.gaps == "own-average":
+        return "pca cannot leave gaps open. Fix uti, or fill them."
+    return ""
+
+
+def weights_of(problem: Problem, method: str) -> Floats:
+    if method != "pca":
+        return problem.weights
+    details: Any = find_method("pca").score(problem, {})[1].details
+    return np.asarray(details.weights)
+
+
+def _scale_of(problem: Problem, method: str, params: Mapping[str, Any]) -> Scale:
+    if method != "pca":
+        return fit_scale(problem, params["scaling"])
+    free = np.full(problem.p, np.inf)
+    return Scale(problem.worst, problem.span, -free, free, np.zeros(problem.p, dtype=bool))
+
+
+def _columns_used(result: Comparison, where: tuple[str, ...]) -> tuple[set[str], set[str]]:
+    """The columns that a score rests on; and those with the ones that only the refit needs."""
+    table, study = result.table, result.settled
+    direct = [name for each in result.problem.settings for name in (each.name, each.denominator)]
+    direct += [study.objects.gap_group]
+    direct += [name for formula in where for name in columns_in(formula, table)]
+    scored = _with_sources(set(filter(None, direct)), result)
+    formulas = {
+        f"derived column '{name}' = {formula}": formula
+        for name, formula in study.input.derive.items()
         if name in scored
     }
-    for part, expression in (
-        parts | {f"requirement {each}": each for each in objects.where}
-    ).items():
-        if depends_on_other_rows(expression, table):
+    formulas |= {f"requirement {formula}": formula for formula in where}
+    for description, formula in formulas.items():
+        if depends_on_other_rows(formula, table):
             raise StudyError(
-                f"The {part} depends on other rows, so an index could change while the object's"
-                " data did not. Put it in the table as a column, or leave it out."
+                f"The {description} depends on other rows, so an index could change while the"
+                " object's data did not. Put it in the table as a column, or leave it out."
             )
-    evidence = columns_in(objects.row_weights, table) if objects.row_weights else []
-    return scored, scored | sources_of(evidence, study, table)
+    row_weights = study.objects.row_weights
+    for_the_refit = set(columns_in(row_weights, table)) if row_weights else set()
+    return scored, scored | _with_sources(for_the_refit, result)
+
+
+def _with_sources(columns: set[str], result: Comparison) -> set[str]:
+    """The columns, and all that they are derived from. A formula uses only those before it."""
+    for name, formula in reversed(list(result.settled.input.derive.items())):
+        if name in columns:
+            columns = columns | set(columns_in(formula, result.table))
+    return columns
 
 
 def _caveats(problem: Problem, method: str) -> list[str]:

@@ -1,152 +1,191 @@
-"""Fixed models: fit an index once, save it, and score later tables on the same weights and
-scales.
-"""
+"""Scoring a table by a saved model, beside the scores that it gave earlier."""
 
-import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.model.drift import Drift, DriftLimits, check_drift
-from workbench.analyses.model.file import FORMAT, IndexFile
-from workbench.analyses.model.fit import measure
-from workbench.analyses.model.scores import score_rows
-from workbench.analyses.scorecard.card import ScorecardModel
+from workbench.analyses.model.drift import Drift, check_drift
+from workbench.analyses.model.index_model import IndexModel
+from workbench.analyses.model.load import load_model as load_model
+from workbench.analyses.model.fit import fit_model as fit_model
+from workbench.analyses.model.rows import Rows, rows_to_score
+from workbench.analyses.model.saved import SavedModel
+from workbench.analyses.trends.movement import BY_NUMBER, Movement, identities, moves_since
 from workbench.arrays import Integers
-from workbench.core.comparison import Comparison, whole_numbers
-from workbench.files import read_settings, write_settings
+from workbench.core.comparison import whole_numbers
+from workbench.core.prepared import FILLED_COLUMNS
 from workbench.kernels.ranks import rank_scores
 from workbench.messages.errors import StudyError, unknown
-from workbench.pipeline.fit.gaps import no_fills
-from workbench.pipeline.select import kept_rows
-from workbench.pipeline.sources import Data, load_table, name_source, working_table
+from workbench.messages.notes import as_note
+from workbench.pipeline.sources import Data
+from workbench.study.model import DriftLimits, Earlier
 from workbench.study.options import with_options
 from workbench.study.study import Study
 from workbench.tables.table import Table
+from workbench.views.blocks import View
+from workbench.views.result import Result
+
+ROW_OPTIONS = ("keep", "exclude", "corrections", "only")
 
 
 class ApplyOptions(TypedDict, total=False):
     keep: Mapping[str, Any]
     exclude: Sequence[str]
     corrections: Sequence[tuple[str, str, str]]
+    join: Data
+    only: str
+    since: Data
+    study: Study
     max_angle: float
     min_tau: float
     max_outside: float
 
 
-@dataclass(frozen=True, eq=False)
-class Applied:
-    """A table scored by a fixed model, in input order.
+@dataclass(frozen=True, eq=False, repr=False)
+class Applied(Result):
+    """A table scored by a saved model, in input order.
 
-    `unranked` says why an object has no score.
+    unranked  why an object has no score
+    pillars   objects x groups: the sub-indices of a composite index
+    filled    as in a Comparison, like `table` and `kept`
+    drift     whether an index still holds; None for a scorecard
+    earlier   each object's earlier `score` and `rank`, and the `place` that its present score would
+              have had then; None if no earlier scores are known
+    since     what the earlier scores are of
+    movement  who rose, fell, came and went; None if most of the earlier objects are absent
     """
 
     scores: pd.Series
     ranks: pd.Series
     unranked: pd.Series
     notes: list[str]
-    drift: Drift | None  # None for a scorecard
-    filled: pd.DataFrame  # as in a Comparison, like the next two
+    pillars: pd.DataFrame
+    filled: pd.DataFrame
     table: Table
     kept: Integers
+    model: SavedModel
+    drift: Drift | None = None
+    earlier: pd.DataFrame | None = None
+    since: str = ""
+    movement: Movement | None = None
 
+    def views(self) -> list[View]:
+        from workbench.analyses.model.view import applied_view
 
-class IndexModel(IndexFile):
-    """A weighted sum on stored scales. An object's index depends on its own cells alone."""
-
-    @property
-    def weights(self) -> pd.Series:
-        return pd.Series(
-            self.coefficients, index=[each.name for each in self.criteria], name="weight"
-        )
-
-    def to_bytes(self) -> bytes:
-        return self.model_dump_json(indent=2, exclude_none=True).encode() + b"\n"
-
-    def save(self, path: str | Path) -> None:
-        write_settings(path, self.to_bytes(), ".json")
-
-    def apply(self, data: Data, **options: Unpack[ApplyOptions]) -> Applied:
-        """Score a path, a Table or a DataFrame, and check for drift. See `apply_model`."""
-        return apply_model(self, data, **options)
-
-
-def fit_model(result: Comparison, method: str = "pca") -> IndexModel:
-    """Fix a comparison's `pca` or `uti` index.
-
-    >>> model = fit_model(compare("strijov"))
-    >>> model.apply("strijov").drift.refit_advised
-    False
-    """
-    return IndexModel.parse(measure(result, method), "The model")
-
-
-def load_model(source: str | Path | bytes) -> IndexModel | ScorecardModel:
-    """Read a model file: an index or a scorecard."""
-    owner = "The model" if isinstance(source, bytes) else str(source)
-    try:
-        data = json.loads(read_settings(source, "model"))
-    except (ValueError, RecursionError) as error:
-        raise StudyError(f"{owner} is not valid JSON: {error}.") from None
-    if not isinstance(data, dict) or not {"format", "kind"} <= data.keys():
-        raise StudyError(f"{owner} is no model file: it lacks 'format' or 'kind'.")
-    if data["format"] != FORMAT:
-        raise StudyError(
-            f"{owner} has format {data['format']!r}; this version reads format {FORMAT}."
-        )
-    return (ScorecardModel if data["kind"] == "scorecard" else IndexModel).parse(data, owner)
+        return [applied_view(self)]
 
 
 def apply_model(
-    model: IndexModel | ScorecardModel | str | Path, data: Data, **options: Unpack[ApplyOptions]
+    model: SavedModel | str | Path, data: Data, **options: Unpack[ApplyOptions]
 ) -> Applied:
-    """Score a table by an index or a scorecard. Columns are matched by name.
+    """Score and rank a table by an index or a scorecard. Columns are matched by name.
 
-    `keep`, `exclude` and `corrections` are as in `compare`. A refit of an index is advised when its
-    weights would turn by more than `max_angle` degrees, Kendall's tau between the fixed and the
-    refitted index is below `min_tau`, or a value lies more than `max_outside` ranges outside the
-    stored bounds.
+    model  a model, or its file
+    data   a path, an example's name, a Table or a DataFrame
+    since  an earlier table to compare with, in place of the one that the model was fitted on
+    study  gives the corrections, the filters, the group or period, and the drift limits
+
+    `keep`, `exclude`, `corrections`, `join` and `only` are as in `compare`. A refit of an index is
+    advised when its weights would turn by more than `max_angle` degrees, Kendall's tau between the
+    fixed and the refitted index is below `min_tau`, or a value lies more than `max_outside` ranges
+    outside the stored bounds.
+
+    >>> import workbench as wb
+    >>> model = wb.fit_model(wb.compare("strijov"))
+    >>> applied = apply_model(model, "strijov", corrections=[("Object2", "Feature2", "60")])
+    >>> int(applied.earlier.loc["Object2", "rank"]), int(applied.ranks["Object2"])
+    (7, 1)
     """
-    for name in options.keys() - ApplyOptions.__annotations__.keys():
-        raise StudyError(unknown("option", name, ApplyOptions.__annotations__))
+    if strange := options.keys() - ApplyOptions.__annotations__.keys():
+        raise StudyError(unknown("option", min(strange), ApplyOptions.__annotations__))
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     model = load_model(model) if isinstance(model, str | Path) else model
-    limits = DriftLimits.parse(
-        {name: x for name, x in options.items() if name in DriftLimits.model_fields}
-    )
-    study = with_options(name_source(data, Study()), options)
-    source = load_table(data, study.input)
-    given = (
-        () if isinstance(model, IndexModel) else source.frame
-    )  # a scorecard takes a column that is there already
-    study = study.changed(
-        input={"derive": {name: each for name, each in model.derive.items() if name not in given}}
-    )
-    table = working_table(source, study)
-    kept, filter_notes = kept_rows(table, study.objects)
-    labels, scores, drift, filled = (
-        table.frame.index,
-        np.full(len(table.frame), np.nan),
-        None,
-        no_fills(),
-    )
+    study, since = given.pop("study", Study()), given.pop("since", None)
+    limits = _limits(model, study, given)
+    study = with_options(study, {name: given[name] for name in ROW_OPTIONS if name in given})
+    rows = rows_to_score(model, data, study, given.get("join"))
+    earlier = model.earlier if isinstance(model, IndexModel) else None
+    if since is not None:
+        before = rows_to_score(model, since, study, given.get("join"), foreign=True)
+        earlier = _remembered(_scored(model, before, None), before)
+    return _beside(_scored(model, rows, limits), rows, earlier)
+
+
+def apply_to_later(model: SavedModel, table: Table, study: Study) -> Applied:
+    """Score another table than the study's own, under those of its filters that fit it."""
+    rows = rows_to_score(model, table, study, None, foreign=True)
+    earlier = model.earlier if isinstance(model, IndexModel) else None
+    return _beside(_scored(model, rows, _limits(model, study, {})), rows, earlier)
+
+
+def _limits(model: SavedModel, study: Study, options: Mapping[str, Any]) -> DriftLimits:
+    given = {name: options[name] for name in DriftLimits.model_fields if name in options}
+    if given and not isinstance(model, IndexModel):
+        settings = [f"model.{name}" for name in given]
+        raise StudyError("A scorecard has no drift check, and takes no limits.", settings=settings)
+    return (study.model or DriftLimits()).changed(**given)
+
+
+def _scored(model: SavedModel, rows: Rows, limits: DriftLimits | None) -> Applied:
+    table, labels = rows.table, rows.table.frame.index[rows.shown]
+    pillars, filled, drift = pd.DataFrame(index=labels), pd.DataFrame(columns=FILLED_COLUMNS), None
     if isinstance(model, IndexModel):
-        indexed = score_rows(model, table, kept)
-        scores[indexed.rows], notes = indexed.scores, [*model.notes, *indexed.notes]
-        reasons = indexed.reasons.set_axis(labels[indexed.reasons.index.astype(int)])
-        drift, filled = check_drift(model, table, indexed, limits), indexed.filled
+        # The scale was learnt from all periods together, so it is checked against them all.
+        indexed = model.index_rows(table, rows.every)
+        values, reasons, notes = model.summary_of(indexed, table, rows.shown)
+        pillars = pd.DataFrame(indexed.pillars, table.frame.index[indexed.completed.rows])
+        filled = indexed.completed.filled
+        filled = filled[filled["object"].isin(labels)]
+        if limits and len(indexed.scores):
+            drift = check_drift(model, indexed, limits)
     else:
-        scores[kept], reasons, notes = model.score(table, kept)
-    scored = pd.Series(scores[kept], index=labels[kept], name="score")
-    if not scored.count():
+        values, reasons, notes = model.score_rows(table, rows.shown)
+    if np.isnan(values).all():
         first = f" For '{reasons.index[0]}': {reasons.iloc[0]}." if len(reasons) else ""
         raise StudyError(f"The model can score no object of {table.source}.{first}")
-    ranks = pd.Series(
-        whole_numbers(rank_scores(scored.to_numpy())[0]), index=scored.index, name="rank"
-    )
     return Applied(
-        scored, ranks, reasons, [*table.notes, *filter_notes, *notes], drift, filled, table, kept
+        scores=pd.Series(values, labels, name="score"),
+        ranks=pd.Series(whole_numbers(rank_scores(values)[0]), labels, name="rank"),
+        unranked=reasons,
+        notes=[as_note(note) for note in (*rows.notes, *notes)],
+        pillars=pillars.reindex(labels),
+        filled=filled,
+        table=table,
+        kept=rows.shown,
+        model=model,
+        drift=drift,
     )
+
+
+def _remembered(applied: Applied, rows: Rows) -> Earlier:
+    scores = applied.scores.dropna()
+    return Earlier(
+        title=rows.title,
+        names=identities(rows.table, scores.index, rows.split_by).tolist(),
+        ranks=applied.ranks.dropna().tolist(),
+        scores=scores.tolist(),
+    )
+
+
+def _beside(applied: Applied, rows: Rows, earlier: Earlier | None) -> Applied:
+    if earlier is None:
+        return applied
+    labels = applied.scores.index
+    names = pd.Series(identities(rows.table, labels, rows.split_by), labels)
+    then = pd.DataFrame({"score": earlier.scores, "rank": earlier.ranks}, list(earlier.names))
+    found = then.astype({"rank": "Int64"}).reindex(names).set_axis(labels)
+    rising = np.sort(earlier.scores)
+    ahead = len(rising) - np.searchsorted(rising, applied.scores + 1e-12, side="right")
+    found["place"] = whole_numbers(np.where(applied.scores.isna(), np.nan, ahead + 1.0))
+    notes: list[str] = [BY_NUMBER] if labels.dtype.kind in "iu" and found["score"].count() else []
+    movement = None
+    # Ranks among a few of the objects cannot be set against ranks among them all.
+    if found["score"].count() >= len(then) / 2:
+        ranks = applied.ranks.dropna().astype(float).sort_values(kind="stable")
+        movement = moves_since(earlier, ranks, pd.Index(names[ranks.index]), [])
+    notes = [*applied.notes, *notes]
+    return replace(applied, notes=notes, earlier=found, since=earlier.title, movement=movement)

@@ -2,61 +2,83 @@
 
 import pandas as pd
 
-from workbench.analyses.trends.movement import Movement, movement
-from workbench.core.comparison import Comparison
-from workbench.messages.wording import count, nth
+from workbench.analyses.trends.movement import Movement
+from workbench.messages.wording import count, listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import shifts
-from workbench.views.phrases import object_names
 
 CHARTED = 10
+HEADINGS = {"before": "Before", "after": "Now", "change": "Change"}
+RESCALED = (
+    "Each side is scaled on its own objects, so one can move although its data did not. A fixed"
+    " model, or periods, keep one scale."
+)
 
 
-def movement_view(before: Comparison, after: Comparison, focus: object = None) -> View:
-    moved = movement(before, after)
-    ranks = moved.ranks.sort_values("change", ascending=False, kind="stable")
-    risers, fallers = ranks[ranks["change"] > 0], ranks[ranks["change"] < 0]
-    blocks: list[Block] = [Text(note, "warning") for note in moved.notes]
-    if len(risers) or len(fallers):
-        chosen = risers.index[:CHARTED].append(fallers.index[-CHARTED:])
-        shown = ranks[ranks.index.isin(chosen) | ((ranks.index == focus) & (ranks["change"] != 0))]
-        meaning = "Each arrow runs from the earlier rank to the present one."
-        blocks.append(Chart("The largest moves", lambda: shifts.moves(shown, focus), meaning))
-    table, caption = moved.ranks.set_axis(["Before", "Now", "Change", "Like for like"], axis=1), ""
+def movement_view(moved: Movement, focus: object = None) -> View:
+    blocks: list[Block] = [Text(RESCALED, "aside")] if moved.rescaled else []
+    blocks += moves_chart(moved, focus)
+    table = moved.ranks[list(HEADINGS)].rename(columns=HEADINGS).rename_axis("Object")
+    caption = "A positive change is a rise."
     if len(moved.new) or len(moved.gone):
-        caption = " Like for like counts only the objects that are ranked both times."
-    else:
-        table = table.drop(columns="Like for like")
+        table["Like for like"] = moved.ranks["like_for_like"]
+        caption += " Like for like counts only the objects that are ranked both times."
     if len(table):
-        blocks.append(
-            Grid("Movement", table.rename_axis("Object"), "A positive change is a rise." + caption)
-        )
-    for title, each, heading in (
-        ("New", moved.new, "Rank now"),
-        ("Gone", moved.gone, "Rank before"),
-    ):
-        if len(each):
-            blocks.append(Grid(title, each.to_frame(heading).rename_axis("Object")))
-    return View("Movement", _finding(before, after, moved, risers, fallers), blocks)
+        blocks.append(Grid("Movement", table, caption, ranks=["Before", "Now"]))
+    return View("Movement", moves_finding(moved), [*blocks, *new_and_gone(moved)])
 
 
-def _finding(
-    before: Comparison,
-    after: Comparison,
-    moved: Movement,
-    risers: pd.DataFrame,
-    fallers: pd.DataFrame,
-) -> str:
-    extremes = [
-        f"{object_names(after, each.index)} {verb} most, from {nth(each['before'].iloc[0])} "
-        f"to {nth(each['after'].iloc[0])}"
-        for verb, each in (("rose", risers.head(1)), ("fell", fallers.tail(1)))
-        if len(each)
+def moves_chart(moved: Movement, focus: object = None) -> list[Block]:
+    ranks = moved.ranks[moved.ranks["change"] != 0]
+    ranks = ranks.sort_values("change", ascending=False, kind="stable")
+    if ranks.empty:
+        return []
+    risers, fallers = ranks.index[ranks["change"] > 0], ranks.index[ranks["change"] < 0]
+    shown = ranks[ranks.index.isin([*risers[:CHARTED], *fallers[-CHARTED:], focus])]
+    caption = "Each arrow runs from the earlier rank to the later one."
+    if len(shown) < len(ranks):
+        caption = f"{len(shown)} of the {len(ranks):,} objects that moved. {caption}"
+    return [Chart("The largest moves", lambda: shifts.moves(shown, focus), caption)]
+
+
+def new_and_gone(moved: Movement) -> list[Block]:
+    sides = (("New", moved.new, "Rank now"), ("Gone", moved.gone, "Rank before"))
+    return [
+        Grid(title, ranks.to_frame(heading).rename_axis("Object"))
+        for title, ranks, heading in sides
+        if len(ranks)
     ]
-    finding = "No object changed its rank." if len(moved.ranks) else "No name is ranked both times."
+
+
+def moves_finding(moved: Movement) -> str:
+    change = moved.ranks["change"]
+    extremes = []
+    if (change > 0).any():
+        extremes.append(_largest_move(moved.ranks[change == change.max()], "rose"))
+    if (change < 0).any():
+        extremes.append(_largest_move(moved.ranks[change == change.min()], "fell"))
     if extremes:
-        movers = f"{len(risers) + len(fallers):,} of {count(len(moved.ranks), 'object')}"
+        movers = f"{(change != 0).sum():,} of {count(len(change), 'object')}"
         finding = f"{movers} changed rank: {'; '.join(extremes)}."
-    for word, result, each in (("New", after, moved.new), ("Gone", before, moved.gone)):
-        finding += f" {word}: {object_names(result, each.index, 3)}." if len(each) else ""
+    else:
+        finding = "No object changed its rank." if len(change) else "No name is ranked both times."
+    for word, ranks in (("New", moved.new), ("Gone", moved.gone)):
+        if len(ranks):
+            finding += f" {word}: {named(ranks.index)}."
     return finding
+
+
+def _largest_move(ranks: pd.DataFrame, verb: str) -> str:
+    first = ranks.iloc[0]
+    if len(ranks) > 1:
+        return f"{named(ranks.index)} {verb} most, by {count(abs(first['change']), 'place')}"
+    return f"{named(ranks.index)} {verb} most, from {nth(first['before'])} to {nth(first['after'])}"
+
+
+def named(labels: pd.Index, opening: bool = False) -> str:
+    """A few objects in a sentence, or at its `opening`. Numbered ones are called rows."""
+    names = listing(labels, 3, quote=False)
+    if not pd.api.types.is_integer_dtype(labels):
+        return names
+    word = "row" if len(labels) == 1 else "rows"
+    return f"{word.capitalize() if opening else word} {names}"

@@ -29,7 +29,7 @@ def test_two_years_of_a_long_table_match_by_name(names):
     assert [label.split()[0] for label in moved.ranks.index] == ["Cedar", "Ash", "Birch"]
     assert moved.ranks.to_numpy().tolist() == [[3, 2, 1, 2], [1, 3, -2, -1], [2, 4, -2, -1]]
     assert (moved.new.tolist(), moved.gone.tolist(), moved.notes) == ([1], [4], [])
-    finding = movement_view(before, after).finding
+    finding = movement_view(wb.movement(before, after)).finding
     assert all(part in finding for part in ("rose most, from 3rd to 2nd", "New: Fir", "Gone: Elm"))
 
 
@@ -51,6 +51,6 @@ def test_numbered_rows_of_another_table_draw_a_warning():
 def test_tables_with_nothing_in_common_say_so():
     before, after = (ranked(pd.DataFrame({"x": [1, 2]}, list(names))) for names in ("ab", "cd"))
     assert (
-        movement_view(before, after).finding
+        movement_view(wb.movement(before, after)).finding
         == "No name is ranked both times. New: d and c. Gone: b and a."
     )

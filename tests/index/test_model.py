@@ -9,9 +9,9 @@ from scipy.stats import kendalltau
 import workbench as wb
 from workbench.analyses.model.fixed import apply_model
 from workbench.analyses.model.view import applied_view, model_view
-from workbench.analyses.scorecard.card import typed_scorecard
+from workbench.analyses.scorecard.card import ScorecardModel
 
-KEPT = Path(__file__).parent / "model_format_1.json"
+KEPT = Path(__file__).parent / "format_1" / "every-treatment.json"
 
 
 @pytest.fixture(scope="module")
@@ -176,7 +176,7 @@ def test_the_kept_file_goes_on_loading():
         (lambda frame: frame.drop(columns="income"), "no column 'income'"),
         (lambda frame: frame.replace("good", "superb"), "'superb' in column 'service'"),
         (lambda frame: frame.replace({"grade": {7: 5}}), "'grade' is 5 .* levels 7, 2 and 1"),
-        (lambda frame: frame.assign(income=0), "'per_head' is 0 for 'town 0'"),
+        (lambda frame: frame.assign(income=0), "'per_head' cannot take a logarithm: it is 0 for 'town 0'"),
         (lambda frame: frame.assign(people=99), "score no object.*people < 12"),
     ],
 )
@@ -196,7 +196,7 @@ def test_a_cost_of_zero_is_not_scored_by_its_reciprocal():
 @pytest.mark.parametrize(
     ("options", "method", "said"),
     [
-        ({}, "drape", "Only pca and uti"),
+        ({}, "drape", "Only pca, uti and composite"),
         ({"params": {"uti": {"scaling": "rank"}}}, "uti", "no fixed scale"),
         (
             {"derive": {"a": "sma(hp, 2)", "b": "a + 1"}, "maximize": "b"},
@@ -214,8 +214,8 @@ def test_what_cannot_be_fixed_is_refused(options, method, said):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ('"format": 1', '"format": 2', "has format 2"),
-        ('"format": 1,', "", "no model file"),
+        ('"format": 2', '"format": 3', "has format 3"),
+        ('"format": 2,', "", "no model file"),
         ('"kind": "index"', '"kind": "forest"', "kind"),
         ("{", "", "not valid JSON"),
         ('"span": 2.0', '"span": 0', "'Feature1'.*span"),
@@ -229,13 +229,11 @@ def test_a_damaged_file_is_refused(strijov, old, new, said):
 
 
 def test_a_scorecard_loads_and_applies_like_an_index():
-    points = {
-        "Column": ["hp", "hp"],
-        "At least": [None, 100],
-        "Below": [100, None],
-        "Points": [1, 5],
-    }
-    card = wb.load_model(typed_scorecard(pd.DataFrame(points)).to_bytes())
+    points = [
+        {"column": "hp", "below": 100, "points": 1},
+        {"column": "hp", "at_least": 100, "points": 5},
+    ]
+    card = wb.load_model(ScorecardModel.parse({"points": points}).to_bytes())
     applied = apply_model(
         card, pd.DataFrame({"hp": [90, None, 120, 7]}, list("abcd")), exclude=["d"]
     )

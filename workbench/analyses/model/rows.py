@@ -1,0 +1,95 @@
+"""The rows of a table that a saved model is to score."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.analyses.model.saved import SavedModel
+from workbench.arrays import Integers
+from workbench.messages.errors import StudyError
+from workbench.messages.notes import Note
+from workbench.pipeline.select import group_named, select
+from workbench.pipeline.shape.source import load_source
+from workbench.pipeline.shape.stage import shape
+from workbench.pipeline.sources import Data, name_source
+from workbench.study.objects import Objects
+from workbench.study.study import Study
+from workbench.tables.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A table made ready for a model. Of several periods, `shown` is one and `every` is all."""
+
+    table: Table
+    shown: Integers
+    every: Integers
+    title: str
+    split_by: str | None
+    notes: list[str]
+
+
+def rows_to_score(
+    model: SavedModel, data: Data, study: Study, join: Data, foreign: bool = False
+) -> Rows:
+    """The model says how rows become objects, and the study how to read and which rows to take.
+
+    A `foreign` table is not the study's own: it takes no corrections, and only filters that fit.
+    """
+    recipe = model.recipe()
+    reading = study.input.changed(derive=recipe.input.derive)
+    if foreign:
+        reading = reading.changed(corrections=())
+    recipe = recipe.changed(input=reading, shape={"join": study.shape.join})
+    source, recipe = load_source(data, name_source(data, recipe), join)
+    source = model.as_fitted(source)
+    chosen = _fitting(study.objects, source) if foreign else study.objects
+    recipe = recipe.changed(objects=_merged(model.rules_for(source), chosen))
+    shaped = shape(source, recipe)
+    table, objects = model.ready(shaped.table), shaped.unapplied(recipe.objects)
+
+    selection = select(table, objects)
+    shown, only, notes = selection.kept, objects.only, [*table.notes, *selection.notes]
+    if objects.period and selection.groups:
+        if only is None:
+            only = list(selection.groups)[-1]
+            text = f"Of the periods in '{objects.period}', the latest is scored: {only}."
+            notes.append(Note(text, "periods", settings=["objects.only"]))
+        only = group_named(selection, objects.period, only)
+        shown = selection.groups[only].kept
+    title = ", ".join(filter(None, [table.source, only]))
+    return Rows(table, shown, selection.kept, title, objects.period or objects.by, notes)
+
+
+def _merged(rules: Objects, chosen: Objects) -> Objects:
+    changes: dict[str, Any] = {"keep": chosen.keep, "exclude": chosen.exclude, "only": chosen.only}
+    if chosen.by and not rules.period:
+        changes["by"] = chosen.by
+    elif not rules.period:
+        changes["period"] = chosen.period
+    if chosen.only and not (rules.period or chosen.by or chosen.period):
+        raise StudyError(
+            f"There are no periods to choose '{chosen.only}' from. Keep the rows with that value"
+            " instead.",
+            settings=["objects.keep"],
+        )
+    return rules.changed(**changes)
+
+
+def _fitting(objects: Objects, table: Table) -> Objects:
+    """The filters that name what this table has. Its latest period counts, not the study's."""
+    columns = {*table.names, *table.frame}
+
+    def present(column: str | None, values: tuple[str, ...]) -> list[str]:
+        if column is None or column not in columns:
+            return []
+        return [value for value in values if table.matches(column, [value]).any()]
+
+    keep = {column: present(column, values) for column, values in objects.keep.items()}
+    in_group = objects.only and present(objects.by, (objects.only,))
+    return Objects(
+        keep={column: values for column, values in keep.items() if values},
+        exclude=table.objects_among(objects.exclude),
+        by=objects.by if in_group else None,
+        only=objects.only if in_group else None,
+        period=objects.period if objects.period in columns else None,
+    )

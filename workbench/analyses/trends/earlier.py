@@ -1,0 +1,23 @@
+"""An earlier table or study, ranked so that it can stand beside the present one."""
+
+
+
+from workbench.core.comparison import Comparison
+from workbench.pipeline.compare import compare, read_and_shape
+from workbench.pipeline.sources import Data, name_source
+from workbench.study.study import Study
+
+
+def rank_earlier_study(study: Study, present: Comparison) -> Comparison:
+    """An earlier study stands alone, on the present table if it names none."""
+    names_a_table = study.input.path or study.input.example
+    return compare(None if names_a_table else present.source, study=study)
+
+
+def rank_earlier_table(data: Data, present: Comparison) -> Comparison:
+    """A table takes the present settings, but not the corrections, which belong to today's cells."""
+    study = name_source(data, present.settled)
+    left_out = study.objects.exclude
+    study = study.changed(input={"corrections": ()}, objects={"exclude": ()}, provenance=None)
+    source, shaped = read_and_shape(data, study, {})
+    return compare(source, study=study, exclude=shaped.table.objects_among(left_out))
