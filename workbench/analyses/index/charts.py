@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.views import forms
+from workbench.views.numbers import decimals
 
 # Dark and light shades take turns, so that neighbours in a bar differ in any colour vision.
 PARTS = (
@@ -69,7 +70,7 @@ def stacked(parts: pd.DataFrame, title: str, focus: object = None) -> Any:
         .encode(
             x="end:Q",
             y=y,
-            text=alt.Text("total:Q", format=".3r"),
+            text=alt.Text("total:Q", format=f".{decimals(totals['total'])}f"),
             color=forms.highlighted(forms.INK),
         )
     )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.index.tree import Node, index_params
+from workbench.analyses.robustness.what_if import study_without
 from workbench.core.comparison import Comparison
 from workbench.kernels.executor import report
 from workbench.kernels.ranks import rank_scores
@@ -20,7 +21,8 @@ def removal_seconds(result: Comparison) -> float:
     """An estimate, on one core."""
     problem = result.pooled.problem if result.pooled else result.problem
     members = problem.p + len(problem.groups)
-    return members * (0.01 + 2e-4 * problem.p + 4e-8 * problem.n * problem.p)
+    each = 0.003 * max(1, len(result.periods)) + 1e-4 * problem.p + 4e-8 * problem.n * problem.p
+    return members * each
 
 
 def removal_effects(result: Comparison, top: Node, members: Sequence[Node]) -> pd.DataFrame:
@@ -33,14 +35,17 @@ def removal_effects(result: Comparison, top: Node, members: Sequence[Node]) -> p
     effects = []
     for done, member in enumerate(members):
         report(TASK, done, len(members))
-        effects.append(_effect(result, _without(study, member), before))
+        effects.append(_effect(result, study, member, before))
     report(TASK, len(members), len(members))
     return pd.DataFrame(effects, columns=["mean_shift", "max_shift", "new_leader"])
 
 
-def _effect(result: Comparison, study: Study, before: pd.Series) -> tuple[float, float, object]:
+def _effect(
+    result: Comparison, study: Study, member: Node, before: pd.Series
+) -> tuple[float, float, object]:
     try:
-        after = compare(result.source, study=study).ranks["composite"].dropna().astype(float)
+        without = study_without(study, member.name, is_group=bool(member.members))
+        after = compare(result.source, study=without).ranks["composite"].dropna().astype(float)
     except (NothingToRank, NotApplicable):
         return np.nan, np.nan, None
     shifts = (after.reindex(before.index) - before).abs()
@@ -56,9 +61,3 @@ def _index_alone(result: Comparison) -> Study:
     return result.settled.changed(
         methods=plain.methods.changed(run=["composite"], params=params), consensus=plain.consensus
     )
-
-
-def _without(study: Study, member: Node) -> Study:
-    gone = {each.name for each in member.criteria}
-    criteria = [each.changed(weight=0) if each.name in gone else each for each in study.criteria]
-    return study.changed(criteria=criteria)

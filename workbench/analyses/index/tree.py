@@ -97,10 +97,10 @@ def index_tree(result: Comparison) -> Node:
     if obstacle := why_no_index(result):
         raise obstacle
     problem, params = result.problem, index_params(result)
-    whole = problem.whole or problem  # all periods, which share one scale
-    table = index_table(whole, params["scaling"], params["floor"])
-    if problem.whole:
-        table = table[problem.places]
+    if problem.whole and params["scaling"] == "rank":  # among all periods, which share one scale
+        table = index_table(problem.whole, "rank", params["floor"])[problem.places]
+    else:
+        table = index_table(problem, params["scaling"], params["floor"])
     index, subindices = aggregate(problem.tree, table, problem.weights, problem.gaps)
     if problem.gaps is not None:
         table = np.where(problem.gaps, np.nan, table)

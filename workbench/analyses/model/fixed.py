@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.model.drift import Drift, check_drift
+from workbench.analyses.model.fit import fit_model as fit_model
 from workbench.analyses.model.index_model import IndexModel
 from workbench.analyses.model.load import load_model as load_model
-from workbench.analyses.model.fit import fit_model as fit_model
 from workbench.analyses.model.rows import Rows, rows_to_score
 from workbench.analyses.model.saved import SavedModel
 from workbench.analyses.trends.movement import BY_NUMBER, Movement, identities, moves_since
@@ -29,7 +29,7 @@ from workbench.tables.table import Table
 from workbench.views.blocks import View
 from workbench.views.result import Result
 
-ROW_OPTIONS = ("keep", "exclude", "corrections", "only")
+ROW_OPTIONS = ("keep", "exclude", "corrections")
 
 
 class ApplyOptions(TypedDict, total=False):
@@ -107,7 +107,7 @@ def apply_model(
     study, since = given.pop("study", Study()), given.pop("since", None)
     limits = _limits(model, study, given)
     study = with_options(study, {name: given[name] for name in ROW_OPTIONS if name in given})
-    rows = rows_to_score(model, data, study, given.get("join"))
+    rows = rows_to_score(model, data, study, given.get("join"), given.get("only"))
     earlier = model.earlier if isinstance(model, IndexModel) else None
     if since is not None:
         before = rows_to_score(model, since, study, given.get("join"), foreign=True)
@@ -117,7 +117,7 @@ def apply_model(
 
 def apply_to_later(model: SavedModel, table: Table, study: Study) -> Applied:
     """Score another table than the study's own, under those of its filters that fit it."""
-    rows = rows_to_score(model, table, study, None, foreign=True)
+    rows = rows_to_score(model, table, study, foreign=True)
     earlier = model.earlier if isinstance(model, IndexModel) else None
     return _beside(_scored(model, rows, _limits(model, study, {})), rows, earlier)
 

@@ -209,7 +209,8 @@ class IndexModel(SavedModel):
         table = lifted(np.where(below, 0, table), np.array([each.floor for each in self.terms]))
         scores, pillars = aggregate(tree, table, self.coefficients, gaps)
         out_of = float(self.params.get("out_of", 1))
-        pillars = {name: out_of * pillars[name] for name in reversed(pillars)}
+        held = [group.name for group in self.groups if group.name in pillars]
+        pillars = {name: out_of * pillars[name] for name in held}
         return out_of * scores, pillars if self.method == "composite" else {}, below.any(axis=1)
 
 
@@ -217,8 +218,14 @@ def _gap_notes(completed: Completed) -> list[Note]:
     notes = []
     if len(filled := completed.filled):
         over_time = completed.settings.gaps in OVER_TIME
-        how = "from the same object's other periods" if over_time else "with the model's stored values"
-        text = f"Filled {count(len(filled), 'gap')} {how}, for {listing(filled['object'].unique())}."
+        how = (
+            "from the same object's other periods"
+            if over_time
+            else "with the model's stored values"
+        )
+        text = (
+            f"Filled {count(len(filled), 'gap')} {how}, for {listing(filled['object'].unique())}."
+        )
         notes.append(Note(text, "gaps"))
     if len(unscored := completed.readings.objects[~completed.ranked]):
         text = f"Gaps leave {count(len(unscored), 'object')} unscored: {listing(unscored)}."

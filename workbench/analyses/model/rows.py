@@ -1,14 +1,17 @@
 """The rows of a table that a saved model is to score."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+import pandas as pd
+
 from workbench.analyses.model.saved import SavedModel
+from workbench.analyses.trends.earlier import objects_in
 from workbench.arrays import Integers
 from workbench.messages.errors import StudyError
 from workbench.messages.notes import Note
 from workbench.pipeline.select import group_named, select
-from workbench.pipeline.shape.source import load_source
+from workbench.pipeline.shape.source import load_source, plain_names
 from workbench.pipeline.shape.stage import shape
 from workbench.pipeline.sources import Data, name_source
 from workbench.study.objects import Objects
@@ -29,7 +32,12 @@ class Rows:
 
 
 def rows_to_score(
-    model: SavedModel, data: Data, study: Study, join: Data, foreign: bool = False
+    model: SavedModel,
+    data: Data,
+    study: Study,
+    join: Data = None,
+    only: str | None = None,
+    foreign: bool = False,
 ) -> Rows:
     """The model says how rows become objects, and the study how to read and which rows to take.
 
@@ -43,7 +51,7 @@ def rows_to_score(
     source, recipe = load_source(data, name_source(data, recipe), join)
     source = model.as_fitted(source)
     chosen = _fitting(study.objects, source) if foreign else study.objects
-    recipe = recipe.changed(objects=_merged(model.rules_for(source), chosen))
+    recipe = recipe.changed(objects=_merged(model.rules_for(source), chosen, only or chosen.only))
     shaped = shape(source, recipe)
     table, objects = model.ready(shaped.table), shaped.unapplied(recipe.objects)
 
@@ -56,20 +64,34 @@ def rows_to_score(
             notes.append(Note(text, "periods", settings=["objects.only"]))
         only = group_named(selection, objects.period, only)
         shown = selection.groups[only].kept
+        table = _with_plain_names(table, shown, objects.period)
     title = ", ".join(filter(None, [table.source, only]))
     return Rows(table, shown, selection.kept, title, objects.period or objects.by, notes)
 
 
-def _merged(rules: Objects, chosen: Objects) -> Objects:
-    changes: dict[str, Any] = {"keep": chosen.keep, "exclude": chosen.exclude, "only": chosen.only}
+def _with_plain_names(table: Table, shown: Integers, period: str) -> Table:
+    """The `shown` rows are called "Kuwait", and the others "Kuwait 1952"."""
+    names = plain_names(table, [period]).to_numpy(object)
+    labels = (
+        names + " " + pd.Series(table.categories(period)).astype("str").fillna("").to_numpy(object)
+    )
+    labels[shown] = names[shown]
+    index = pd.Index(labels, dtype="str")
+    if index.has_duplicates:
+        return table
+    named = table.names.set_axis(index) if len(table.names) else table.names
+    return replace(table, frame=table.frame.set_axis(index), names=named)
+
+
+def _merged(rules: Objects, chosen: Objects, only: str | None) -> Objects:
+    changes: dict[str, Any] = {"keep": chosen.keep, "exclude": chosen.exclude, "only": only}
     if chosen.by and not rules.period:
         changes["by"] = chosen.by
     elif not rules.period:
         changes["period"] = chosen.period
-    if chosen.only and not (rules.period or chosen.by or chosen.period):
+    if only and not (rules.period or chosen.by or chosen.period):
         raise StudyError(
-            f"There are no periods to choose '{chosen.only}' from. Keep the rows with that value"
-            " instead.",
+            f"There are no periods to choose '{only}' from. Keep the rows with that value instead.",
             settings=["objects.keep"],
         )
     return rules.changed(**changes)
@@ -88,7 +110,7 @@ def _fitting(objects: Objects, table: Table) -> Objects:
     in_group = objects.only and present(objects.by, (objects.only,))
     return Objects(
         keep={column: values for column, values in keep.items() if values},
-        exclude=table.objects_among(objects.exclude),
+        exclude=objects_in(table, objects.exclude, objects.period),
         by=objects.by if in_group else None,
         only=objects.only if in_group else None,
         period=objects.period if objects.period in columns else None,

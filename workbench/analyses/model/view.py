@@ -9,7 +9,7 @@ from workbench.analyses.model.drift import Drift
 from workbench.analyses.model.fixed import Applied, apply_model
 from workbench.analyses.model.index_model import IndexModel, Term
 from workbench.analyses.model.load import held_model
-from workbench.analyses.ranking.view import filled_criteria
+from workbench.analyses.ranking.table import cells_by_object
 from workbench.analyses.scorecard.card import ScorecardModel
 from workbench.analyses.trends.movement_view import moves_chart, moves_finding, named, new_and_gone
 from workbench.core.comparison import Comparison
@@ -51,7 +51,9 @@ def model_view(model: IndexModel | ScorecardModel) -> View:
         finding += f"; {study.label_of(weights.index[0])} weighs most ({weights.iloc[0]:.2f})"
     table = pd.DataFrame(
         [(each.coefficient, *_bounds(each), _treatments(each)) for each in model.terms],
-        index=pd.Index([study.label_of(name, True) for name in model.weights.index], name="Criterion"),
+        index=pd.Index(
+            [study.label_of(name, True) for name in model.weights.index], name="Criterion"
+        ),
         columns=["Weight", "Worst", "Best", "Measured as"],
     )
     if model.method == "composite" and model.groups:
@@ -98,7 +100,9 @@ def applied_view(applied: Applied, focus: object = None) -> View:
     findings = [_leader(applied)]
     blocks: list[Block] = [_scores(applied)]
     if _has_changed(applied) and applied.movement:
-        findings.insert(0, f"On the fixed index, since {applied.since}: {moves_finding(applied.movement)}")
+        findings.insert(
+            0, f"On the fixed index, since {applied.since}: {moves_finding(applied.movement)}"
+        )
         blocks += [*moves_chart(applied.movement, focus), *new_and_gone(applied.movement)]
     if applied.drift and isinstance(applied.model, IndexModel):
         findings.append(applied.drift.verdict)
@@ -143,7 +147,7 @@ def _scores(applied: Applied) -> Grid:
             columns += [("Earlier score", then["score"]), ("Change of score", gains)]
     label = applied.model.recipe().label_of
     columns += [(label(str(name)), scores) for name, scores in applied.pillars.items()]
-    remarks = {"Filled": filled_criteria(applied.filled), "Why unscored": applied.unranked}
+    remarks = {"Filled": cells_by_object(applied.filled), "Why unscored": applied.unranked}
     for heading, texts in remarks.items():
         if len(texts):
             columns.append((heading, texts.reindex(applied.scores.index).fillna("")))
@@ -172,5 +176,7 @@ def _drift(drift: Drift, study: Study) -> list[Block]:
         outside = drift.outside.set_axis(["Object", "Criterion", "Value", "Ranges outside"], axis=1)
         outside["Criterion"] = outside["Criterion"].map(lambda name: study.label_of(name, True))
         caption = "Positive is beyond the stored best, and negative beyond the stored worst."
-        blocks.append(Grid("Values outside the stored bounds", outside.set_index("Object"), caption))
+        blocks.append(
+            Grid("Values outside the stored bounds", outside.set_index("Object"), caption)
+        )
     return blocks

@@ -13,8 +13,7 @@ HEIGHT = 400
 LINE_OF_TEXT = 14  # pixels
 MOST_TICKS = 14
 FAR = 40  # past this rank, a logarithmic scale keeps the leaders apart
-# Middle tones, which show on a light and on a dark page.
-LINES = ("#4c72b8", "#3f9a8a", "#9a6fc4", "#a8823a", "#c2608a", "#6f9440", "#4aa3c9", "#8a7f9e")
+LINES = (*forms.PALETTE, "#b5534f", forms.INK)
 
 
 def score_lines(scores: pd.DataFrame, named: Sequence[object], title: str, focus: object) -> Any:

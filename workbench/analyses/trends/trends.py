@@ -62,7 +62,7 @@ def trends(result: Comparison, ranking: str = CONSENSUS, *, since: object = None
     >>> import workbench as wb
     >>> found = trends(wb.compare("gapminder"), "uti", since=1982)
     >>> found.ranks.loc["China", ["1982", "2007"]].tolist()
-    [91, 72]
+    [91, 71]
     """
     _need_periods(result)
     for period in result.periods.values():

@@ -14,7 +14,7 @@ from workbench.analyses.trends.movement_view import (
     new_and_gone,
 )
 from workbench.analyses.trends.trends import Trends, trends
-from workbench.core.comparison import Comparison
+from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.messages.errors import NotApplicable
 from workbench.messages.wording import count, listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct
@@ -80,7 +80,7 @@ def _overview(found: Trends, focus: object) -> View:
         Grid("Ranks over time", ranks, "Ranks hold within a period.", ranks=list(ranks.columns)),
     ]
     title = "Trends"
-    if result.name_of(found.ranking) != result.name_of("consensus"):
+    if found.ranking not in (CONSENSUS, result.official):
         title += f": {result.name_of(found.ranking)}"
     return View(title, _finding(found, focus), blocks)
 
@@ -98,7 +98,9 @@ def _score_chart(found: Trends, scores: pd.DataFrame, focus: object) -> Chart:
     if every > 1:
         caption += f" {len(shown)} of {len(scores):,} objects are drawn."
     title = f"Score ({found.comparison.name_of(found.ranking)})"
-    return Chart("Scores over time", lambda: charts.score_lines(shown, labelled, title, focus), caption)
+    return Chart(
+        "Scores over time", lambda: charts.score_lines(shown, labelled, title, focus), caption
+    )
 
 
 def _why_no_scores(found: Trends) -> str:
@@ -118,7 +120,10 @@ def _why_no_scores(found: Trends) -> str:
 
 
 def _finding(found: Trends, focus: object) -> str:
-    first, last = (found.ranks.index[found.ranks[name].eq(1).fillna(False)] for name in (found.since, found.until))
+    first, last = (
+        found.ranks.index[found.ranks[name].eq(1).fillna(False)]
+        for name in (found.since, found.until)
+    )
     if first.equals(last):
         finding = f"{named(last, opening=True)} came first in both {found.since} and {found.until}."
     else:
@@ -173,7 +178,9 @@ def _causes(found: Trends, focus: object) -> View:
     if len(movers) < len(gains):
         caption = f"The {len(movers)} objects that gained most or least. {caption}"
     if len(own) <= MOST_STACKED:
-        chart = Chart(title, lambda: index_charts.stacked(causes, "Change of score", focus), caption)
+        chart = Chart(
+            title, lambda: index_charts.stacked(causes, "Change of score", focus), caption
+        )
     else:
         chart = Chart(
             title,
@@ -181,7 +188,9 @@ def _causes(found: Trends, focus: object) -> View:
             f"For {name}: the {MOST_STACKED} of {len(own):,} criteria that changed its score most.",
         )
     table = pd.concat([gains[movers].rename("Change of score"), causes], axis=1)
-    largest = [f"{label} ({part:+.3g})" for label, part in own.head(3).items() if abs(part) > UNCHANGED]
+    largest = [
+        f"{label} ({part:+.3g})" for label, part in own.head(3).items() if abs(part) > UNCHANGED
+    ]
     finding = f"The score of {name} did not change from {found.since} to {found.until}."
     if largest:
         finding = (
