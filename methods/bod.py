@@ -1,5 +1,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -53,8 +54,15 @@ def _cost(problem: wb.Problem, params: Mapping[str, Any]) -> float:
         " best."
     ),
     references=[
-        "Cherchye, Moesen, Rogge and Van Puyenbroeck (2007), An introduction to 'benefit of the"
-        " doubt' composite indicators, Social Indicators Research."
+        wb.Reference(
+            ["Cherchye, L.", "Moesen, W.", "Rogge, N.", "Van Puyenbroeck, T."],
+            2007,
+            "An introduction to 'benefit of the doubt' composite indicators",
+            "Social Indicators Research",
+            "82",
+            "111-145",
+            "10.1007/s11205-006-9029-7",
+        )
     ],
 )
 def bod(problem: wb.Problem, *, floor: Floor = FLOOR) -> wb.Scored:
@@ -67,10 +75,13 @@ def bod(problem: wb.Problem, *, floor: Floor = FLOOR) -> wb.Scored:
     1. Choice: the floor, which stops an object from resting on one criterion alone.
     """
     scores, free = wb.kernels.best_weighted_sums(_under_floor(problem, floor, slice(None)))
-    free[~free.any(axis=1)] = problem.weights
+    return wb.Scored(scores, partial(_details, problem, scores, free, floor))
+
+
+def _details(problem: wb.Problem, scores: np.ndarray, free: np.ndarray, floor: float) -> BodDetails:
+    free = np.where(free.any(axis=1, keepdims=True), free, problem.weights)
     shares = (1 - floor) * free / free.sum(axis=1, keepdims=True) + floor * problem.weights
-    details = BodDetails(
+    return BodDetails(
         efficient=int(np.count_nonzero(scores == 1)),
         shares=pd.DataFrame(shares, index=problem.objects, columns=problem.criteria, copy=False),
     )
-    return wb.Scored(scores, details)

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -32,7 +33,15 @@ class CompositeDetails(wb.Details):
         "An index built from groups of criteria, such as the HDI, or an award formula of marks and"
         " ratios."
     ),
-    references=["OECD and JRC (2008), Handbook on Constructing Composite Indicators."],
+    references=[
+        wb.Reference(
+            ["OECD", "Joint Research Centre"],
+            2008,
+            "Handbook on Constructing Composite Indicators: Methodology and User Guide",
+            "OECD Publishing",
+            kind="book",
+        )
+    ],
 )
 def composite(
     problem: wb.Problem,
@@ -66,26 +75,25 @@ def composite(
             )
             notes.append(wb.Note(text, "geometric zeros", "warning", ["criteria.goalposts"]))
 
-    details = None
-    if groups:
-        shares = dict(
-            zip(tree.names[tree.p :], tree.totals(problem.weights)[tree.p :], strict=True)
-        )
-        details = CompositeDetails(
-            groups=pd.DataFrame(
-                [(each.parent or "", each.aggregation, shares[each.name]) for each in groups],
-                index=pd.Index([each.name for each in groups], name="Group"),
-                columns=["within", "mean", "share of the index"],
-            ),
-            subindices=pd.DataFrame(
-                np.array([subindices[each.name] for each in groups]).T * out_of,
-                index=problem.objects,
-                columns=[each.name for each in groups],
-            ),
-        )
+    details = partial(_details, problem, groups, subindices, out_of) if groups else None
     size = 0.0 if tree.is_product else wb.kernels.term_size(problem, scaling, problem.weights)
-    return wb.Scored(
-        scores * out_of, details, notes, term_size=out_of * (1 if size is None else size)
+    return wb.Scored(scores * out_of, details, notes, out_of * (1 if size is None else size))
+
+
+def _details(
+    problem: wb.Problem, groups: "list[wb.Group]", subindices: dict[str, np.ndarray], out_of: float
+) -> CompositeDetails:
+    tree, names = problem.tree, [each.name for each in groups]
+    shares = dict(zip(tree.groups, tree.totals(problem.weights)[tree.p :], strict=True))
+    return CompositeDetails(
+        groups=pd.DataFrame(
+            [(each.parent or "", each.aggregation, shares[each.name]) for each in groups],
+            index=pd.Index(names, name="Group"),
+            columns=["within", "mean", "share of the index"],
+        ),
+        subindices=pd.DataFrame(
+            {name: subindices[name] * out_of for name in names}, index=problem.objects
+        ),
     )
 
 

@@ -14,7 +14,11 @@ import workbench as wb
         0.2 + (0.02 if problem.has_equal_weights else 0.08) * problem.p
     ),
     suits="Criteria as voters: an object that wins every head-to-head vote comes first.",
-    references=["Copeland (1951), A 'reasonable' social welfare function."],
+    references=[
+        wb.Reference(
+            ["Copeland, A. H."], 1951, "A 'reasonable' social welfare function", kind="misc"
+        )
+    ],
 )
 def copeland(problem: wb.Problem) -> np.ndarray:
     """Count the opponents that an object beats, less those that it loses to.

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, TypeAlias
 
 import numpy as np
@@ -24,8 +25,15 @@ class DesirabilityDetails(wb.Details):
     uses_weights=True,
     suits="Measured criteria that must all be acceptable: a very poor value cannot be made up for.",
     references=[
-        "Derringer and Suich (1980), Simultaneous optimization of several response variables, "
-        "Journal of Quality Technology."
+        wb.Reference(
+            ["Derringer, G.", "Suich, R."],
+            1980,
+            "Simultaneous optimization of several response variables",
+            "Journal of Quality Technology",
+            "12",
+            "214-219",
+            "10.1080/00224065.1980.11980968",
+        )
     ],
 )
 def desirability(
@@ -52,12 +60,17 @@ def desirability(
     table, notes = _desirabilities(problem, low=low, high=high, exponent=exponent)
     vetoed = int(np.count_nonzero((table == 0).any(axis=1)))
     if vetoed:
-        notes.append(
+        text = (
             f"The limits of desirability veto {vetoed:,} of {problem.n:,} objects, which score 0."
         )
-    frame = pd.DataFrame(table, index=problem.objects, columns=problem.criteria, copy=False)
+        notes.append(wb.Note(text, "vetoes"))
     scores = _means(table, problem.weights[None])[0]
-    return wb.Scored(scores, DesirabilityDetails(vetoed, frame), notes, term_size=0.0)
+    return wb.Scored(scores, partial(_details, problem, table, vetoed), notes, term_size=0.0)
+
+
+def _details(problem: wb.Problem, table: np.ndarray, vetoed: int) -> DesirabilityDetails:
+    frame = pd.DataFrame(table, index=problem.objects, columns=problem.criteria, copy=False)
+    return DesirabilityDetails(vetoed, frame)
 
 
 @desirability.batch

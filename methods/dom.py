@@ -15,7 +15,19 @@ import workbench as wb
     ),
     suits="Mixed or ordinal criteria, when it matters who wins on a criterion and not by how much.",
     references=[
-        "Todeschini, Grisoni and Ballabio (2019), Chemometrics and Intelligent Laboratory Systems."
+        wb.Reference(
+            ["Keller, H. R.", "Massart, D. L.", "Brans, J. P."],
+            1991,
+            "Multicriteria decision making: a case study",
+            "Chemometrics and Intelligent Laboratory Systems",
+        ),
+        wb.Reference(
+            ["Pavan, M.", "Todeschini, R."],
+            2008,
+            "Scientific Data Ranking Methods: Theory and Applications",
+            "Elsevier",
+            kind="book",
+        ),
     ],
 )
 def dom(problem: wb.Problem) -> np.ndarray:

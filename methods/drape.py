@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -37,8 +38,16 @@ class DrapeDetails(wb.Details):
     ),
     suits="Mixed or ordinal criteria, when a win over a strong opponent should count for more.",
     references=[
-        "Todeschini, Grisoni and Ballabio (2019), Chemometrics and Intelligent Laboratory Systems.",
-        "Ramanujacharyulu (1964), Analysis of preferential experiments, Psychometrika.",
+        wb.Reference(
+            ["Todeschini, R.", "Grisoni, F.", "Ballabio, D."],
+            2019,
+            "Deep Ranking Analysis by Power Eigenvectors (DRAPE): a wizard for ranking and"
+            " multi-criteria decision making",
+            "Chemometrics and Intelligent Laboratory Systems",
+        ),
+        wb.Reference(
+            ["Ramanujacharyulu, C."], 1964, "Analysis of preferential experiments", "Psychometrika"
+        ),
     ],
 )
 def drape(problem: wb.Problem, *, alpha: Alpha = None, thresholds: Thresholds = None) -> wb.Scored:
@@ -55,13 +64,17 @@ def drape(problem: wb.Problem, *, alpha: Alpha = None, thresholds: Thresholds = 
     width 1/46, other than the first and the last; the table is drawn towards 0.5 by one part in a
     million, so that its Perron vectors are unique; alpha is 1/n; each PWR is standardised, and
     counts by the distance to the next threshold; and where the component is not unique or has a
-    loading that is not positive, the score is the mean under those shares. The plain ratio (alpha
-    0) reproduces Moon's example. The rest follows the method as generally described, and is not
-    claimed to reproduce the papers' tables.
+    loading that is not positive, the score is the mean under those shares. Power and weakness
+    match the strengths in Moon's example; he gives no ratios. The rest follows the method as
+    generally described, and is not claimed to reproduce the papers' tables.
     """
     found = wb.kernels.drape_by_threshold(
         problem.coded, problem.weights, alpha, _distinct(thresholds)
     )
+    return wb.Scored(found.scores, partial(_details, problem, found, alpha))
+
+
+def _details(problem: wb.Problem, found: "wb.kernels.Drape", alpha: float | None) -> DrapeDetails:
     ranks = wb.kernels.rank_scores(found.pwr)[0].astype(np.int64)
     index = pd.Index(found.thresholds.round(12), name="threshold")
     summary = {
@@ -71,13 +84,12 @@ def drape(problem: wb.Problem, *, alpha: Alpha = None, thresholds: Thresholds = 
         "entropy": [_entropy(each) for each in ranks],
         "loading": found.loadings,
     }
-    details = DrapeDetails(
+    return DrapeDetails(
         alpha=1 / problem.n if alpha is None else alpha,
         thresholds=pd.DataFrame(summary, index=index),
         pwr=pd.DataFrame(found.pwr.T, index=problem.objects, columns=index, copy=False),
         ranks=pd.DataFrame(ranks.T, index=problem.objects, columns=index, copy=False),
     )
-    return wb.Scored(found.scores, details)
 
 
 @drape.batch

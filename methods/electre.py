@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, TypeAlias
 
 import numpy as np
@@ -26,8 +27,15 @@ class ElectreDetails(wb.Details):
     quadratic=lambda problem, params: 1 + 0.7 * problem.p,
     suits="Measured criteria where being far behind on one cannot be made up for on the others.",
     references=[
-        "Roy (1991), The outranking approach and the foundations of ELECTRE methods, Theory and"
-        " Decision."
+        wb.Reference(
+            ["Roy, B."],
+            1991,
+            "The outranking approach and the foundations of ELECTRE methods",
+            "Theory and Decision",
+            "31",
+            "49-73",
+            "10.1007/BF00134132",
+        )
     ],
 )
 def electre(
@@ -56,8 +64,11 @@ def electre(
     """
     thresholds = _thresholds(problem, q=q, p=p, v=v)
     scores = wb.kernels.electre_flows(problem.coded, problem.oriented, problem.weights, *thresholds)
-    table = pd.DataFrame(thresholds.T, index=problem.criteria, columns=list(SHARES_OF_RANGE))
-    return wb.Scored(scores, ElectreDetails(thresholds=table))
+    return wb.Scored(scores, partial(_details, problem, thresholds))
+
+
+def _details(problem: wb.Problem, thresholds: np.ndarray) -> ElectreDetails:
+    return ElectreDetails(pd.DataFrame(thresholds.T, problem.criteria, list(SHARES_OF_RANGE)))
 
 
 @electre.batch
@@ -78,6 +89,7 @@ def _thresholds(problem: wb.Problem, **params: Any) -> np.ndarray:
             raise wb.StudyError(
                 f"Method 'electre': for '{name}', q is {q:g}, p is {p:g} and v is {v:g}, but q <= p"
                 " <= v must hold. Set all three; one that is not set comes from the criterion's"
-                " range."
+                " range.",
+                settings=["methods.params"],
             )
     return np.array(rows, dtype=float)

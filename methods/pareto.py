@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,13 @@ class ParetoDetails(wb.Details):
     quadratic=lambda problem, params: wb.kernels.dominance_cost(problem.p),
     suits="Few criteria and no agreed weights: it says only what holds under every weighting.",
     references=[
-        "Goldberg (1989), Genetic Algorithms in Search, Optimization and Machine Learning."
+        wb.Reference(
+            ["Goldberg, D. E."],
+            1989,
+            "Genetic Algorithms in Search, Optimization and Machine Learning",
+            "Addison-Wesley",
+            kind="book",
+        )
     ],
 )
 def pareto(problem: wb.Problem) -> wb.Scored:
@@ -34,17 +41,21 @@ def pareto(problem: wb.Problem) -> wb.Scored:
     Objects in one layer tie, and weights play no part.
     """
     layer = wb.kernels.pareto_layers(problem.coded)
+    layers, notes = int(layer.max()), []
+    if layers == 1:
+        text = (
+            f"Pareto slicing cannot separate the {problem.n:,} objects: none is at least as good as"
+            " another on every criterion and better on one, so all are in layer 1. That is common"
+            " with many criteria."
+        )
+        notes.append(wb.Note(text, "ties"))
+    return wb.Scored(layers + 1.0 - layer, partial(_details, problem, layer), notes)
+
+
+def _details(problem: wb.Problem, layer: np.ndarray) -> ParetoDetails:
     sizes = np.bincount(layer)[1:]
-    details = ParetoDetails(
+    return ParetoDetails(
         layers=len(sizes),
-        sizes=pd.Series(
-            sizes, index=pd.RangeIndex(1, len(sizes) + 1, name="layer"), name="objects"
-        ),
-        layer=pd.Series(layer, index=problem.objects, name="layer"),
+        sizes=pd.Series(sizes, pd.RangeIndex(1, len(sizes) + 1, name="layer"), name="objects"),
+        layer=pd.Series(layer, problem.objects, name="layer"),
     )
-    notes = [
-        f"Pareto slicing cannot separate the {problem.n:,} objects: none is at least as good as"
-        " another on every criterion and better on one, so all are in layer 1. That is common with"
-        " many criteria."
-    ]
-    return wb.Scored(len(sizes) + 1.0 - layer, details, notes if len(sizes) == 1 else ())

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,12 @@ class PcaDetails(wb.Details):
     uses_row_weights=True,
     suits="Measured criteria that tend to move together, when nobody wants to set weights.",
     references=[
-        "V. Strijov, index calculator: integral indicators by singular value decomposition."
+        wb.Reference(
+            ["Strijov, V."],
+            None,
+            "Index calculator: integral indicators by singular value decomposition",
+            kind="misc",
+        )
     ],
 )
 def pca(problem: wb.Problem) -> wb.Scored:
@@ -33,8 +39,7 @@ def pca(problem: wb.Problem) -> wb.Scored:
     """
     weights, explained = _first_axis(problem.basis)
     scores = wb.kernels.scaled_sum(problem.values, problem.worst, problem.span, weights)
-    details = PcaDetails(explained, pd.Series(weights, index=problem.criteria, name="weight"))
-    return wb.Scored(scores, details)
+    return wb.Scored(scores, partial(_details, problem, weights, explained))
 
 
 @pca.contributions
@@ -51,3 +56,7 @@ def _first_axis(problem: wb.Problem) -> tuple[np.ndarray, float]:
     axis = np.maximum(top @ top.sum(axis=0), 0)
     explained = float(squares[-1] / squares.sum()) if squares[-1] > 0 else np.nan
     return axis / np.linalg.norm(axis), explained
+
+
+def _details(problem: wb.Problem, weights: np.ndarray, explained: float) -> PcaDetails:
+    return PcaDetails(explained, pd.Series(weights, index=problem.criteria, name="weight"))

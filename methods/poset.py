@@ -20,13 +20,19 @@ class PosetDetails(wb.Details):
         "No agreed weights, when Pareto layers are too coarse: it uses dominance and nothing else."
     ),
     references=[
-        (
-            "Brüggemann, Sørensen, Lerche and Carlsen (2004), Estimation of averaged ranks by a"
-            " local partial order model, Journal of Chemical Information and Computer Sciences."
+        wb.Reference(
+            ["Brüggemann, R.", "Sørensen, P. B.", "Lerche, D.", "Carlsen, L."],
+            2004,
+            "Estimation of averaged ranks by a local partial order model",
+            "Journal of Chemical Information and Computer Sciences",
         ),
-        (
-            "Brüggemann and Carlsen (2011), An improved estimation of averaged ranks of partial"
-            " orders, MATCH."
+        wb.Reference(
+            ["Brüggemann, R.", "Carlsen, L."],
+            2011,
+            "An improved estimation of averaged ranks of partial orders",
+            "MATCH Communications in Mathematical and in Computer Chemistry",
+            "65",
+            "383-414",
         ),
     ],
 )
@@ -38,13 +44,16 @@ def poset(problem: wb.Problem) -> wb.Scored:
     objects and by LPOM0 beyond. With D and U the objects at or below and at or above x, and I those
     incomparable with it:
 
-        LPOMext(x) = |D(x)| + sum over y in I(x) of a / (a + b),  a = |D(x) & I(y)|,  b = |U(x) & I(y)|
+        LPOMext(x) = |D(x)| + sum over y in I(x) of a / (a + b),
+                     with a = |D(x) & I(y)| and b = |U(x) & I(y)|
         LPOM0(x)   = |D(x)| (n + 1) / (n + 1 - |I(x)|)
     """
     heights, estimator = wb.kernels.average_heights(problem.coded)
-    notes = [
-        f"Too many rankings respect dominance to count them, so 'poset' is the {estimator}"
-        " estimate."
-    ]
-    details = PosetDetails(estimator=estimator, distinct=problem.coded.size)
-    return wb.Scored(heights, details, () if estimator == "exact" else notes)
+    notes = []
+    if estimator != "exact":
+        text = (
+            "Too many rankings respect dominance to count them, so the average height is the"
+            f" {estimator} estimate."
+        )
+        notes.append(wb.Note(text, "estimate"))
+    return wb.Scored(heights, PosetDetails(estimator, problem.coded.size), notes)

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
@@ -28,8 +29,15 @@ class PrometheeDetails(wb.Details):
         " one."
     ),
     references=[
-        "Brans, Vincke and Mareschal (1986), How to select and how to rank projects: the PROMETHEE"
-        " method, European Journal of Operational Research."
+        wb.Reference(
+            ["Brans, J. P.", "Vincke, P.", "Mareschal, B."],
+            1986,
+            "How to select and how to rank projects: the PROMETHEE method",
+            "European Journal of Operational Research",
+            "24",
+            "228-238",
+            "10.1016/0377-2217(86)90044-5",
+        )
     ],
 )
 def promethee(
@@ -63,15 +71,21 @@ def promethee(
     """
     preferences = _preferences(problem, preference=preference, q=q, p=p, s=s)
     flows = wb.kernels.promethee_flows(problem.oriented, preferences)
+    scores = wb.kernels.scaled_sum(flows, 0.0, 1.0, problem.weights)
+    return wb.Scored(scores, partial(_details, problem, preferences, flows))
+
+
+def _details(
+    problem: wb.Problem, preferences: "list[wb.kernels.Preference]", flows: np.ndarray
+) -> PrometheeDetails:
     shown = [
         {"preference": each.shape} | {name: getattr(each, name) for name in USES[each.shape]}
         for each in preferences
     ]
-    details = PrometheeDetails(
+    return PrometheeDetails(
         preferences=pd.DataFrame(shown, index=problem.criteria),
         flows=pd.DataFrame(flows, index=problem.objects, columns=problem.criteria, copy=False),
     )
-    return wb.Scored(wb.kernels.scaled_sum(flows, 0.0, 1.0, problem.weights), details)
 
 
 @promethee.batch
@@ -103,6 +117,7 @@ def _preferences(problem: wb.Problem, **params: Any) -> "list[wb.kernels.Prefere
             raise wb.StudyError(
                 f"Method 'promethee': for '{name}', q is {q:g} and p is {p:g}, but q must not"
                 " exceed p. Set both; one that is not set comes from the criterion's standard"
-                " deviation."
+                " deviation.",
+                settings=["methods.params"],
             )
     return preferences

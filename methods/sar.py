@@ -13,7 +13,20 @@ import workbench as wb
     uses_weights=True,
     suits="Levels, or numbers with outliers: only the order on each criterion counts.",
     references=[
-        "Todeschini, Grisoni and Ballabio (2019), Chemometrics and Intelligent Laboratory Systems."
+        wb.Reference(
+            ["Zimmermann, H.-J.", "Gutsche, L."],
+            1991,
+            "Multi-Criteria Analyse",
+            "Springer",
+            kind="book",
+        ),
+        wb.Reference(
+            ["Pavan, M.", "Todeschini, R."],
+            2008,
+            "Scientific Data Ranking Methods: Theory and Applications",
+            "Elsevier",
+            kind="book",
+        ),
     ],
 )
 def sar(problem: wb.Problem) -> np.ndarray:

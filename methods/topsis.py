@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -29,7 +30,14 @@ class TopsisDetails(wb.Details):
         " value."
     ),
     references=[
-        "Hwang and Yoon (1981), Multiple Attribute Decision Making: Methods and Applications."
+        wb.Reference(
+            ["Hwang, C.-L.", "Yoon, K."],
+            1981,
+            "Multiple Attribute Decision Making: Methods and Applications",
+            "Springer",
+            doi="10.1007/978-3-642-48318-9",
+            kind="book",
+        )
     ],
 )
 def topsis(problem: wb.Problem, *, normalization: Normalization = "vector") -> wb.Scored:
@@ -47,10 +55,14 @@ def topsis(problem: wb.Problem, *, normalization: Normalization = "vector") -> w
     to_best, to_worst = wb.kernels.ideal_distances(
         problem.values, problem.best, problem.worst, factor
     )
-    distances = {"from the ideal": to_best, "from the anti-ideal": to_worst}
-    details = TopsisDetails(pd.DataFrame(distances, index=problem.objects, copy=False))
     total = to_best + to_worst
+    details = partial(_details, problem, to_best, to_worst)
     return wb.Scored(np.divide(to_worst, total, out=total), details)
+
+
+def _details(problem: wb.Problem, to_best: np.ndarray, to_worst: np.ndarray) -> TopsisDetails:
+    distances = {"from the ideal": to_best, "from the anti-ideal": to_worst}
+    return TopsisDetails(pd.DataFrame(distances, index=problem.objects, copy=False))
 
 
 @topsis.batch

@@ -15,7 +15,21 @@ import workbench as wb
         " explain."
     ),
     references=[
-        "Todeschini, Grisoni and Ballabio (2019), Chemometrics and Intelligent Laboratory Systems."
+        wb.Reference(
+            ["Zionts, S.", "Wallenius, J."],
+            1976,
+            "An interactive programming method for solving the multiple criteria problem",
+            "Management Science",
+            "22",
+            "652-663",
+        ),
+        wb.Reference(
+            ["Pavan, M.", "Todeschini, R."],
+            2008,
+            "Scientific Data Ranking Methods: Theory and Applications",
+            "Elsevier",
+            kind="book",
+        ),
     ],
 )
 def uti(problem: wb.Problem, *, scaling: wb.kernels.Scaling = "minmax") -> wb.Scored:

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -27,8 +28,15 @@ class VikorDetails(wb.Details):
         " nothing."
     ),
     references=[
-        "Opricovic and Tzeng (2004), Compromise solution by MCDM methods: a comparative analysis of"
-        " VIKOR and TOPSIS, European Journal of Operational Research."
+        wb.Reference(
+            ["Opricovic, S.", "Tzeng, G.-H."],
+            2004,
+            "Compromise solution by MCDM methods: a comparative analysis of VIKOR and TOPSIS",
+            "European Journal of Operational Research",
+            "156",
+            "445-455",
+            "10.1016/S0377-2217(03)00020-1",
+        )
     ],
 )
 def vikor(problem: wb.Problem, *, v: Strategy = 0.5) -> wb.Scored:
@@ -44,12 +52,16 @@ def vikor(problem: wb.Problem, *, v: Strategy = 0.5) -> wb.Scored:
     """
     s, r = wb.kernels.regrets(problem.values, problem.best, problem.weights / problem.span)
     q = _q(s, r, v)
+    return wb.Scored(np.subtract(1, q, out=q), partial(_details, problem, s, r, v))
+
+
+def _details(problem: wb.Problem, s: np.ndarray, r: np.ndarray, v: float) -> VikorDetails:
+    q = _q(s, r, v)
     chosen = _compromise(q, s, r)
-    details = VikorDetails(
+    return VikorDetails(
         compromise=pd.DataFrame({"Q": q[chosen]}, index=problem.objects[chosen].rename("Object")),
         regrets=pd.DataFrame({"S": s, "R": r}, index=problem.objects, copy=False),
     )
-    return wb.Scored(np.subtract(1, q, out=q), details)
 
 
 @vikor.batch

@@ -13,7 +13,13 @@ import workbench as wb
         " everywhere."
     ),
     references=[
-        "Triantaphyllou (2000), Multi-Criteria Decision Making Methods: A Comparative Study."
+        wb.Reference(
+            ["Triantaphyllou, E."],
+            2000,
+            "Multi-Criteria Decision Making Methods: A Comparative Study",
+            "Kluwer",
+            kind="book",
+        )
     ],
 )
 def wpm(problem: wb.Problem) -> wb.Scored:
@@ -35,10 +41,8 @@ def under_many_weights(problem: wb.Problem, weights: np.ndarray) -> np.ndarray:
 
 def _log_ratios(problem: wb.Problem) -> np.ndarray:
     if problem.logged.any():
-        raise wb.NotApplicable(
-            f"It needs a true zero, and the logarithm of '{problem.criteria[problem.logged.argmax()]}'"
-            " has none."
-        )
+        name = problem.criteria[problem.logged.argmax()]
+        raise wb.NotApplicable(f"It needs a true zero, and the logarithm of '{name}' has none.")
     least = np.minimum(problem.values.min(axis=0), problem.best)
     if least.min() <= 0:
         each = problem.settings[least.argmin()]

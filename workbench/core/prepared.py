@@ -50,7 +50,7 @@ class Completed:
         out = np.flatnonzero(~self.ranked)
         if not len(out):
             return _no_reasons().copy()
-        names = [each.name for each in self.readings.criteria]
+        names = [each.called for each in self.readings.criteria]
         reasons = _gap_reasons(np.isnan(self.complete[out]), names)
         least = self.settings.least_coverage
         for at in np.flatnonzero(is_below(self.coverage[out], least)):

@@ -232,8 +232,8 @@ def _check(problem: Measured, scaling: Scaling) -> None:
         )
     if scaling != "goalposts" and stated.any():
         raise NotApplicable(
-            f"The scaling '{scaling}' would undo the marks or the ratio of {listing(names[stated])}."
-            " Choose 'minmax', which keeps them."
+            f"The scaling '{scaling}' would undo the marks or the ratio of"
+            f" {listing(names[stated])}. Choose 'minmax', which keeps them."
         )
     if scaling not in BY_DIVISION:
         return

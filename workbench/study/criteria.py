@@ -74,6 +74,11 @@ class Criterion(Section):
     ratio: bool = False
 
     @property
+    def called(self) -> str:
+        """Its name for a reader."""
+        return self.label or self.name
+
+    @property
     def is_ordinal(self) -> bool:
         return self.ordinal or bool(self.levels)
 

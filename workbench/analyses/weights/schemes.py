@@ -1,37 +1,40 @@
 """The weights that each scheme would give, side by side."""
 
-import numpy as np
 import pandas as pd
 
 from workbench.analyses.groups import for_each_group
 from workbench.core.comparison import Comparison
 from workbench.messages.errors import WorkbenchError
-from workbench.pipeline.fit.prepare import prepare
+from workbench.pipeline.fit.fitting import fit
 from workbench.pipeline.fit.weighting import SCHEME_NAMES
-from workbench.pipeline.select import failed_requirements
 
 
 @for_each_group
 def weights_by_scheme(result: Comparison) -> pd.DataFrame:
-    """Criteria x schemes: each criterion's final share.
+    """Each criterion's share of the whole under every weighting scheme that can be used here.
 
-    Schemes that cannot be used here are left out.
+    Args:
+        result: A comparison. Over periods, the weights are those of all periods together.
+
+    Returns:
+        Criteria by schemes.
+
+    >>> import workbench as wb
+    >>> weights_by_scheme(wb.compare("cars")).loc["mpg", "manual"].item()
+    0.25
     """
     return compare_schemes(result)[0]
 
 
 def compare_schemes(result: Comparison) -> tuple[pd.DataFrame, dict[str, str]]:
     """The shares, and the reason for each scheme that is left out."""
-    study, shares, reasons = result.study, {}, {}
-    rows = np.setdiff1d(
-        result.kept, failed_requirements(result.table, result.kept, study.objects)[0].index
-    )
+    study, shares, reasons = result.settled, {}, {}
+    readings = (result.pooled or result.prepared).readings
     for scheme in SCHEME_NAMES:
         try:
-            varied = study.changed(weighting={"scheme": scheme})
-            problem = prepare(result.table, varied, rows).problem
+            problem = fit(readings, study.changed(weighting={"scheme": scheme})).problem
         except WorkbenchError as error:
-            reasons[scheme] = str(error)
+            reasons[scheme] = error.text
         else:
             shares[scheme] = pd.Series(problem.weights, problem.criteria)
     names = [each.name for each in study.criteria]

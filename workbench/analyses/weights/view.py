@@ -33,11 +33,10 @@ FROM_DATA = (
 
 
 def report_views(result: Comparison, focus: object = None) -> list[View]:
-    view, scheme = weights_view(result), result.study.weighting.scheme
+    view, scheme = weights_view(result), result.settled.weighting.scheme
     if scheme not in ("manual", "roc", "ahp"):
-        view = replace(
-            view, blocks=[*view.blocks, Text(f"{MEANINGS[scheme]} {FROM_DATA}", "aside")]
-        )
+        meaning = Text(f"{MEANINGS[scheme]} {FROM_DATA}", "aside")
+        view = replace(view, blocks=[*view.blocks, meaning])
     return [view, *_judgement_views(result)]
 
 
@@ -45,43 +44,44 @@ def weights_views(result: Comparison) -> list[View]:
     return [schemes_view(result), *_judgement_views(result)]
 
 
-def weights_finding(result: Comparison) -> str:
-    problem, scheme = result.problem, result.study.weighting.scheme
-    shares = pd.Series(problem.weights, problem.criteria).round(12)
-    if problem.has_equal_weights:
-        return (
-            f"Under {SCHEME_NAMES[scheme]}, each criterion that counts weighs {shares.iloc[0]:.1%}."
-        )
-    most, least = (
-        listing(shares.index[shares == end], 3, quote=False) for end in (shares.max(), shares.min())
+def _shares(result: Comparison) -> pd.Series:
+    """Each criterion's share of the whole, under its label."""
+    return pd.Series(result.problem.weights, result.problem.criteria).rename(
+        result.settled.label_of
     )
+
+
+def weights_finding(result: Comparison) -> str:
+    source, shares = SCHEME_NAMES[result.settled.weighting.scheme], _shares(result).round(12)
+    if result.problem.has_equal_weights:
+        return f"Under {source}, each criterion that counts weighs {shares.iloc[0]:.1%}."
+    most = listing(shares.index[shares == shares.max()], 3, quote=False)
+    least = listing(shares.index[shares == shares.min()], 3, quote=False)
     return (
-        f"Under {SCHEME_NAMES[scheme]}, most weight goes to {most} ({shares.max():.1%}) "
-        f"and least to {least} ({shares.min():.1%})."
+        f"Under {source}, most weight goes to {most} ({shares.max():.1%}) and least to {least}"
+        f" ({shares.min():.1%})."
     )
 
 
 def weights_view(result: Comparison) -> View:
-    shares = pd.Series(result.problem.weights, result.problem.criteria).sort_values(
-        ascending=False, kind="stable"
-    )
+    shares = _shares(result).sort_values(ascending=False, kind="stable")
     caption = "Each criterion's share of the whole, in the methods that use weights."
     if len(shares) > CHARTED:
         caption += f" The heaviest {CHARTED} of {len(shares)} criteria are drawn."
-    chart = Chart(
-        "Weights", lambda: forms.bars(shares.head(CHARTED), "Share", number=".1%"), caption
-    )
+    heaviest = shares.head(CHARTED)
+    chart = Chart("Weights", lambda: forms.bars(heaviest, "Share", number=".1%"), caption)
     return View("Weights", weights_finding(result), [chart])
 
 
 def schemes_view(result: Comparison) -> View:
     shares, reasons = compare_schemes(result)
+    labels = {name: result.settled.label_of(name) for name in shares.index if name not in shares}
     title = "Shares under each scheme"
     blocks: list[Block] = [
         *weights_view(result).blocks,
-        Grid(title, shares.rename_axis("Criterion"), FROM_DATA, percent=list(shares.columns)),
+        Grid(title, shares.rename_axis("Criterion"), FROM_DATA, list(shares.columns), names=labels),
     ]
-    settings = result.study.weighting
+    settings = result.settled.weighting
     unasked = {"roc": not settings.importance, "ahp": not settings.judgements}
     blocks += [
         Text(reason, "aside") for scheme, reason in reasons.items() if not unasked.get(scheme)
@@ -90,10 +90,12 @@ def schemes_view(result: Comparison) -> View:
 
 
 def _judgement_views(result: Comparison) -> list[View]:
-    if result.study.weighting.scheme != "ahp":
+    if result.settled.weighting.scheme != "ahp":
         return []
-    found = solve_ahp(result.study.weighting.judgements, result.problem.criteria)
+    found = solve_ahp(result.settled.weighting.judgements, result.problem.criteria)
     table = found.judgements.set_axis(["Criterion", "Over", "Judged", "By the weights"], axis=1)
+    for column in ("Criterion", "Over"):
+        table[column] = table[column].map(result.settled.label_of)
     caption = (
         "How many times as much the first matters as the second. The judgement that fits worst is"
         " first."

@@ -89,10 +89,8 @@ def complete(
     filled = raw
     if fills or settings.gaps in OVER_TIME:
         filled = _filled(readings, settings, fills, gaps)
-    if settings.gaps == "own-average":
-        ranked = ~gaps.all(axis=1)
-    else:
-        ranked = ~np.isnan(filled).any(axis=1)
+    left = np.isnan(filled)
+    ranked = ~left.all(axis=1) if settings.gaps == "own-average" else ~left.any(axis=1)
     if settings.least_coverage:
         ranked &= ~is_below(coverage_of(raw), settings.least_coverage)
     return Completed(readings, settings, filled, ranked)

@@ -77,6 +77,16 @@ def settle_criteria(
     return study, notes + weight_notes
 
 
+def settled_so_far(
+    table: Table, study: Study, options: Mapping[str, Any]
+) -> tuple[Study, list[Note]]:
+    """`settle_criteria` for a study that may have no criteria yet."""
+    try:
+        return settle_criteria(table, study, options)
+    except NoCriteria:
+        return study, []
+
+
 def columns_with_a_role(study: Study, table: Table) -> set[str]:
     """Columns that the study uses for something other than ranking."""
     objects = study.objects
@@ -195,7 +205,7 @@ def _order_categoricals(layer: Layer, kinds: Mapping[Any, Any]) -> None:
 
 
 def _judging_columns(study: Study, keywords: Keywords) -> set[str]:
-    """Outside rankings and the experts' column. A ranking is held against them, not made of them."""
+    """Outside rankings and the experts' column, which a ranking is held against."""
     judges = set(study.references)
     if study.experts and study.experts.column:
         judges.add(study.experts.column)

@@ -38,10 +38,9 @@ _OTHER_HEADINGS = {
 _SETTING_OF_HEADING = {name: name for name in Criterion.model_fields} | {
     heading: name for name, others in _OTHER_HEADINGS.items() for heading in (name, *others.split())
 }
-_DIRECTIONS = {
-    **dict.fromkeys("1 +1 + max maximize maximise benefit b higher more positive".split(), "max"),
-    **dict.fromkeys("-1 - min minimize minimise cost nb lower less negative".split(), "min"),
-}
+_MORE = ("1", "+1", "+", "max", "maximize", "maximise", "benefit", "b", "higher", "positive")
+_LESS = ("-1", "-", "min", "minimize", "minimise", "cost", "nb", "lower", "negative")
+_DIRECTIONS = dict.fromkeys(_MORE, "max") | dict.fromkeys(_LESS, "min")
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "x"), True)
 _TRUTHS |= dict.fromkeys(("no", "n", "false", "0"), False)
 _KINDS = {"criterion": "criterion", "indicator": "criterion", "group": "group"}
@@ -73,7 +72,7 @@ def settings_by_row(rows: Rows) -> tuple[list[Settings], list[Note]]:
             " and 'group'."
         )
     headings, settings = rows[top], _settings_of(rows[top])
-    body = [[cell.strip() for cell in row] for row in rows[top + 1 :] if any(row)]
+    body = [[_unguarded(cell) for cell in row] for row in rows[top + 1 :] if any(row)]
     body = [row + [""] * (len(headings) - len(row)) for row in body]
     columns = {name: [row[at] for row in body] for at, name in enumerate(settings) if name}
     passed_over = [each for each, name in zip(headings, settings, strict=True) if each and not name]
@@ -97,6 +96,11 @@ def settings_by_row(rows: Rows) -> tuple[list[Settings], list[Note]]:
         if cells and _KINDS.get(_plain(cells.get("kind", ""))) != "other":
             entries.append(_entry(cells))
     return entries, notes
+
+
+def _unguarded(cell: str) -> str:
+    """Our CSV files put an apostrophe before text that a spreadsheet would run as a formula."""
+    return re.sub(r"^'(?=[-+=@])", "", cell.strip())
 
 
 def _heading_row(rows: Rows) -> int | None:

@@ -55,7 +55,8 @@ def criteria_table(source: Comparison | Study, table: Table | None = None) -> pd
     columns = list(Criterion.model_fields)
     if study.groups:
         columns += ["aggregation", "kind"]
-    return pd.DataFrame(rows, columns=columns, dtype=object).set_index("name")
+    frame = pd.DataFrame(rows, columns=columns, dtype=object).set_index("name")
+    return frame.astype(dict.fromkeys(("weight", "target", "winsorize"), float))
 
 
 def _row_of(node: Criterion | Group) -> Settings:

@@ -204,7 +204,7 @@ def _without_constants(problem: Problem) -> tuple[Problem, list[Note]]:
     constant = problem.worst == problem.best
     if not constant.any():
         return problem, []
-    names = np.array(problem.criteria, dtype=object)
+    names = np.array([each.called for each in problem.settings], dtype=object)
     if constant.all():
         raise NothingToRank(
             f"No criterion tells the objects apart: all have the same value in {listing(names)}."
@@ -221,7 +221,7 @@ def _weighted(problem: Problem, study: Study) -> tuple[Problem, list[Note]]:
     weights = problem.tree.weights(own) if problem.groups else own
     if weights.all():
         return problem.with_weights(weights), notes
-    idle = list(compress(problem.criteria, weights == 0))
+    idle = [each.called for each in compress(problem.settings, weights == 0)]
     text = f"Left out for getting weight 0 from the scheme: {listing(idle)}."
     notes.append(Note(text, "weights", settings=["weighting.scheme"]))
     fewer = replace(_of_criteria(problem, weights > 0), weightless=True)

@@ -111,8 +111,9 @@ def gap_notes(completed: Completed) -> Iterator[Note]:
     if lacking.any():
         columns = np.flatnonzero(np.isnan(completed.complete[lacking]).any(axis=0))
         text = (
-            f"Gaps in {listing([readings.criteria[j].name for j in columns])} leave"
-            f" {count(int(lacking.sum()), 'object')} unranked: {listing(readings.objects[lacking])}."
+            f"Gaps in {listing([readings.criteria[j].called for j in columns])} leave"
+            f" {count(int(lacking.sum()), 'object')} unranked:"
+            f" {listing(readings.objects[lacking])}."
         )
         yield Note(text, "gaps", "warning", ["objects.gaps"])
 
@@ -121,12 +122,12 @@ def _weight_notes(prepared: Prepared, study: Study) -> Iterator[Note]:
     criteria = prepared.readings.criteria
     if prepared.readings.weightless:
         weighted = {each.name for each in criteria}
-        idle = [each.name for each in study.criteria if each.name not in weighted]
+        idle = [each.called for each in study.criteria if each.name not in weighted]
         text = f"Left out for having weight 0: {listing(idle)}."
         yield Note(text, "weights", settings=["criteria.weight"])
     for parent in dict.fromkeys(group.parent for group in study.groups if group.weight):
         usual = starting_weight(study, parent)
-        loose = [each.name for each in criteria if each.group == parent and each.weight == 1]
+        loose = [each.called for each in criteria if each.group == parent and each.weight == 1]
         if loose and usual != 1:
             text = (
                 f"{listing(loose)} has a weight of about 1 beside others that weigh {usual:g} on"
@@ -139,8 +140,10 @@ def _outlier_notes(prepared: Prepared) -> Iterator[Note]:
     if prepared.settings.outliers != "auto":
         return
     learnt = prepared.learnt.values()
-    pulled = [each.name for each in learnt if each.limits and not each.settings.winsorize]
-    logged = [each.name for each in learnt if each.skew_log]
+    pulled = [
+        each.settings.called for each in learnt if each.limits and not each.settings.winsorize
+    ]
+    logged = [each.settings.called for each in learnt if each.skew_log]
     if pulled:
         yield Note(
             f"Pulled in the outliers of {listing(pulled)}.",
@@ -166,8 +169,10 @@ def _scale_notes(prepared: Prepared) -> Iterator[Note]:
             )
             yield Note(text, "criteria", "warning", ["criteria.target"])
     if any(each.goalposts for each in problem.settings) and len(clipped := prepared.clipped):
+        called = {each.name: each.called for each in problem.settings}
+        criteria = [called[name] for name in clipped["criterion"].unique()]
         text = (
             f"Clipped {count(len(clipped), 'value')} to the goalposts of"
-            f" {listing(clipped['criterion'].unique())}, for {listing(clipped['object'].unique())}."
+            f" {listing(criteria)}, for {listing(clipped['object'].unique())}."
         )
         yield Note(text, "clipped", settings=["criteria.goalposts"])

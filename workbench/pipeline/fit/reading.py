@@ -12,6 +12,8 @@ from workbench.kernels.sameness import TOLERANCE
 from workbench.kernels.tree import tree_of
 from workbench.messages.errors import StudyError, TableError
 from workbench.pipeline.fit.row_weights import row_weights_of
+from workbench.pipeline.period_order import periods_of
+from workbench.pipeline.shape.source import plain_names
 from workbench.study.criteria import Criterion, Group
 from workbench.study.objects import Objects
 from workbench.study.study import Study
@@ -154,14 +156,10 @@ def refuse_lost_digits(table: Table, readings: Readings) -> None:
 
 
 def _timeline(table: Table, period: str, rows: Integers) -> Timeline:
-    periods = table.categories(period)
-    numbers = pd.to_numeric(periods.categories, errors="coerce").to_numpy(float)
-    times = np.arange(len(numbers), dtype=float) if np.isnan(numbers).any() else numbers
-    names = table.names.drop(columns=period, errors="ignore")
-    if len(names.columns):
-        objects = names.groupby(list(names), dropna=False, sort=False).ngroup().to_numpy()
-    else:
-        objects = pd.factorize(
-            table.frame.index.astype("str").str.replace(r" \(\d+\)$", "", regex=True)
-        )[0]
+    """Periods that are numbers, such as years, are that far apart. Others are a step each."""
+    periods = periods_of(table, period)
+    times = pd.to_numeric(periods.categories, errors="coerce").to_numpy(float)
+    if not (np.diff(times) > 0).all() or np.isnan(times).any():
+        times = np.arange(len(times), dtype=float)
+    objects = pd.factorize(plain_names(table, without=[period]))[0]
     return Timeline(objects[rows], np.r_[times, np.nan][periods.codes[rows]])

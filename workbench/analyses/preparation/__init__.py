@@ -1,0 +1,1 @@
+"""What was done to the data before any method saw them?"""
