@@ -3,23 +3,19 @@
 import json
 from collections.abc import Callable, Hashable
 from hashlib import sha256
-from importlib.metadata import version
 from typing import Any
 
 import streamlit as st
 
-from workbench.analyses.robustness import effort
-from workbench.analyses.robustness.parts import ANALYSES
-from workbench.analyses.robustness.reranking import robustness_settings
+from workbench.analyses.robustness.run_time import refusal
 from workbench.app import address, show
 from workbench.app.state import store
 from workbench.app.state.packing import packed, unpacked
-from workbench.app.widgets import controlled, workspace
+from workbench.app.widgets import workspace
 from workbench.app.workspace import Workspace
-from workbench.core.comparison import CONSENSUS, Comparison
-from workbench.messages.errors import WorkbenchError
+from workbench.core.provenance import installed_version
+from workbench.messages.notes import Note
 from workbench.pipeline.long_work import duration
-from workbench.study.robustness import Part, Robustness
 
 AT_ONCE_SECONDS = 1.5
 _NO_PART_IN_RESULTS = {"title", "description", "report", "provenance"}
@@ -64,81 +60,34 @@ def on_button(
         return space.latest(slot, key, make)
     place = st.empty()
     with place.container(horizontal=True, vertical_alignment="center"):
-        refusal = effort.refusal(space.result, seconds)
-        pressed = st.button(label, key=f"start {slot}", type="primary", disabled=bool(refusal))
-        show.text(refusal or f"It takes {duration(seconds)}.", "warning" if refusal else "aside")
+        reason = refusal(space.result, seconds)
+        pressed = st.button(label, key=f"start {slot}", type="primary", disabled=bool(reason))
+        if reason:
+            show.message(Note(reason, "size", "warning", ["methods.allow_large"]))
+        else:
+            show.text(f"It takes {duration(seconds)}.", "aside")
     if not pressed:
         return None
     with place.container(), show.progress("Working", f"stop {slot}"):
         found = space.latest(slot, key, make)
+        content = packed(found, _lasting(key), space.result)
         if finished:
             finished()
-        _keep(slot, key, found)
+        trouble = address.keep(even_unchanged=True)
+        if content is not None and not trouble:
+            store.save_result(space.id, slot, content)
     return found
-
-
-def _keep(slot: str, key: Hashable, found: object) -> None:
-    space = workspace()
-    content = packed(found, _lasting(key), space.result)
-    if content is not None and not address.keep(even_unchanged=True):
-        store.save_result(space.id, slot, content)
 
 
 def _lasting(key: Hashable) -> str:
     """The key as a later run of this version would write it."""
-    return sha256(
-        json.dumps([version("ranking-workbench"), key], default=repr).encode()
-    ).hexdigest()
+    return sha256(json.dumps([installed_version(), key], default=repr).encode()).hexdigest()
 
 
-def settings() -> Robustness:
-    return workspace().study.robustness or Robustness(parts=())
+def __getattr__(name: str) -> Any:
+    """For the report's screen, until it takes these from their own module."""
+    if name not in ("settings", "part_key"):
+        raise AttributeError(name)
+    from workbench.app import robustness_form
 
-
-def change(**changes: Any) -> None:
-    workspace().change(robustness=settings().changed(**changes))
-
-
-def setting(widget: Callable[..., Any], label: str, name: str, **more: Any) -> Any:
-    """A widget for one setting of the robustness section."""
-    value = getattr(settings(), name)
-    shown = list(value) if isinstance(value, tuple) else value
-    return controlled(
-        widget, label, shown, lambda new: change(**{name: new}), f"robustness {name}", **more
-    )
-
-
-def rankings_to_examine(result: Comparison) -> list[str]:
-    return [CONSENSUS, *(key for key, each in result.rankings.items() if each.kind == "method")]
-
-
-def part_key(part: Part) -> Hashable:
-    return study_key(settings().model_dump_json(include=ANALYSES[part].settings))
-
-
-def run_part(part: Part, label: str, invitation: str, headline: Any) -> Any:
-    """One part's result, or None with `invitation` as the page's headline."""
-    result, analysis = workspace().result, ANALYSES[part]
-
-    def report(wanted: bool = True) -> None:
-        change(
-            parts=[
-                each for each in ANALYSES if (wanted if each == part else each in settings().parts)
-            ]
-        )
-
-    with headline:
-        show.text(invitation, "finding")
-    try:
-        seconds = analysis.seconds(result, robustness_settings(result.study))
-        found = on_button(
-            part, part_key(part), label, seconds, lambda: analysis.run(result), finished=report
-        )
-    except WorkbenchError as error:
-        found = None
-        show.text(str(error), "error")
-    if found is not None or part in settings().parts:
-        controlled(
-            st.checkbox, "Include in the report", part in settings().parts, report, f"report {part}"
-        )
-    return found
+    return getattr(robustness_form, name)

@@ -14,11 +14,12 @@ from workbench.app import (
     launch,
     misfits_form,
     navigation,
+    shape_form,
     show,
     sidebar,
     widgets,
 )
-from workbench.app.data_tabs.pending import reading_form, shape_form
+from workbench.app.data_tabs.pending import reading_form
 from workbench.app.workspace import UnrankedGroup
 from workbench.kernels.executor import running
 from workbench.messages.errors import NoCriteria, WorkbenchError

@@ -13,14 +13,13 @@ from workbench.app.state import store
 from workbench.app.state.applying import AUTOMATIC, Applied, Reader, settings_on
 from workbench.app.state.carrying import carried
 from workbench.app.state.keeping import KeptWork
-from workbench.app.state.merging import with_change
+from workbench.app.state.merging import what_was_dropped, with_what_is_set_aside
 from workbench.app.state.ranking import Ranker
 from workbench.app.state.work import PASTED as PASTED
 from workbench.app.state.work import Origin, Role, Work, example_work, study_in
 from workbench.core.comparison import Comparison
 from workbench.core.shaped import Shaped
 from workbench.messages.errors import NoCriteria, NothingToRank, StudyError, WorkbenchError
-from workbench.messages.wording import count
 from workbench.pipeline.compare import read_and_shape
 from workbench.pipeline.fit.criteria import settle_criteria
 from workbench.pipeline.shape.recognition import NeedsShape
@@ -32,7 +31,6 @@ from workbench.study.study import Study
 from workbench.tables.table import Table
 
 T = TypeVar("T")
-MOST_TOLD = 4  # dropped settings that are named one by one
 
 
 class UnrankedGroup(NothingToRank):
@@ -184,7 +182,7 @@ class Workspace(KeptWork):
         self._move_to(work)
         self.is_untried = not is_reshaped
         if not is_reshaped:
-            self._tell_what_was_dropped(before, after)
+            self.tell(what_was_dropped(before, after))
 
     def change_criterion(self, name: str, **changes: Any) -> None:
         """Change a criterion, or add it."""
@@ -238,8 +236,6 @@ class Workspace(KeptWork):
         if joined is not None:
             self.work = self.work.with_table("join", Origin.of_file(Path(joined)))
         options = {name: value for name, value in options.items() if name != "join"}
-        reading = {name: options[name] for name in AUTOMATIC if name in options}
-        self.work = self.work.with_study(self.work.study.changed(input=reading))
         self._reader.read(self.origin, self.work.study.input)  # raises if it cannot be read so
         study = with_options(self.study, options)
         with suppress(NoCriteria, NeedsShape):  # the first screen asks for these
@@ -370,25 +366,7 @@ class Workspace(KeptWork):
         return self.work.study if self.applied.misfits else self.study
 
     def _with_what_is_set_aside(self, study: Study) -> Study:
-        is_new_start = study.criteria and not self.study.criteria
-        if not self.applied.misfits or is_new_start:
-            return study
-        with suppress(StudyError):
-            whole = with_change(self.work.study, self.study, study)
-            alone, together = (self._apply(self.work.with_study(each)) for each in (study, whole))
-            if study.shape != self.study.shape or _agree(alone, together, self.study):
-                return whole
-        return study
-
-    def _tell_what_was_dropped(self, before: Applied, after: Applied) -> None:
-        still = {(each.kind, each.name) for each in after.misfits}
-        gone = [each for each in before.misfits if (each.kind, each.name) not in still]
-        dropped = [each.name or "reading" for each in gone if each.kind != "clash"]
-        if dropped:
-            names = ", ".join(dropped) if len(dropped) <= MOST_TOLD else count(len(dropped), "name")
-            self.tell(
-                f"The settings that were set aside are dropped ({names}). Undo restores them."
-            )
+        return with_what_is_set_aside(self.work, study, self._apply)
 
     def _group_of(self, label: Any) -> str | None:
         labels, by = self.table.frame.index, self.study.objects.by
@@ -401,13 +379,6 @@ class Workspace(KeptWork):
 
 def _with_criteria_settled(shaped: Shaped) -> Study:
     return settle_criteria(shaped.table, shaped.study, shaped.options)[0]
-
-
-def _agree(alone: Applied, together: Applied, before: Study) -> bool:
-    """Whether a change means the same with the settings that are set aside as without them."""
-    if alone.study.outcome != before.outcome:
-        return True  # then those that clashed with the outcome come back
-    return alone.study.changed(ignore=()) == together.study.changed(ignore=())
 
 
 def _refuse_new_trouble(before: Applied, after: Applied) -> None:

@@ -8,19 +8,21 @@ import streamlit as st
 
 from workbench.analyses.inspection.columns import unreadable_cells
 from workbench.app import show
-from workbench.app.widgets import CellEdits, button, edited_table, workspace
+from workbench.app.widgets import CellEdits, button, choice, edited_table, workspace
 from workbench.export.files import for_a_file
 from workbench.export.table import table_csv
+from workbench.pipeline.corrections import corrected, fitting_corrections
+from workbench.pipeline.shape.stage import labelled_rows
 from workbench.tables.table import Table
 from workbench.views.blocks import Grid
 
 MOST_EDITED = 500
+LEVELS = ["The rows of the file", "The combined cells of each object"]
 
 
 def draw() -> None:
     space = workspace()
-    # A bad cell may be the very thing that keeps the table from being made.
-    table = space.table if space.applied.shaped else space.source
+    table = _table_to_correct()
     wanted = st.text_input("Find objects by name", key="edit search").strip()
     is_found = table.frame.index.astype("str").str.contains(wanted, case=False, regex=False)
     rows = is_found.nonzero()[0]
@@ -33,7 +35,7 @@ def draw() -> None:
     edited_table(
         _as_text(table, shown),
         partial(_correct, shown),
-        f"cells {hash((space.origin, wanted))}",
+        f"cells {hash((space.origin, len(table.frame), wanted))}",
         disabled=["_index"],
         placeholder="",
         column_config={
@@ -42,6 +44,26 @@ def draw() -> None:
     )
     offer_gaps(table)
     _corrections(table)
+
+
+def _table_to_correct() -> Table:
+    """Under a reshaping, the file's own rows or the cells that they combine into."""
+    space = workspace()
+    study, source = space.study, space.source
+    if not study.shape.reshapes:
+        # A bad cell may be the very thing that keeps the table from being made.
+        return space.table if space.applied.shaped else source
+    if (
+        space.applied.shaped
+        and choice("Correct", LEVELS, "cells to correct", width=380) == LEVELS[1]
+    ):
+        return space.table
+
+    def rows() -> Table:
+        table = labelled_rows(source, study)
+        return corrected(table, fitting_corrections(table, study.input.corrections))
+
+    return space.latest("labelled rows", space.key, rows)
 
 
 def offer_gaps(table: Table) -> None:

@@ -4,8 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from workbench.app import show
-from workbench.app.data_tabs.pending import shape_form
+from workbench.app import shape_form, show
 from workbench.app.widgets import button, controlled, upload, workspace
 from workbench.tables.table import Table
 

@@ -147,7 +147,7 @@ class _Fitting:
         except WorkbenchError:
             raise error from None
         self.study = automatic
-        self.misfits.append(Misfit("reading", "", error.text, error.settings))
+        self.misfits.append(Misfit("reading", "reading the file", error.text, error.settings))
         return source
 
     def set_aside_what_is_missing(self, source: Table) -> None:
@@ -160,7 +160,7 @@ class _Fitting:
         self._set_aside_columns(source, table)
         self._set_aside_corrections(source)
         self._set_aside_objects(table)
-        self._set_aside_values(table)
+        self._set_aside_values(source, table)
 
     def _bare(self) -> Study:
         """Only the settings that say what a row is."""
@@ -177,7 +177,10 @@ class _Fitting:
             return None
 
     def _set_aside(self, kind: Literal["column", "object"], name: str) -> None:
+        card = self.study.scorecard
         self.study, losses = without(self.study, kind, name)
+        if card and card.points and self.study.scorecard != card:
+            self.study = self.study.changed(scorecard=None)  # less a column, it is another card
         reason = f"There is no {kind} '{name}'."
         settings = tuple(setting for each in losses for setting in each.settings)
         self.misfits.append(Misfit(kind, name, reason, settings))
@@ -185,7 +188,7 @@ class _Fitting:
     def _set_aside_columns(self, source: Table, table: Table) -> None:
         known = {*_columns(source), *_columns(table), *self.study.input.derive}
         if self.study.scorecard:
-            known.update(getattr(self.study.scorecard, "derive", ()))
+            known.update(self.study.scorecard.derive)
         # That an absent column is ignored is no loss.
         ignored = [name for name in self.study.ignore if name in known]
         self.study = self.study.changed(ignore=ignored)
@@ -233,12 +236,13 @@ class _Fitting:
             if name not in present:
                 self._set_aside("object", name)
 
-    def _set_aside_values(self, table: Table) -> None:
+    def _set_aside_values(self, source: Table, table: Table) -> None:
         objects = self.study.objects
 
         def is_there(column: str, value: str, setting: str) -> bool:
-            if column not in _columns(table) or table.matches(column, [value]).any():
-                return True
+            owners = [each for each in (source, table) if column in _columns(each)]
+            if not owners or any(each.matches(column, [value]).any() for each in owners):
+                return True  # a derived column has no owner yet, and the ranking checks it
             reason = f"No object has '{value}' in the column '{column}'."
             self.misfits.append(Misfit("value", f"{column}: {value}", reason, (setting,)))
             return False

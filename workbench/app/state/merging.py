@@ -4,14 +4,48 @@ Pages see and change the study that fits the table. What they changed is then ma
 study too.
 """
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+from workbench.app.state.applying import Applied
+from workbench.app.state.work import Work
+from workbench.messages.errors import StudyError
+from workbench.messages.wording import listing
 from workbench.study.study import Study
 
 _ABSENT: Any = object()
 
 
-def with_change(whole: Study, before: Study, after: Study) -> Study:
+def with_what_is_set_aside(work: Work, changed: Study, apply: Callable[[Work], Applied]) -> Study:
+    """The work's whole study, after the part that fits has become `changed`.
+
+    What is set aside is given up where it would alter the meaning of the change, and when a table
+    that fitted none of the criteria gets its own.
+    """
+    before = apply(work)
+    if not before.misfits or (changed.criteria and not before.study.criteria):
+        return changed
+    with suppress(StudyError):
+        whole = _with_change(work.study, before.study, changed)
+        if (changed.shape, changed.outcome) != (before.study.shape, before.study.outcome):
+            return whole  # these two decide what fits, so settings may now come back
+        alone, together = (apply(work.with_study(each)).study for each in (changed, whole))
+        if alone.changed(ignore=()) == together.changed(ignore=()):
+            return whole
+    return changed
+
+
+def what_was_dropped(before: Applied, after: Applied) -> str:
+    still = {(each.kind, each.name) for each in after.misfits}
+    gone = [each for each in before.misfits if (each.kind, each.name) not in still]
+    names = [each.name for each in gone if each.kind != "clash"]
+    if not names:
+        return ""
+    return f"What was set aside for {listing(names)} is now dropped. Undo restores it."
+
+
+def _with_change(whole: Study, before: Study, after: Study) -> Study:
     """`whole`, in which all that differs between `before` and `after` is as in `after`."""
     dumps = (each.model_dump() for each in (whole, before, after))
     return Study.parse(_merged(*dumps))
