@@ -136,7 +136,7 @@ def fitted_scorecard(cases: Cases) -> FittedScorecard:
         f" with '{outcome.column}' good when it is {listing(outcome.good)}."
     )
     model = card_on(cases.table, cases.study, points.base, points.lines(), description)
-    notes = [*cases.notes, *used.notes]
+    notes: list[str] = [*cases.notes, *used.notes]
     notes += [note for classing in points.by_class for note in classing.notes]
     notes += _cautions(model, cases, list(used.values), folds)
     return FittedScorecard(model, cases, sample, points, folds, used.doubts, notes)

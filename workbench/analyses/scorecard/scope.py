@@ -77,7 +77,8 @@ def scope_of(
     given = {name: value for name, value in options.items() if value is not None}
     _refuse_other_options(given)
     if isinstance(data, Comparison):
-        data, study = data.source, study or data.settled
+        study = study or data.settled
+        data = data.source
     for_table = {name: given[name] for name in given.keys() & TableOptions.__annotations__.keys()}
     _, shaped = read_and_shape(data, study, for_table)
     table, study = shaped.table, shaped.study

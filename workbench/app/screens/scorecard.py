@@ -16,7 +16,7 @@ from workbench.analyses.scorecard.view import points_as_text, scorecard_view
 from workbench.app import classes_form, outcome_form, show, widgets
 from workbench.app.widgets import attempt, bound, button, choice, tabs, upload, workspace
 from workbench.export.applied import applied_bytes
-from workbench.export.files import for_a_file
+from workbench.export.formats import for_a_file
 from workbench.export.text import csv_bytes
 from workbench.messages.notes import as_note
 
@@ -130,7 +130,10 @@ def scorecard_tab(typed: bool) -> None:
             fit_button("Fit a scorecard instead")
         else:
             offered = [name for name in space.table.frame if not outcome or name != outcome.column]
-            look = {"options": offered, "placeholder": "All that have no other role"}
+            look: dict[str, Any] = {
+                "options": offered,
+                "placeholder": "All that have no other role",
+            }
             bound(st.multiselect, "Columns", "scorecard.columns", **look)
         button("Remove the scorecard", partial(space.change, scorecard=None))
     if not typed:
