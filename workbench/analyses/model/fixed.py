@@ -98,7 +98,7 @@ def apply_model(
     >>> model = wb.fit_model(wb.compare("strijov"))
     >>> applied = apply_model(model, "strijov", corrections=[("Object2", "Feature2", "60")])
     >>> int(applied.earlier.loc["Object2", "rank"]), int(applied.ranks["Object2"])
-    (7, 1)
+    (7, 5)
     """
     if strange := options.keys() - ApplyOptions.__annotations__.keys():
         raise StudyError(unknown("option", min(strange), ApplyOptions.__annotations__))

@@ -17,7 +17,7 @@ def rank_earlier_study(study: Study, present: Comparison) -> Comparison:
 
 
 def rank_earlier_table(data: Data, present: Comparison) -> Comparison:
-    """A table takes the present settings, but not the corrections, which belong to today's cells."""
+    """A table takes the present settings, but not the corrections of the present cells."""
     study = name_source(data, present.settled)
     left_out = study.objects.exclude
     study = study.changed(input={"corrections": ()}, objects={"exclude": ()}, provenance=None)

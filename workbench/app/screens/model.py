@@ -9,7 +9,7 @@ from workbench.analyses.scorecard.card import ScorecardModel
 from workbench.app import show
 from workbench.app.widgets import bound, button, choice, later_table, upload, workspace
 from workbench.export.applied import applied_bytes
-from workbench.export.files import for_a_file
+from workbench.export.formats import for_a_file
 from workbench.study.model import DriftLimits
 
 METHODS = {
@@ -50,7 +50,9 @@ def show_scores(applied: Applied) -> None:
     show.blocks(view.blocks, view.title)
     with st.container(horizontal=True):
         show.download(
-            "Save the scores", lambda: for_a_file(applied_bytes(applied, "csv"), "csv"), "scores.csv"
+            "Save the scores",
+            lambda: for_a_file(applied_bytes(applied, "csv"), "csv"),
+            "scores.csv",
         )
         show.download("Save as a report", lambda: applied_bytes(applied, "html"), "scores.html")
 

@@ -8,7 +8,7 @@ from workbench.analyses.trends.view import pinned_views, trends_views
 from workbench.app import show
 from workbench.app.widgets import bound, button, choice, workspace
 from workbench.core.comparison import CONSENSUS, Comparison
-from workbench.export.files import for_a_file
+from workbench.export.formats import for_a_file
 from workbench.export.text import csv_bytes
 from workbench.views.blocks import View
 
@@ -40,11 +40,15 @@ def over_the_periods(result: Comparison) -> None:
             width=200,
         )
     views = space.latest(
-        "trends", (result, ranking, space.focus), lambda: trends_views(trends(result, ranking), space.focus)
+        "trends",
+        (result, ranking, space.focus),
+        lambda: trends_views(trends(result, ranking), space.focus),
     )
     show_all(views, headline)
     show.download(
-        "Save all periods", lambda: for_a_file(csv_bytes(period_table(result)), "csv"), "periods.csv"
+        "Save all periods",
+        lambda: for_a_file(csv_bytes(period_table(result)), "csv"),
+        "periods.csv",
     )
 
 
@@ -77,6 +81,9 @@ if len(result.periods) > 1:
     since_a_pinned_ranking(result)
 else:
     since_a_pinned_ranking(result)
-    show.text("To follow an index from year to year on one scale, name the column of years, or fix a model.", "aside")
+    show.text(
+        "To follow an index from year to year on one scale, name the column of years, or fix a model.",
+        "aside",
+    )
     show.remedies(["objects.period"])
     show.link("model", "Fixed model, for a table a year")
