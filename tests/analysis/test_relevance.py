@@ -51,3 +51,50 @@ def test_an_ordinal_criterion_enters_by_its_midranks():
 def test_correlated_criteria_are_pointed_out():
     pairs = wb.retro_regression(wb.compare("cars")).correlated
     assert pairs.round(2).to_numpy().tolist() == [["mpg", "wt", 0.87]]
+
+
+def test_shares_are_the_published_ones_and_sum_to_the_least_squares_r_squared():
+    fit = wb.retro_regression(wb.compare("states"), ridge=0)
+    expected = {"violent": 0.187, "murder": 0.148, "hs_grad": 0.355, "poverty": 0.263}
+    assert fit.shares["consensus"].to_dict() == pytest.approx(expected, abs=6e-4)
+    assert fit.shares.sum().to_numpy() == pytest.approx(fit.r_squared.to_numpy())
+
+
+@pytest.mark.parametrize("n", [40, 3000])
+def test_intervals_are_those_of_a_plain_bootstrap(n):
+    random = np.random.default_rng(n)
+    frame = pd.DataFrame(random.exponential(size=(n, 3)), columns=list("abc"))
+    result = wb.compare(frame, maximize="*", methods="sar")
+    x, y = result.problem.scaled, result.scores["sar"].to_numpy()
+    draws = []
+    for rows in random.integers(0, n, (1500, n)):
+        f, scores = x[rows] - x[rows].mean(axis=0), y[rows] - y[rows].mean()
+        slopes = np.linalg.solve(f.T @ f + 0.01 * np.eye(3), f.T @ scores)
+        draws.append(slopes * f.std(axis=0) / scores.std())
+    low, high = np.quantile(draws, [0.05, 0.95], axis=0)
+    fit, slack = wb.retro_regression(result), 0.12 * (high - low).max()
+    assert fit.low["sar"].to_numpy() == pytest.approx(low, abs=slack)
+    assert fit.high["sar"].to_numpy() == pytest.approx(high, abs=slack)
+    shuffled = wb.compare(frame.sample(frac=1, random_state=1), maximize="*", methods="sar")
+    pd.testing.assert_frame_equal(wb.retro_regression(shuffled).low, fit.low)
+
+
+def finding_of(data, **options):
+    return wb.view(wb.retro_regression(wb.compare(data, **options))).finding
+
+
+def test_the_finding_names_a_driver_only_when_the_resamples_agree():
+    assert "qsec, wt and mpg cannot be told apart" in finding_of("cars")
+    assert "driven most by hs_grad" in finding_of("states", weights={"hs_grad": 5})
+
+
+def test_a_table_with_more_criteria_than_objects_is_too_small_to_tell():
+    frame = pd.DataFrame(np.random.default_rng(0).random((8, 128))).add_prefix("c")
+    assert "too small to tell" in finding_of(frame, maximize="*")
+
+
+def test_each_threshold_has_its_charts():
+    fit = wb.retro_regression(wb.compare("cars"), within="drape")
+    assert fit.low.shape == fit.shares.shape == fit.coefficients.shape
+    charted = [view for view in fit.views() if len(view.charts) == 2]
+    assert len(charted) == len(fit.coefficients.columns)

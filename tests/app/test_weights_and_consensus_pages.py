@@ -79,7 +79,7 @@ def test_the_consensus_page_sets_rule_voters_and_weights():
     app.selectbox("consensus.rule").select("kemeny").run()
     app.multiselect("consensus.voters").set_value(["sar", "dom", "pareto"]).run()
     click(app, "Let each group share one vote")
-    assert "each group shares one vote: sar and dom" in words(app)
+    assert "each group shares one vote: Average rank and Dominance" in words(app)
     options = {"voters": ["sar", "dom", "pareto"], "method_weights": {"sar": 0.5, "dom": 0.5}}
     expected = wb.compare("cars", consensus="kemeny", **options)
     assert app.session_state.workspace.result.consensus.equals(expected.consensus)

@@ -97,7 +97,7 @@ def test_levels_are_ranked_by_the_ordinal_safe_methods(cli):
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        ("relevance cars", "driven most by qsec"),
+        ("relevance cars", "cannot be told apart"),
         ("agreement cars", "Kendall's W"),
         ("pareto cars --object Valiant", "Objects that dominate Valiant"),
         ("details strijov --method pca", "0.724"),

@@ -50,13 +50,15 @@ def test_bad_options_are_explained(cli, arguments, message):
 
 @pytest.mark.parametrize("measure", agreement.MEASURES)
 def test_the_agreement_command_prints_the_librarys_numbers(cli, measure):
-    out = cli("agreement", "cars", "--measure", measure, "--places", 5, "--format", "csv")[1]
-    expected = wb.correlation(wb.compare("cars"), measure, consensus=True, top=5)
+    top = 5 if measure == "overlap" else None
+    places = ["--places", top] if top else []
+    out = cli("agreement", "cars", "--measure", measure, *places, "--format", "csv")[1]
+    expected = wb.correlation(wb.compare("cars"), measure, consensus=True, top=top)
     assert_allclose(pd.read_csv(io.StringIO(out), index_col=0), expected, atol=1e-9)
 
 
 def test_the_audit_is_in_the_command_and_works_within_groups(cli):
-    assert "Dominance is broken by ref:disp" in cli("agreement", "cars", "--reference", "disp")[1]
+    assert "Dominance is broken by disp" in cli("agreement", "cars", "--reference", "disp")[1]
     out = cli("agreement", "cars", "--by", "am", "--method", "uti")[1]
     assert out.count("No ranking puts an object below") == 2
 
@@ -70,7 +72,6 @@ def test_the_reports_views_draw():
     ]
     assert [view.title for view in views] == [
         "Agreement",
-        "Dominance audit",
         "Families of methods",
         "Weights",
     ]

@@ -6,7 +6,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import workbench as wb
-from workbench.kernels.voting import RULES, alike_groups
+from workbench.analyses.agreement.measures import alike_groups
+from workbench.kernels.voting import RULES
 from workbench.pipeline.consensus import combine
 
 
@@ -116,12 +117,11 @@ def test_near_identical_groups_do_not_chain():
             [np.nan] * 4,
         ]
     )
-    assert alike_groups(correlations) == [[1, 2]]
+    assert alike_groups(pd.DataFrame(correlations)) == [[1, 2]]
 
 
-def test_near_identical_voters_are_flagged_until_they_share_a_vote():
+def test_identical_voters_that_share_a_vote_count_as_one():
     options = {"methods": ["uti", "composite", "pareto"]}
-    assert "uti and composite" in wb.compare("cars", **options).notes[-1]
     shared = wb.compare("cars", method_weights={"uti": 0.5, "composite": 0.5}, **options)
     assert not shared.notes
     pd.testing.assert_frame_equal(

@@ -32,7 +32,7 @@ def notes(result):
 def test_every_example_works_as_shipped(name):
     result = wb.compare(name)
     assert result.consensus["rank"].min() == 1
-    assert len(result.unranked) == (14 if name == "auto-mpg" else 0)
+    assert len(result.unranked) == {"auto-mpg": 14, "automl": 1, "tender": 4}.get(name, 0)
     assert not result.failed
 
 
@@ -52,10 +52,7 @@ def test_the_input_is_not_modified_and_results_follow_its_order(frame):
     assert list(result.consensus) == ["score", "rank"]
     assert set(result.ranks.dtypes) == {pd.Int64Dtype()}
     assert result.scores.loc["B", "uti"] == pytest.approx((3 / 7 + 1) / 2)
-    assert result.spread.loc["D"].tolist() == [
-        result.ranks.loc["D"].min(),
-        result.ranks.loc["D"].max(),
-    ]
+    assert result.spread.loc["D"].tolist() == [3, 5]
 
 
 def test_directions_are_never_guessed(frame):
@@ -178,12 +175,10 @@ def test_a_method_named_outright_runs_on_equally_spaced_levels(frame):
 def test_methods_that_ignore_weights_do_not_outvote_them(frame):
     assert run(frame).voters == ["pca", "drape", "uti", "sar", "dom", "pareto"]
     weighted = run(frame, weights={"gain": 3})
-    assert weighted.voters == [
-        "drape",
-        "uti",
-        "sar",
-        "dom",
-    ] and "ignored by pca and pareto" in notes(weighted)
+    assert [weighted.votes[key] for key in ("pca", "uti", "pareto")] == pytest.approx(
+        [1 / 3, 1, 1 / 3]
+    )
+    assert "Your weights have no effect" in notes(run(frame, weights={"gain": 3}, methods="pca"))
     assert run(frame, weights={"gain": 3}, methods=["pca"]).voters == ["pca"]
     assert run(frame, weights={"gain": 3}, voters=["pca", "sar"]).voters == ["pca", "sar"]
 
@@ -252,7 +247,7 @@ def test_options_override_the_study_which_overrides_the_file(tmp_path):
         ({"exclude": list("ABCD")}, "at least two objects"),
         ({"exclude": ["a"]}, "no object 'a'. Did you mean 'A'"),
         ({"keep": {"region": "north"}}, "no value 'north'"),
-        ({"gaps": "mean"}, "gaps: should be 'unranked', 'median'"),
+        ({"gaps": "mode"}, "gaps: should be 'unranked', 'median'"),
         ({"gaps": "group-median"}, "gap group"),
         ({"voters": ["topsis"]}, "Only a method that runs can vote"),
         ({"outcome": {"column": "gain"}}, "cannot also be a criterion"),
@@ -296,7 +291,7 @@ def test_a_cache_reruns_a_method_only_when_its_input_changes(frame, plugins):
 def test_a_result_displays_in_a_notebook_with_names_as_text(frame):
     result = run(frame.rename(index={"A": "<b>A</b>"}))
     assert "&lt;b&gt;A" in result._repr_html_() and "<b>" not in result._repr_html_()
-    assert "5 objects ranked by pca" in repr(result)
+    assert "B and E share first place of 5" in repr(result)
 
 
 def test_a_reference_is_ranked_exactly_and_may_be_empty(frame):
@@ -323,16 +318,16 @@ def test_a_group_that_cannot_be_ranked_does_not_stop_the_others(frame):
     ] and "In 'n': Nothing is ranked. The row weight" in notes(result)
 
 
-def test_a_setting_that_some_methods_ignore_is_reported(frame):
-    result = run(
-        frame,
-        goalposts={"gain": (0, 10)},
-        groups={"all": ["gain", "cost"]},
-        geometric="all",
-        methods=["uti", "sar"],
-    )
-    assert "Goalposts enter only uti and composite. They are ignored by sar." in result.notes
-    assert "Geometric groups enter only composite. They are ignored by uti and sar." in result.notes
+def test_a_setting_that_no_method_would_heed_is_refused(frame):
+    with pytest.raises(wb.StudyError, match="ignored by Weighted sum and Average rank"):
+        run(frame, groups={"all": ["gain", "cost"]}, geometric="all", methods=["uti", "sar"])
+    with pytest.raises(wb.StudyError, match="Parameters are set for 'drape'"):
+        run(frame, params={"drape": {"alpha": 0}}, methods="uti")
+
+
+def test_methods_named_anew_replace_the_studys_voters(frame):
+    study = run(frame, official="uti").study
+    assert wb.compare(frame, study=study, methods="topsis").voters == ["topsis"]
 
 
 def test_a_star_in_any_other_option_means_every_criterion(frame):

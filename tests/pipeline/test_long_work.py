@@ -40,7 +40,7 @@ def calls(plugins):
 def test_too_many_distinct_objects_are_refused():
     frame = table(1_200)
     with pytest.raises(
-        wb.StudyError, match=r"1,200 distinct objects, as drape.* takes .* --allow-large"
+        wb.StudyError, match=r"1,200 distinct objects, as DRAPE.* takes .* allow_large="
     ):
         run(frame)
     assert run(frame, allow_large=True).problem.n == 1_200
@@ -88,7 +88,7 @@ def test_kemeny_is_refused_without_waiting_for_a_slow_voter(calls):
 @pytest.mark.usefixtures("few_allowed")
 def test_copelands_rule_can_be_allowed():
     options = {"methods": ["uti", "sar"], "consensus": "copeland"}
-    with pytest.raises(wb.StudyError, match=r"as Copeland's rule would.* --allow-large"):
+    with pytest.raises(wb.StudyError, match=r"as Copeland's rule would.* allow_large="):
         run(table(1_200), **options)
     assert run(table(1_200), allow_large=True, **options).consensus["rank"].min() == 1
 
@@ -97,7 +97,7 @@ def test_copelands_rule_can_be_allowed():
 @pytest.mark.parametrize("analysis", [layers, wb.dominance_audit])
 def test_dominance_is_refused_only_where_it_is_quadratic(analysis):
     result = run(table(1_200), methods="uti")
-    with pytest.raises(wb.NotApplicable, match=r"1,200 distinct objects.* --allow-large"):
+    with pytest.raises(wb.NotApplicable, match=r"1,200 distinct objects.* allow_large="):
         analysis(result)
     assert audit_view(result).finding.startswith("Not done.")
     assert len(analysis(run(table(1_200), methods="uti", allow_large=True)))

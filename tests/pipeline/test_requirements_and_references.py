@@ -86,7 +86,10 @@ def test_a_rank_taken_for_a_score_draws_a_warning(direction, warnings):
     frame = FRAME.assign(place=FRAME["gdp"].rank(ascending=False))
     (view,) = report_views(wb.compare(frame, maximize="gdp", references={"place": direction}))
     assert "driven most by gdp" in view.finding
-    assert sum("'place=min'" in getattr(block, "text", "") for block in view.blocks) == warnings
+    assert (
+        sum("runs against the consensus" in getattr(block, "text", "") for block in view.blocks)
+        == warnings
+    )
 
 
 def test_a_constant_reference_is_said_to_be_so():

@@ -79,7 +79,7 @@ def test_weights_change_every_fit_but_no_other_methods_scores():
     ):
         assert not np.allclose(found, unweighted), name
     assert weighted.scores["uti"].equals(plain.scores["uti"])
-    assert any("ignored by uti" in note for note in weighted.notes)
+    assert any("ignored by Weighted sum" in note for note in weighted.notes)
 
 
 @quickly

@@ -51,18 +51,20 @@ class ByGroup(Result, dict[str, Any]):
 def for_each_group(
     analysis: Callable[Concatenate[Whole, P], T],
 ) -> Callable[Concatenate[Whole, P], T]:
-    """Under `by`, tables come stacked under the groups' names, and other results as `ByGroup`."""
+    """Under `by`, tables and numbers come stacked by group, and other results as a `ByGroup`."""
 
     @wraps(analysis)
     def grouped(result: Whole, /, *args: P.args, **kwargs: P.kwargs) -> Any:
         if not result.groups:
             return analysis(result, *args, **kwargs)
         found, errors = _each_group(result, lambda group: analysis(group, *args, **kwargs))
-        if not isinstance(next(iter(found.values())), pd.DataFrame | pd.Series):
+        if not isinstance(next(iter(found.values())), pd.DataFrame | pd.Series | float):
             return ByGroup(found, {name: error.text for name, error in errors.items()})
         if errors:  # a table has no place to say that a group is missing
             name, error = next(iter(errors.items()))
             raise error.within(f"In '{name}': ")
+        if all(isinstance(each, float) for each in found.values()):
+            return pd.Series(found).rename_axis(result.settled.objects.by)
         return pd.concat(found, names=[result.settled.objects.by])
 
     return grouped

@@ -18,6 +18,7 @@ from workbench.cli import (
     model,
     movement,
     outcomes,
+    preparation,
     ranking,
     repeats,
     robustness,
@@ -43,6 +44,7 @@ for module in (
     experts,
     model,
     movement,
+    preparation,
     catalogue,
 ):
     app.add_typer(module.commands)

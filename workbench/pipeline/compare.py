@@ -13,7 +13,7 @@ from workbench.core.shaped import Shaped
 from workbench.expressions import doubts
 from workbench.messages.notes import Note, as_note
 from workbench.pipeline.column_names import with_columns_found
-from workbench.pipeline.consensus import check_voters
+from workbench.pipeline.consensus import settle_voters
 from workbench.pipeline.contests import Outside, Run, rank_selection
 from workbench.pipeline.fit.criteria import settle_criteria
 from workbench.pipeline.methods import settle_methods, with_passed_over
@@ -57,7 +57,7 @@ def compare(
     formulas = [each for each in run.study.expressions if each not in run.shaped.applied_where]
     notes = [
         *changed_data_notes(run.study.provenance, run.source),
-        *table.notes,
+        *(note for note in table.notes if not _outdated(note, run.study)),
         *(note for text in formulas for note in doubts(text, table)),
         *ready.notes,
         *(Note(text, "plugins", "warning") for text in broken.values()),
@@ -77,7 +77,7 @@ def set_up(data: Data, study: Study | str | Path | None, options: Mapping[str, A
     source, shaped = read_and_shape(data, study, options)
     settled, criteria_notes = settle_criteria(shaped.table, shaped.study, shaped.options)
     settled, passed_over, method_notes = settle_methods(settled, shaped.options)
-    check_voters(settled.consensus, settled.methods.run)
+    settled = settle_voters(settled, shaped.options)
     selection = select(shaped.table, shaped.unapplied(settled.objects))
     run = Run(source, shaped, settled, with_passed_over(settled, passed_over))
     return SetUp(run, selection, passed_over, [*criteria_notes, *selection.notes, *method_notes])
@@ -97,6 +97,11 @@ def read_and_shape(
     # Most columns of a long or joined table are known only after the shaping.
     shaped = shape(source, with_columns_found(study, source, study.shape.columns), given)
     return source, replace(shaped, study=with_columns_found(shaped.study, shaped.table))
+
+
+def _outdated(note: str, study: Study) -> bool:
+    """Over periods, an object keeps its name, however the reader told its rows apart."""
+    return bool(study.objects.period) and as_note(note).topic == "repeated names"
 
 
 def _with_voters_named(result: Comparison) -> Study:

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.core.problem import Problem
-from workbench.core.registry import find_method
+from workbench.core.registry import find_method, method_names
 from workbench.messages.errors import StudyError
-from workbench.messages.wording import count, listing
+from workbench.messages.wording import count
 from workbench.study.study import Study
 
 MOST_DISTINCT_OBJECTS = 250_000
@@ -19,16 +19,20 @@ MOST_SECONDS = 600
 WORTH_SAYING = 15
 FEW_OBJECTS = 1_000  # no ranking of so few is long
 SECONDS_FOR_A_GROUP = 1.5e-3  # for each method, and again to prepare it
-ALLOW = "allow it with --allow-large (allow_large=True)."
+ALLOW = "allow long work."
+_REMEDIES = ["methods.run", "methods.allow_large"]
 
 
 def duration(seconds: float) -> str:
     if seconds < 5:
         return "a few seconds"
-    size, unit = (
-        (1, "second") if seconds < 90 else (60, "minute") if seconds < 5400 else (3600, "hour")
-    )
-    return f"about {count(int(float(f'{seconds / size:.1g}')), unit)}"
+    if seconds < 90:
+        amount, unit = seconds, "second"
+    elif seconds < 5400:
+        amount, unit = seconds / 60, "minute"
+    else:
+        amount, unit = seconds / 3600, "hour"
+    return f"about {count(int(float(f'{amount:.1g}')), unit)}"
 
 
 def say_if_long(label: str, seconds: float) -> None:
@@ -56,7 +60,8 @@ def refuse_many_pairs(
         raise StudyError(
             f"Comparing every pair of {size:,} distinct objects, as {who} would, takes"
             f" {duration(seconds)} on two cores. The limits are {MOST_DISTINCT_OBJECTS:,} objects"
-            f" and {MOST_SECONDS // 60} minutes. {remedy}, or {ALLOW}"
+            f" and {MOST_SECONDS // 60} minutes. {remedy}, or {ALLOW}",
+            settings=_REMEDIES,
         )
 
 
@@ -84,8 +89,8 @@ def refuse_long_ranking(problem: Problem, study: Study, sizes: Sequence[int]) ->
         size > MOST_DISTINCT_OBJECTS or pair_seconds(size, rate) * like_largest > WORTH_SAYING
     ):
         size = problem.coded.size
-    quicker = "Choose other methods, such as uti or sar"
-    refuse_many_pairs(listing(costs, 20, quote=False), size, rate, study, quicker)
+    quicker = "Choose other methods, such as the weighted sum"
+    refuse_many_pairs(method_names(costs), size, rate, study, quicker)
     seconds = (
         pair_seconds(size, rate) * like_largest
         + len(sizes) * (len(study.methods.run) + 1) * SECONDS_FOR_A_GROUP
@@ -94,6 +99,7 @@ def refuse_long_ranking(problem: Problem, study: Study, sizes: Sequence[int]) ->
         raise StudyError(
             f"Ranking within {count(len(sizes), 'group')} takes {duration(seconds)} on two cores,"
             f" and the limit is {MOST_SECONDS // 60} minutes. Choose fewer groups, or fewer and"
-            f" quicker methods such as uti, or {ALLOW}"
+            f" quicker methods such as the weighted sum, or {ALLOW}",
+            settings=_REMEDIES,
         )
     return seconds

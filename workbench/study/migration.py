@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from workbench.study.robustness import robustness_of_format_1
+
 FORMAT = 2
 
 
@@ -15,6 +17,8 @@ def migrated(data: Mapping[str, Any]) -> Mapping[str, Any]:
     _set(study, "shape", row_by_row=True)
     if "example" not in _section(study, "input"):
         _set(study, "input", percent_cells="stored", plain=True)
+    if isinstance(study.get("robustness"), Mapping):
+        study["robustness"] = robustness_of_format_1(dict(study["robustness"]))
     _keep_geometric_groups(study)
     _keep_fitted_scorecard(study)
     return study

@@ -11,9 +11,10 @@ from workbench.core.details import Detail
 from workbench.core.method import Method
 from workbench.core.registry import find_method, list_methods
 from workbench.messages.wording import count
-from workbench.views.blocks import Block, Chart, Grid, Text, View, plain_value
+from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import charts_of, forms
-from workbench.views.phrases import object_names
+from workbench.views.numbers import plain_value
+from workbench.views.phrases import names, object_names
 
 charts = charts_of("methods")
 
@@ -40,9 +41,7 @@ def method_list_view() -> View:
 
 
 def description(method: Method) -> list[Block]:
-    """The docstring after its first paragraph, where indented paragraphs are formulas; and the
-    parameters.
-    """
+    """The docstring past its summary, with indented paragraphs as formulas; and parameters."""
     blocks: list[Block] = [
         (
             Text(textwrap.dedent(paragraph), "formula")
@@ -79,7 +78,7 @@ def details_view(result: Comparison, key: str, focus: object = None) -> View:
         return View(ranking.title, "", blocks)
     about = method_view(find_method(key))
     first = object_names(result, result.problem.objects[ranking.ranks == 1])
-    finding = f"{ranking.title} " + (
+    finding = f"{result.name_of(key)} " + (
         "ties every object." if ranking.ties_all else f"puts {first} first."
     )
     return View(about.title, finding, [Text(about.finding), *about.blocks, *blocks])
@@ -109,12 +108,12 @@ def _detail_blocks(result: Comparison, detail: Detail, focus: object) -> list[Bl
     elif detail.shape == "by_criterion":
         frame = frame.rename_axis("Criterion")
         if len(numeric.columns) == len(frame.columns) == 1:
-            bars = numeric.iloc[:, 0].nlargest(CHARTED)
+            bars = numeric.iloc[:, 0].nlargest(CHARTED).rename(index=names(result))
             chart = Chart(
                 detail.title, lambda: forms.bars(bars, str(bars.name)), _scope(bars, frame)
             )
     frame = frame.rename(columns=plain_value)
-    return [*filter(None, [chart]), Grid(detail.title, frame)]
+    return [*filter(None, [chart]), Grid(detail.title, frame, names=names(result))]
 
 
 def _scope(shown: pd.DataFrame | pd.Series, whole: pd.DataFrame) -> str:

@@ -1,19 +1,15 @@
 """How the consensus is formed, and what other rules would give."""
 
-from contextlib import suppress
-
 import numpy as np
 import pandas as pd
 
+from workbench.analyses.ranking.rules import ranks_by_rule
 from workbench.analyses.ranking.view import leading
 from workbench.core.comparison import Comparison, whole_numbers
 from workbench.kernels.kemeny import MOST_OBJECTS
-from workbench.kernels.ranks import rank_scores
-from workbench.messages.errors import StudyError
 from workbench.messages.wording import count, listing
-from workbench.pipeline.ballot import combine
 from workbench.views.blocks import Grid, View
-from workbench.views.phrases import object_names
+from workbench.views.phrases import names, object_names
 
 RULES = {
     "borda": (
@@ -41,36 +37,36 @@ RULES = {
     ),
 }
 LISTED = 12
-MOST_COMPARED = {"kemeny": 200, "copeland": 100_000}  # objects for which a rule is tried unasked
+FADING = (
+    "Unless you name the voters, a method that ignores the criteria's weights has the smallest"
+    " weight divided by the largest as its vote."
+)
 
 
 def consensus_view(result: Comparison, focus: object = None) -> View:
-    settings, voters = result.study.consensus, result.voters
-    midranks, weights = (
-        np.array([result.ranking(key).midranks for key in voters]),
-        np.array(list(result.votes.values())),
-    )
-    ranks: dict[str, np.ndarray] = {settings.rule: result.ranking().ranks}
-    for rule in RULES.keys() - ranks.keys():
-        if result.problem.n <= MOST_COMPARED.get(rule, np.inf):
-            with suppress(StudyError):
-                ranks[rule] = rank_scores(combine(midranks, weights, rule))[0]
-    first = ranks[settings.rule] == 1
-    others = [
-        rule for rule in RULES if rule in ranks and not np.array_equal(ranks[rule] == 1, first)
-    ]
+    rule, voters = result.settled.consensus.rule, result.voters
+    if len(voters) < 2:
+        who = f"Only {result.name_of(voters[0])} votes" if voters else "No method has a vote"
+        return View("Consensus", f"{who}, so there is nothing to combine.")
+    ranks = ranks_by_rule(result)
+    first = ranks[rule] == 1
+    others = [RULES[each][0] for each in ranks if not np.array_equal(ranks[each] == 1, first)]
     finding = (
-        f"The rule '{settings.rule}' over {count(len(voters), 'method')} puts "
+        f"{RULES[rule][0]} over {count(len(voters), 'method')} puts "
         f"{object_names(result, result.problem.objects[first])} first"
     )
-    finding += (
-        f"; first place differs under {listing(others)}."
-        if others
-        else ", as does every rule below."
-    )
+    if others:
+        finding += f"; first place differs under {listing(others, quote=False)}."
+    else:
+        finding += ", as does every rule below."
     shown = leading(result, LISTED, focus)
     table = pd.DataFrame(
-        {RULES[rule][0]: whole_numbers(ranks[rule][shown]) for rule in RULES if rule in ranks},
+        {RULES[each][0]: whole_numbers(ranks[each][shown]) for each in ranks},
         index=result.problem.objects[shown].rename("Object"),
     )
-    return View("Consensus", finding, [Grid("The leading objects' ranks under each rule", table)])
+    votes = pd.Series(result.votes).to_frame("Vote").rename_axis("Method")
+    blocks = [
+        Grid("The leading objects' ranks under each rule", table, ranks=list(table)),
+        Grid("Votes", votes, FADING if votes["Vote"].min() < 1 else "", names=names(result)),
+    ]
+    return View("Consensus", finding, blocks)

@@ -75,7 +75,9 @@ def relevance_view(fit: RetroRegression) -> View:
     blocks += [_grid(result, "Ridge coefficients", with_r_squared[shown]), *own.grids]
     if others:
         top = fit.coefficients.loc[order[:CHARTED], shown]
-        top = top.rename(index=names(result), columns=names(result))
+        fits = fit.r_squared.map("\nR² {:.2f}".format).where(fit.r_squared.notna(), "")
+        headings = {key: result.name_of(key) + fits[key] for key in shown}
+        top = top.rename(index=names(result), columns=headings)
         title = "Coefficients under each ranking"
         blocks += [
             Chart(title, lambda: forms.heatmap(top), _scope(len(order))),
@@ -109,7 +111,9 @@ def response_view(fit: RetroRegression, response: Hashable) -> View:
     caption = "From and to hold nine in ten resamples. The correlation is the criterion's alone."
     blocks: list[Block] = [
         Chart(
-            "Coefficients and their intervals", lambda: charts.intervals(top), COEFFICIENTS + scope
+            "Ridge coefficients and their intervals",
+            lambda: charts.intervals(top),
+            COEFFICIENTS + scope,
         ),
         Chart("Shares against the stated weights", lambda: charts.shares(top), SHARES + scope),
         Grid(

@@ -2,12 +2,13 @@ from functools import partial
 
 import streamlit as st
 
-from workbench.analyses.agreement.measures import ALIKE, alike_groups, correlation
+from workbench.analyses.agreement.measures import alike_groups, correlation
+from workbench.analyses.agreement.view import groups_in_words
 from workbench.analyses.ranking.consensus_view import RULES, consensus_view
 from workbench.app import show
 from workbench.app.widgets import attempt, bound, controlled, literal, workspace
+from workbench.core.registry import find_method
 from workbench.messages.errors import NoCriteria
-from workbench.messages.wording import listing
 from workbench.pipeline.methods import settle_methods
 
 space = workspace()
@@ -15,6 +16,10 @@ if not space.study.criteria:
     raise NoCriteria("")
 settings = space.study.consensus
 running = list(settle_methods(space.study)[0].methods.run)
+
+
+def name_of(key: str) -> str:
+    return find_method(key).name
 
 
 def weigh(weights: dict[str, float]) -> None:
@@ -43,7 +48,8 @@ bound(
     "Methods that vote",
     "consensus.voters",
     options=running,
-    placeholder="Every method that respects your weights",
+    format_func=name_of,
+    placeholder="Every method",
 )
 with st.expander("Weights of the methods", expanded=bool(settings.weights)):
     show.text("A method with weight 2 votes twice, and one with weight 0 does not vote.", "aside")
@@ -53,7 +59,7 @@ with st.expander("Weights of the methods", expanded=bool(settings.weights)):
             weight = settings.weights.get(key, 1.0)
             controlled(
                 st.number_input,
-                literal(key),
+                literal(name_of(key)),
                 weight,
                 partial(weigh_one, key),
                 f"vote {key}",
@@ -73,18 +79,13 @@ with headline:
     show.text(view.finding, "finding")
 show.blocks(view.blocks)
 
-show.text("Near-identical voters", "heading")
-voters = result.voters
-groups = alike_groups(correlation(result).loc[voters, voters])
-names = "; ".join(listing(group, 20, quote=False) for group in groups)
+groups = alike_groups(correlation(result).loc[result.voters, result.voters])
 shared = {key: 1 / len(group) for group in groups for key in group}
-if not groups:
-    show.text(f"None: no two voters have a Spearman correlation of {ALIKE} or more.")
-elif all(settings.weights.get(key) == share for key, share in shared.items()):
-    show.text(f"These rank almost alike, and each group shares one vote: {names}.")
-else:
-    show.text(
-        f"These rank almost alike (Spearman {ALIKE} or more), so one view counts more than once:"
-        f" {names}."
-    )
-    st.button("Let each group share one vote", on_click=attempt, args=[weigh, shared])
+if groups:
+    show.text("Near-identical voters", "heading")
+    alike = groups_in_words(result, groups)
+    if all(settings.weights.get(key) == share for key, share in shared.items()):
+        show.text(f"These rank almost alike, and each group shares one vote: {alike}.")
+    else:
+        show.text(f"These rank almost alike, so one view counts more than once: {alike}.")
+        st.button("Let each group share one vote", on_click=attempt, args=[weigh, shared])
