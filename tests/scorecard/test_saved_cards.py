@@ -74,3 +74,19 @@ def test_a_saved_card_brings_its_derived_columns(cli, saved):
 def test_what_does_not_go_with_a_saved_card_is_refused(cli, saved, arguments, message):
     code, _, err = cli(*arguments, *OUTCOME, "--points", "card.json")
     assert (code, message in " ".join(err.split())) == (2, True)
+
+
+@pytest.mark.parametrize("derived", [(), ("--derive", "owed=used * income")])
+def test_a_format_1_card_still_takes_a_workbooks_percentages_as_fractions(cli, tmp_path, derived):
+    expected = pd.read_csv(RELEASED / "percent-scores.csv", index_col=0)["score"].to_dict()
+    card, table = str(RELEASED / "percent-card.json"), str(RELEASED / "percent.xlsx")
+    assert wb.apply_model(card, table).scores.to_dict() == expected
+    study = str(tmp_path / "study.toml")
+    cli("scorecard", table, "--points", card, *derived, "--save-study", study)
+    assert wb.compare(study=study, maximize="income").scores["scorecard"].to_dict() == expected
+
+
+def test_a_new_card_scores_a_workbooks_percentages_as_it_was_fitted():
+    table = RELEASED / "percent.xlsx"
+    card = wb.fit_scorecard(table, "ok", good="yes", columns="used")
+    assert list(card.model.apply(table).scores) == list(card.points.scores(card.sample))

@@ -112,8 +112,8 @@ Lines = Annotated[tuple[Line, ...], Field(max_length=5000), AfterValidator(_unam
 class Scorecard(Section):
     """A typed table of `points` on top of `base`; without one, a card fitted to the outcome.
 
-    `columns`, `fit` and `folds` say how to fit. `derive` and `percent_forms` come with the points
-    of a saved card: the columns that it computes, and how its table wrote percentages.
+    `columns`, `fit` and `folds` say how to fit. The last three settings come with the points of a
+    saved card: the columns that it computes, and how its table wrote and read percentages.
     """
 
     columns: ColumnNames = ()
@@ -123,6 +123,7 @@ class Scorecard(Section):
     points: Lines = ()
     derive: ByColumn[Formula] = EMPTY
     percent_forms: ByColumn[PercentForm] = EMPTY
+    percent_cells: Literal["shown", "stored"] | None = None
 
     def refuse_idle(self, given: Collection[str]) -> None:
         """Refuse those of the `given` settings that can have no effect on this kind of card."""
@@ -130,7 +131,7 @@ class Scorecard(Section):
             names = [name for name in ("columns", "fit", "folds") if name in given]
             reason = "The typed points are the whole scorecard, so '{}' does not apply."
         else:
-            typed = ("base", "derive", "percent_forms")
+            typed = ("base", "derive", "percent_forms", "percent_cells")
             names = [name for name in typed if name in given and getattr(self, name)]
             reason = "'{}' goes with typed points. A fitted scorecard finds its own."
         if names:

@@ -90,8 +90,9 @@ def card_on(
         if name in needed and not depends_on_other_rows(formula, table)
     }
     forms = percent_forms(table, sorted(needed - derived.keys()))
-    settings = {"description": description, "base": base, "points": list(lines)}
-    return ScorecardModel.parse(settings | {"derive": derive, "percent_forms": forms})
+    settings = {"description": description, "base": base, "points": list(lines), "derive": derive}
+    percentages = {"percent_forms": forms, "percent_cells": study.input.percent_cells}
+    return ScorecardModel.parse(settings | percentages)
 
 
 def _category_cells(line: Line) -> Sequence[str | None]:

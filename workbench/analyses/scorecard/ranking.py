@@ -54,5 +54,5 @@ def scorecard_ranking(
         text = f"No scorecard was fitted. {error.text}"
         return unscored, [Note(text, "scorecard", "warning", error.settings)]
     details = ScorecardDetails(card, card.model.points_table())
-    scores = card.model.score(table, rows).scores
+    scores = card.model.score(card.table, rows).scores
     return Ranking.of(SCORECARD, "scorecard", "Scorecard", scores, details), list(card.notes)

@@ -93,8 +93,9 @@ def _refuse_other_options(given: Mapping[str, Any]) -> None:
             continue
         if name in Options.__annotations__:
             raise StudyError(
-                f"The option '{name}' has no effect on classes and scorecards, which use no"
-                " criteria and no methods."
+                f"The option '{name}' has no effect here. Classes and scorecards take"
+                f" {listing([*ClassOptions.__annotations__], quote=False)}, and the options that"
+                " choose rows."
             )
         raise StudyError(unknown("option", name, ScopeOptions.__annotations__))
 

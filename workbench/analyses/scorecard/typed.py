@@ -1,7 +1,7 @@
 """Scorecards whose points are given: typed as a table, or saved earlier."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -28,15 +28,25 @@ from workbench.views.blocks import View
 from workbench.views.result import Result
 
 # The settings that a card brings to a study, as they are in a study without one.
-NO_POINTS: dict[str, Any] = {"base": 0, "points": (), "derive": {}, "percent_forms": {}}
+NO_POINTS: dict[str, Any] = {
+    "base": 0,
+    "points": (),
+    "derive": {},
+    "percent_forms": {},
+    "percent_cells": None,
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TypedScorecard(Result):
-    """A study's typed points, on the `admitted` rows of its table."""
+    """A study's typed points, on the `admitted` rows of its table.
+
+    `table` is `study_table` without the columns that the card derives for itself.
+    """
 
     model: ScorecardModel
     table: Table
+    study_table: Table
     study: Study
     admitted: Integers
     notes: Sequence[str]
@@ -47,7 +57,7 @@ class TypedScorecard(Result):
         if not (self.study.outcome and self.study.outcome.good):
             return None
         try:
-            cases = gather_cases(self.table, self.study, self.admitted)
+            cases = gather_cases(self.study_table, self.study, self.admitted)
         except OneSidedOutcome:
             return None
         scores = self.model.score(self.table, cases.rows).scores
@@ -63,7 +73,7 @@ class TypedScorecard(Result):
         return [scorecard_view(self)]
 
 
-def typed_scorecard(table: Table, study: Study, admitted: Integers) -> TypedScorecard:
+def typed_scorecard(study_table: Table, study: Study, admitted: Integers) -> TypedScorecard:
     settings = study.scorecard or Scorecard()
     for name, formula in settings.derive.items():
         if folded(study.input.derive.get(name, formula)) != folded(formula):
@@ -72,21 +82,31 @@ def typed_scorecard(table: Table, study: Study, admitted: Integers) -> TypedScor
                 f" {study.input.derive[name]}. Remove or rename the study's column.",
                 settings=["input.derive"],
             )
+    # The card derives its own columns, because it may read their percentages in another way.
+    own = list(settings.derive.keys() & study.input.derive.keys())
+    table = replace(study_table, frame=study_table.frame.drop(columns=own))
+    percent_cells = settings.percent_cells or study.input.percent_cells
+    given = settings.model_dump(include=set(NO_POINTS)) | {"percent_cells": percent_cells}
+    saved = ScorecardModel.parse(given)
+    ready = saved.ready(saved.as_fitted(table))
     # To find out what the points rest on, take the card's derived columns as the study's own.
     deriving = study.changed(input={"derive": {**study.input.derive, **settings.derive}})
-    ready = ScorecardModel.parse(settings.model_dump(include=set(NO_POINTS))).ready(table)
     model = card_on(ready, deriving, settings.base, settings.points, "A typed table of points.")
-    model = model.changed(percent_forms={**model.percent_forms, **settings.percent_forms})
+    forms = {**model.percent_forms, **saved.percent_forms}
+    model = model.changed(percent_forms=forms, percent_cells=percent_cells)
     if study.outcome:
         refuse_outcome(model.columns, study.outcome.column, deriving, ready, "earn points")
-    return TypedScorecard(model, table, study, admitted, model.score(table, admitted).notes)
+    notes = model.score(table, admitted).notes
+    return TypedScorecard(model, table, study_table, study, admitted, notes)
 
 
 def points_in_file(source: Path | bytes, name: str) -> dict[str, Any]:
     """The study's `scorecard` settings for a table of points, or for a saved scorecard (.json)."""
-    from workbench.analyses.model.fixed import load_model
+    from workbench.analyses.model.load import load_model
 
-    model = load_model(source) if name.lower().endswith(".json") else read_points(source)
+    if not name.lower().endswith(".json"):
+        return NO_POINTS | read_points(source).model_dump(include={"base", "points"})
+    model = load_model(source)
     if not isinstance(model, ScorecardModel) or not model.points:
         raise StudyError(
             f"{name} holds no scorecard's points. Choose a table of points or a saved scorecard."
@@ -123,7 +143,8 @@ def read_points(source: str | Path | bytes | pd.DataFrame) -> ScorecardModel:
         raise StudyError(
             f"The table of points needs at most one {BASE} row, and at least one other."
         )
-    return ScorecardModel.parse({"base": sum(bases), "points": lines}, "The table of points")
+    card = {"base": sum(bases), "points": lines, "percent_cells": "shown"}
+    return ScorecardModel.parse(card, "The table of points")
 
 
 def _rows(table: Table) -> list[dict[str, Any]]:
