@@ -9,6 +9,7 @@ import os
 import random
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import altair as alt
 import pytest
@@ -104,7 +105,7 @@ def settings_of(study):
         else:
             yield path, value
 
-    unnamed = study.changed(input={"path": None, "example": None})
+    unnamed = study.changed(input={"path": None, "example": None}, ignore=())
     return set(leaves(unnamed.model_dump(mode="json", exclude_defaults=True), ()))
 
 
@@ -163,13 +164,17 @@ class Walk:
         name = self.dice.choice(LIKE_OFFERS if self.dice.random() < 0.6 else list(UPLOADS))
         self.trail.append(name)
         before, was_example = self.space.study, self.space.origin.example
-        upload(self.app, name, UPLOADS[name])
+        with patch.object(Workspace, "tell", autospec=True, side_effect=Workspace.tell) as tell:
+            upload(self.app, name, UPLOADS[name])
+        told = [
+            each for call in tell.call_args_list for each in call.args[1:] if "apply to" not in each
+        ]
         if was_example or name.endswith(".toml"):
             return
         # Each setting is still in force, or is kept and listed, or the user is told of the change.
         lost = settings_of(before) - settings_of(self.space.study)
         if lost - settings_of(self.space.work.study):
-            assert any(each in words(self.app) for each in ("now", "without", "no longer", "found"))
+            assert told and all(each in words(self.app) for each in told), lost
         elif lost:
             assert self.space.applied.misfits
             assert all(each.reason in words(self.app) for each in self.space.applied.misfits) or (
@@ -185,7 +190,8 @@ class Walk:
             offer.select(new)
             shown(self.app)
             after = {each.name: each.weight for each in self.space.work.study.criteria}
-            assert after == {new if name == old else name: each for name, each in weights.items()}
+            expected = {new if name == old else name: each for name, each in weights.items()}
+            assert expected.items() <= after.items()
 
     def reload(self):
         before = self.space

@@ -21,7 +21,7 @@ QUIET = [
     "--disable-sync",
     "--disable-gpu",
 ]
-PATIENCE = 120_000
+PATIENCE = int(os.environ.get("PATIENCE", 120_000))  # in milliseconds
 expect.set_options(timeout=PATIENCE)
 
 # Counts the runs that have ended, so that a step can wait for its own and not for the clock.

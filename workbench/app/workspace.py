@@ -244,7 +244,7 @@ class Workspace(KeptWork):
 
     def match(self, missing: str, column: str) -> None:
         """The column that the settings call `missing` is `column` in this table."""
-        study = self.work.study
+        study = self._whole_study()
         study = study.changed(ignore=[name for name in study.ignore if name != column])
         self._move_to(self.work.with_study(renamed(study, "column", missing, column)[0]))
         self.tell(f"The settings of '{missing}' now apply to '{column}'.")
@@ -362,8 +362,13 @@ class Workspace(KeptWork):
         self.is_untried = False
 
     def _whole_study(self) -> Study:
-        """Every setting. Where all fit, the criteria of the file's Factor row are among them."""
-        return self.work.study if self.applied.misfits else self.study
+        """Every setting, with the criteria and groups that the file itself gives."""
+        whole, fitting = self.work.study, self.study
+        if not self.applied.misfits:
+            return fitting
+        criteria = {each.name: each for each in (*whole.criteria, *fitting.criteria)}
+        groups = {each.name: each for each in (*fitting.groups, *whole.groups)}
+        return whole.changed(criteria=list(criteria.values()), groups=list(groups.values()))
 
     def _with_what_is_set_aside(self, study: Study) -> Study:
         return with_what_is_set_aside(self.work, study, self._apply)

@@ -9,7 +9,7 @@ import streamlit as st
 from workbench.analyses.inspection.columns import unreadable_cells
 from workbench.app import show
 from workbench.app.widgets import CellEdits, button, choice, edited_table, workspace
-from workbench.export.files import for_a_file
+from workbench.export.formats import for_a_file
 from workbench.export.table import table_csv
 from workbench.pipeline.corrections import corrected, fitting_corrections
 from workbench.pipeline.shape.stage import labelled_rows

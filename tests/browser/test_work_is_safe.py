@@ -1,0 +1,98 @@
+"""What only a browser shows: addresses, tabs, Back, restarts, and text that is still being typed."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+import workbench as wb
+
+FILES = Path(__file__).parent.parent / "dashboard_state/files"
+
+
+def test_each_tab_keeps_its_work_through_reload_back_and_a_restart(visit, server):
+    first, second = visit(), visit()
+    first.choose("Table", "strijov")
+    first.go("Fixed model")
+    first.click("Hold it fixed")
+    second.does(second.page.get_by_role("slider", name="hp").press, "End")
+    heavy = second.finding.inner_text()
+    assert "Maserati Bora ranks first" in heavy
+
+    twin = visit(address=second.page.url)
+    expect(twin.finding).to_have_text(heavy)
+    twin.click("Undo")
+    second.go("Report")
+    second.does(second.page.go_back)
+    second.reload()
+    expect(second.finding).to_have_text(heavy)
+
+    addresses = [each.page.url for each in (first, second)]
+    for each in (first, second, twin):
+        each.page.goto("about:blank")
+    server.stop()
+    server.start()
+    first.open(addresses[0])
+    expect(first.main.get_by_role("button", name="Release")).to_be_visible()
+    second.open(addresses[1])
+    expect(second.finding).to_have_text(heavy)
+    second.click("Undo")
+    expect(second.finding).to_contain_text("Lotus Europa ranks first")
+
+
+def test_what_is_typed_into_a_cell_is_used_or_refused(visit, tmp_path):
+    user = visit()
+    user.upload(FILES / "flats-january.xlsx")
+    user.go("Data")
+    user.click("Correct cells", "tab")
+    user.does(user.edit_cell(0.25, 3, "193,000").press, "Enter")
+    user.edit_cell(0.5, 0, "8,5")
+    user.does(user.finding.click)  # no Enter
+    flats = wb.read(user.download("with corrections", tmp_path / "new.csv")).frame
+    assert flats["Price (€)"]["Eichenstr. 14"] == 193_000
+    assert flats["Distance km"]["Lindenstr. 16"] == 8.5
+
+
+def test_a_title_without_enter_is_in_the_download(visit, tmp_path):
+    user = visit()
+    user.go("Report")
+    user.page.get_by_role("textbox", name="Title").fill("Cars in May")
+    assert wb.load_study(user.download("Study", tmp_path / "study.toml")).title == "Cars in May"
+
+
+def test_a_refusal_stands_by_its_control_and_an_error_links_to_the_remedy(visit, tmp_path):
+    user = visit()
+    (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.7\n\x00\x01\x02 stream \xff\xfe")
+    user.upload(tmp_path / "paper.pdf")
+    expect(user.sidebar.locator(".wb-error")).to_contain_text("Not changed.")
+    expect(user.finding).to_contain_text("Lotus Europa")
+    (tmp_path / "t.csv").write_text("name,x\nFactor,1\na,1\nb,oops\nc,3\nd,4\ne,5\n")
+    user.upload(tmp_path / "t.csv")
+    user.does(user.main.get_by_text("Data: Correct cells").click)
+    expect(user.main).to_contain_text("Double-click a cell")
+
+
+def test_a_ticked_row_survives_an_empty_search_and_cells_can_be_copied(visit):
+    user = visit()
+    grid = user.main.get_by_test_id("data-grid-canvas").first
+    grid.hover()
+    box = grid.bounding_box()
+    user.does(user.page.mouse.click, box["x"] + 15, box["y"] + 80, delay=80)
+    expect(user.finding).to_contain_text("Ford Pantera L is 2nd")
+    user.type("Search", "zzz")
+    user.type("Search", "")
+    expect(user.finding).to_contain_text("Ford Pantera L is 2nd")
+
+    grid.hover()
+    expect(user.main.get_by_role("button", name="Download as CSV")).to_have_count(0)
+    box = grid.bounding_box()
+    user.page.mouse.click(box["x"] + 90, box["y"] + 50, delay=80)
+    user.settle()
+    user.page.keyboard.press("Control+c")
+    user.page.wait_for_function(
+        "async () => (await navigator.clipboard.readText()).includes('Lotus')"
+    )
+    assert "Lotus Europa" in user.page.evaluate("navigator.clipboard.readText()")
+
+    user.choose("Table", "states")
+    expect(user.sidebar).not_to_contain_text("mpg")
+    expect(user.finding).not_to_contain_text("Ford")
