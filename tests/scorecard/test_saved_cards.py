@@ -90,3 +90,11 @@ def test_a_new_card_scores_a_workbooks_percentages_as_it_was_fitted():
     table = RELEASED / "percent.xlsx"
     card = wb.fit_scorecard(table, "ok", good="yes", columns="used")
     assert list(card.model.apply(table).scores) == list(card.points.scores(card.sample))
+
+
+def test_a_bad_cell_of_an_object_that_is_left_out_does_not_stop_a_cards_formula():
+    lines = [{"column": "q", "below": 1, "points": 0}, {"column": "q", "at_least": 1, "points": 5}]
+    table = wb.read(b"name,a,b\nx,1,2\ny,#DIV/0!,4\nz,3,1")
+    card = {"points": lines, "derive": {"q": "a / b"}}
+    result = wb.compare(table, maximize="b", exclude=["y"], scorecard=card)
+    assert result.scores["scorecard"].to_dict() == {"x": 0, "z": 5}

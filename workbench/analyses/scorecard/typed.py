@@ -18,6 +18,7 @@ from workbench.arrays import Integers
 from workbench.kernels.ranks import rank_scores
 from workbench.messages.errors import StudyError, unknown
 from workbench.messages.wording import listing
+from workbench.pipeline.derived import with_derived
 from workbench.study.scorecard import Line, Scorecard
 from workbench.study.study import Study
 from workbench.tables.cells import folded
@@ -39,14 +40,10 @@ NO_POINTS: dict[str, Any] = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TypedScorecard(Result):
-    """A study's typed points, on the `admitted` rows of its table.
-
-    `table` is `study_table` without the columns that the card derives for itself.
-    """
+    """A study's typed points, on the `admitted` rows of its table."""
 
     model: ScorecardModel
     table: Table
-    study_table: Table
     study: Study
     admitted: Integers
     notes: Sequence[str]
@@ -57,7 +54,7 @@ class TypedScorecard(Result):
         if not (self.study.outcome and self.study.outcome.good):
             return None
         try:
-            cases = gather_cases(self.study_table, self.study, self.admitted)
+            cases = gather_cases(self.table, self.study, self.admitted)
         except OneSidedOutcome:
             return None
         scores = self.model.score(self.table, cases.rows).scores
@@ -73,31 +70,39 @@ class TypedScorecard(Result):
         return [scorecard_view(self)]
 
 
-def typed_scorecard(study_table: Table, study: Study, admitted: Integers) -> TypedScorecard:
+def typed_scorecard(table: Table, study: Study, admitted: Integers) -> TypedScorecard:
     settings = study.scorecard or Scorecard()
-    for name, formula in settings.derive.items():
-        if folded(study.input.derive.get(name, formula)) != folded(formula):
-            raise StudyError(
-                f"The scorecard's points are for '{name}' = {formula}, but the study derives it as"
-                f" {study.input.derive[name]}. Remove or rename the study's column.",
-                settings=["input.derive"],
-            )
-    # The card derives its own columns, because it may read their percentages in another way.
-    own = list(settings.derive.keys() & study.input.derive.keys())
-    table = replace(study_table, frame=study_table.frame.drop(columns=own))
     percent_cells = settings.percent_cells or study.input.percent_cells
     given = settings.model_dump(include=set(NO_POINTS)) | {"percent_cells": percent_cells}
     saved = ScorecardModel.parse(given)
-    ready = saved.ready(saved.as_fitted(table))
+    table = _with_columns_of(saved, table, study)
     # To find out what the points rest on, take the card's derived columns as the study's own.
-    deriving = study.changed(input={"derive": {**study.input.derive, **settings.derive}})
-    model = card_on(ready, deriving, settings.base, settings.points, "A typed table of points.")
+    deriving = study.changed(input={"derive": {**study.input.derive, **saved.derive}})
+    model = card_on(table, deriving, saved.base, saved.points, "A typed table of points.")
     forms = {**model.percent_forms, **saved.percent_forms}
     model = model.changed(percent_forms=forms, percent_cells=percent_cells)
     if study.outcome:
-        refuse_outcome(model.columns, study.outcome.column, deriving, ready, "earn points")
-    notes = model.score(table, admitted).notes
-    return TypedScorecard(model, table, study_table, study, admitted, notes)
+        refuse_outcome(model.columns, study.outcome.column, deriving, table, "earn points")
+    return TypedScorecard(model, table, study, admitted, model.score(table, admitted).notes)
+
+
+def _with_columns_of(saved: ScorecardModel, table: Table, study: Study) -> Table:
+    """The table with the card's derived columns. One that the file holds is kept.
+
+    One that the study derives is derived again, as the card may read percentages in another way.
+    """
+    twice = [name for name in saved.derive if name in study.input.derive]
+    for name in twice:
+        if folded(study.input.derive[name]) != folded(saved.derive[name]):
+            raise StudyError(
+                f"The scorecard's points are for '{name}' = {saved.derive[name]}, but the study"
+                f" derives it as {study.input.derive[name]}. Remove or rename the study's column.",
+                settings=["input.derive"],
+            )
+    bare = replace(table, frame=table.frame.drop(columns=twice))
+    lacking = {name: formula for name, formula in saved.derive.items() if name not in bare.frame}
+    derived = with_derived(saved.as_fitted(bare), lacking, study.objects).frame
+    return replace(table, frame=bare.frame.assign(**{name: derived[name] for name in lacking}))
 
 
 def points_in_file(source: Path | bytes, name: str) -> dict[str, Any]:
