@@ -60,14 +60,18 @@ def check_drift(model: IndexModel, indexed: Indexed, limits: DriftLimits) -> Dri
     if signs:
         verdict = f"A refit is advised: {listing(signs, quote=False)}."
         if few and far.empty:
-            verdict += f" But this rests on {count(n, 'object')}, against {model.objects:,} in the model."
+            verdict += (
+                f" But this rests on {count(n, 'object')}, against {model.objects:,} in the model."
+            )
     elif np.isnan(angle):
         verdict = f"No value lies far outside the stored bounds. Nothing was refitted. {obstacle}"
     else:
         verdict = _still_holds(angle, tau)
     shifts = {} if few or n < 2 else _shifts(model, positions)
     weights = pd.DataFrame({"stored": model.weights, "refitted": refitted}).rename_axis("criterion")
-    return Drift(bool(signs), verdict + _shifts_in_words(model, shifts), angle, tau, weights, outside, shifts)
+    return Drift(
+        bool(signs), verdict + _shifts_in_words(model, shifts), angle, tau, weights, outside, shifts
+    )
 
 
 def _refit(model: IndexModel, indexed: Indexed) -> tuple[Floats, float]:
@@ -129,7 +133,7 @@ def _shifts(model: IndexModel, positions: Floats) -> dict[str, float]:
     together = np.sign(at_worst) * np.minimum(np.abs(at_worst), np.abs(at_best))
     shifted = (at_worst * at_best > 0) & (np.abs(together) >= SHIFT)
     shifts = pd.Series(together, model.weights.index)[shifted]
-    return dict(shifts.sort_values(key=abs, ascending=False, kind="stable").items())  # type: ignore[arg-type]
+    return dict(shifts.sort_values(key=abs, ascending=False, kind="stable").items())
 
 
 def _signs(angle: float, tau: float, far: pd.DataFrame, limits: DriftLimits) -> list[str]:
@@ -161,4 +165,6 @@ def _shifts_in_words(model: IndexModel, shifts: dict[str, float]) -> str:
         f"{label(name)} is {'better' if shift > 0 else 'worse'} by {abs(shift):.2f} of its range"
         for name, shift in shifts.items()
     ]
-    return f" The whole table has shifted, which a refit would hide: {listing(cases, 3, quote=False)}."
+    return (
+        f" The whole table has shifted, which a refit would hide: {listing(cases, 3, quote=False)}."
+    )

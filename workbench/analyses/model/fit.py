@@ -136,7 +136,7 @@ def _obstacle(method: str, study: Study) -> str:
 def weights_of(problem: Problem, method: str) -> Floats:
     if method != "pca":
         return problem.weights
-    details: Any = find_method("pca").score(problem, {})[1].details
+    details: Any = find_method("pca").score(problem, {})[1].made_details()
     return np.asarray(details.weights)
 
 

@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.model.drift import Drift, check_drift
-from workbench.analyses.model.fit import fit_model as fit_model
 from workbench.analyses.model.index_model import IndexModel
-from workbench.analyses.model.load import load_model as load_model
+from workbench.analyses.model.load import load_model
 from workbench.analyses.model.rows import Rows, rows_to_score
 from workbench.analyses.model.saved import SavedModel
 from workbench.analyses.trends.movement import BY_NUMBER, Movement, identities, moves_since

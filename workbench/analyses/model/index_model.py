@@ -211,7 +211,8 @@ class IndexModel(SavedModel):
         out_of = float(self.params.get("out_of", 1))
         held = [group.name for group in self.groups if group.name in pillars]
         pillars = {name: out_of * pillars[name] for name in held}
-        return out_of * scores, pillars if self.method == "composite" else {}, below.any(axis=1)
+        floored = np.asarray(below.any(axis=1))
+        return out_of * scores, pillars if self.method == "composite" else {}, floored
 
 
 def _gap_notes(completed: Completed) -> list[Note]:

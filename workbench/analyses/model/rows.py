@@ -53,7 +53,8 @@ def rows_to_score(
     chosen = _fitting(study.objects, source) if foreign else study.objects
     recipe = recipe.changed(objects=_merged(model.rules_for(source), chosen, only or chosen.only))
     shaped = shape(source, recipe)
-    table, objects = model.ready(shaped.table), shaped.unapplied(recipe.objects)
+    objects = shaped.unapplied(recipe.objects)
+    table = model.ready(shaped.table, objects)
 
     selection = select(table, objects)
     shown, only, notes = selection.kept, objects.only, [*table.notes, *selection.notes]

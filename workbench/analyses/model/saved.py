@@ -8,7 +8,8 @@ import pandas as pd
 
 from workbench.arrays import Floats, Integers
 from workbench.files import write_settings
-from workbench.pipeline.sources import Data, working_table
+from workbench.pipeline.derived import with_derived
+from workbench.pipeline.sources import Data
 from workbench.study.base import EMPTY, Section
 from workbench.study.names import ByPlain
 from workbench.study.objects import Objects
@@ -55,11 +56,14 @@ class SavedModel(Section):
         """A table as it was read, with its percentages as the fitted table had them."""
         return as_when_fitted(table, self.percent_forms, self.percent_cells)
 
-    def ready(self, table: Table) -> Table:
-        """The table with the model's derived columns. One that it has already is kept."""
+    def ready(self, table: Table, filters: Objects | None = None) -> Table:
+        """The table with the model's derived columns. One that it has already is kept.
+
+        A bad cell does not matter in an object that the `filters` leave out.
+        """
         check_percent_forms(table, self.percent_forms)
         lacking = {name: text for name, text in self.derive.items() if name not in table.frame}
-        return working_table(table, Study().changed(input={"derive": lacking}))
+        return with_derived(table, lacking, filters or Objects())
 
     def score(self, table: Table | pd.DataFrame, rows: Integers | None = None) -> ModelScores:
         """The scores of a table's `rows`, or of all, with the reasons for those that have none."""

@@ -89,7 +89,7 @@ if held is None and later is None:
     with headline:
         show.text(described.finding, "finding")
 else:
-    key = space.key, space.group, later, None if held else model.method
+    key = space.key, space.group, later, getattr(model, "method", None)
     show_scores(space.latest("applied", key, lambda: scored_by(model)))
     if isinstance(model, IndexModel):
         drift_limits()

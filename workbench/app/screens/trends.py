@@ -82,7 +82,7 @@ if len(result.periods) > 1:
 else:
     since_a_pinned_ranking(result)
     show.text(
-        "To follow an index from year to year on one scale, name the column of years, or fix a model.",
+        "To follow an index on one scale, name the column of years, or fix a model.",
         "aside",
     )
     show.remedies(["objects.period"])
