@@ -85,35 +85,33 @@ def _means(table: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def _desirabilities(problem: wb.Problem, **params: Any) -> tuple[np.ndarray, list[str]]:
     defaults = {"low": np.nan, "high": np.nan, "exponent": 1.0}
-    columns = [
-        problem.per_criterion(params.get(name), default) for name, default in defaults.items()
-    ]
+    columns = [problem.per_criterion(params.get(name), each) for name, each in defaults.items()]
     table, notes = np.empty(problem.values.shape, order="F"), []
     for j, (each, low, high, exponent) in enumerate(zip(problem.settings, *columns, strict=True)):
         low, target, high = _limits(each, low, high)
-        if problem.logged[j] and not each.log and not np.isnan([low, high]).all():
+        limited = not np.isnan([low, high]).all()
+        if limited and problem.logged[j] and not each.log:
             raise wb.NotApplicable(
                 f"Its limits for '{each.name}' are in the criterion's own units, and the rule for"
                 " outliers has taken a logarithm of that. Treat the criterion by hand instead."
             )
-        values = problem.values[:, j]
+        values, known = problem.values[:, j], problem.basis.values[:, j]
         if each.target is not None:
             widths = np.where(problem.raw[:, j] < each.target, target - low, high - target)
-            table[:, j] = _curve(-values, -widths, 0.0, exponent)
+            table[:, j] = _curve(-values, -known, -widths, 0.0, exponent)
             if not np.isclose(target - low, high - target, rtol=1e-9, atol=0, equal_nan=True):
                 notes.append(
                     f"The limits of desirability lie unevenly about the target of '{each.name}', so"
-                    " an object can rank above one that is closer to the target, on its other"
-                    " side."
+                    " an object can rank above one that is closer to the target, on its other side."
                 )
             continue
-        if each.is_ordinal and not np.isnan([low, high]).all():
-            values = problem.raw[:, j]
-        elif each.is_ordinal:
-            table[:, j] = _curve(values, np.nan, np.nan, exponent)
-            continue
-        ends = (-values, -high, -low) if each.direction == "min" else (values, low, high)
-        table[:, j] = _curve(*ends, exponent)
+        less_is_better = problem.directions[j] < 0
+        if each.is_ordinal and limited:  # the limits are in the numbers that were typed
+            values, known = problem.raw[:, j], problem.basis.raw[:, j]
+            less_is_better = each.direction == "min"
+        if less_is_better:
+            values, known, low, high = -values, -known, -high, -low
+        table[:, j] = _curve(values, known, low, high, exponent)
     return table, notes
 
 
@@ -132,11 +130,13 @@ def _limits(criterion: wb.Criterion, low: float, high: float) -> np.ndarray:
     return np.log(limits) if criterion.log else limits
 
 
-def _curve(values: np.ndarray, bad: float | np.ndarray, good: float, exponent: float) -> np.ndarray:
-    """Rising from `bad` to `good`. Either may be NaN, for the end of the values."""
+def _curve(
+    values: np.ndarray, known: np.ndarray, bad: float | np.ndarray, good: float, exponent: float
+) -> np.ndarray:
+    """Rising from `bad` to `good`. Either may be NaN, for the end of the `known` values."""
     vetoes = ~np.isnan(bad)
-    start = np.where(vetoes, bad, values.min())
-    span = (values.max() if np.isnan(good) else good) - start
+    start = np.where(vetoes, bad, known.min())
+    span = (known.max() if np.isnan(good) else good) - start
     # With no span, either every value is vetoed or every one is good enough.
     way = np.where(span > 0, (values - start) / np.where(span > 0, span, 1), ~vetoes)
     curve = np.clip(way, 0, 1) ** exponent

@@ -36,14 +36,14 @@ def test_each_scaling(scaling):
 def test_goalposts_replace_the_bounds_and_clip():
     result = uti("minmax", goalposts={"cost": (2, 6)})
     assert_allclose(result.scores["uti"], ((GAIN - 1) / 9 + [0, 1, 0.25, 1]) / 2)
-    assert not result.notes
+    assert [note.topic for note in result.notes] == ["clipped"]
 
 
 @pytest.mark.parametrize("scaling", sorted(EXPECTED.keys() - {"minmax"}))
 def test_under_other_scalings_goalposts_clip_and_a_note_says_so(scaling):
     result = uti(scaling, goalposts={"cost": (2, 6)})
     assert_allclose(result.scores, uti(scaling, FRAME.assign(cost=COST.clip(2, 6))).scores)
-    assert "only clip" in result.notes[0]
+    assert "only clip" in result.notes[1]
 
 
 @pytest.mark.parametrize("scaling", ["zscore", "vector", "rank"])

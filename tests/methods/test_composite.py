@@ -21,13 +21,12 @@ def test_weights_pass_down_the_tree_for_every_method():
 
 
 def test_a_geometric_group_and_its_batch():
-    result = wb.compare(
-        FRAME, maximize="*", groups={"g": ["a", "b"]}, geometric="g", methods="composite"
-    )
+    options = {"groups": {"g": ["a", "b"]}, "geometric": "g", "params": {"composite": {"floor": 0}}}
+    result = wb.compare(FRAME, maximize="*", methods="composite", **options)
     assert_allclose(result.scores["composite"], [0, 1 / 3, (2 * 0.5**0.5 + 0.5) / 3])
     assert "'g' is 0 for 2 of 3 objects" in result.notes[0]
     batch = wb.list_methods()["composite"].score_batch(
-        result.problem, np.array([[0.2, 0.6, 0.2]]), {}
+        result.problem, np.array([[0.2, 0.6, 0.2]]), {"floor": 0}
     )
     assert_allclose(batch, [[0, 0.2, 0.8 * 0.5**0.75 + 0.1]])
 

@@ -119,8 +119,11 @@ def test_the_worst_judgement_is_named():
 
 
 def test_notes_tell_what_is_replaced_or_idle():
-    assert "weights given to 'a' are replaced" in compare("sd", weights={"a": 2}).notes[0]
-    assert "not in use" in compare({"importance": list("abcd")}).notes[0]
+    weighed = compare("manual", weights={"a": 2}).study
+    assert "given to 'a' are replaced" in compare("sd", study=weighed).notes[0]
+    ordered = compare({"importance": list("abcd")}).study
+    assert ordered.weighting.scheme == "roc"
+    assert "not in use" in compare("manual", study=ordered).notes[0]
     assert not compare("sd").notes
 
 
@@ -150,7 +153,8 @@ def test_bad_settings_are_explained(weighting, message):
 
 def test_schemes_side_by_side_and_in_a_saved_study(tmp_path):
     chain = judged(("a", "b", 2.5), ("b", "c", 3), ("d", "c", 1))
-    result = compare({"scheme": "ahp", "judgements": chain}, weights={"a": 2}, where="a > 2")
+    weighed = compare("manual", weights={"a": 2}).study
+    result = compare({"scheme": "ahp", "judgements": chain}, study=weighed, where="a > 2")
     table = weights_by_scheme(result)
     assert list(table) == ["manual", "ahp", *FROM_DATA]
     assert_allclose(table["manual"], [0.4, 0.2, 0.2, 0.2])

@@ -22,7 +22,11 @@ def with_scheme_checked(study: Study, options: Mapping[str, Any], keywords: Keyw
     """An order of importance or judgements choose their scheme, unless one is named."""
     given = options.get("weighting")
     given = given if isinstance(given, Mapping) else {}
-    asked = [scheme for setting, scheme in _SCHEME_THAT_READS.items() if given.get(setting)]
+    asked = [
+        scheme
+        for setting, scheme in _SCHEME_THAT_READS.items()
+        if setting in given and getattr(study.weighting, setting)
+    ]
     if len(asked) == 1 and "scheme" not in given:
         study = study.changed(weighting={"scheme": asked[0]})
     scheme = study.weighting.scheme

@@ -4,7 +4,7 @@ Column by column, options override the study, which overrides the file. A table 
 the place of the study's.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sized
 from typing import Any
 
 import pandas as pd
@@ -33,7 +33,10 @@ def settle_criteria(
     if options.get("criteria") is not None:
         study, notes = with_criteria_table(study, table, options["criteria"])
     elif not study.criteria:
-        stated = bool(table.directions) or any(options.get(key) for key in _DEFINING_KEYWORDS)
+        given = [options.get(key, ()) for key in _DEFINING_KEYWORDS]
+        stated = any(
+            not isinstance(each, Sized) or len(each) for each in (table.directions, *given)
+        )
         study, notes = with_criteria_sheet(study, table, search=not stated)
     keywords = read_keywords(table, study, options)
     study = with_scheme_checked(study, options, keywords)
@@ -43,14 +46,14 @@ def settle_criteria(
     judges = _judging_columns(study, keywords)
     notes += merge_notes + _notes_on_dropped(merged, keywords.dropped, judges - set(ignore))
 
-    given = {each.name for each in study.criteria} | keywords.columns.keys()
+    named = {each.name for each in study.criteria} | keywords.columns.keys()
     criteria = []
     for name in (*table.names, *table.frame):
         if name in ignore or name in judges:
             continue
         if is_defined(merged.get(name, {})):
             criteria.append(_criterion(name, merged[name]))
-        elif name in given:
+        elif name in named:
             raise StudyError(
                 f"'{name}' has no direction. Say whether to maximize or minimize it, or order its"
                 " levels.",
