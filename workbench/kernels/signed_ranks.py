@@ -8,6 +8,7 @@ from workbench.arrays import Floats, Integers
 from workbench.kernels.compiled import exact_kernel
 
 MOST_EXACT = 50  # non-zero differences; beyond, the normal approximation
+_LAST_BIT = 1 + 2.0**-51
 
 
 def signed_rank_tests(differences: Floats, tolerance: float) -> tuple[Floats, Floats]:
@@ -38,7 +39,7 @@ def _test_rows(
             start += 1
         while start < width and not math.isnan(sizes[row, start]):
             end = start + 1
-            while end < width and sizes[row, end] - sizes[row, end - 1] <= tolerance:
+            while end < width and sizes[row, end] <= sizes[row, end - 1] * _LAST_BIT + tolerance:
                 end += 1
             rank = start + end + 1
             for at in range(start, end):

@@ -50,7 +50,7 @@ class Panel(Result):
 
     @cached_property
     def without(self) -> pd.DataFrame:
-        """By rater: who is `first` without them, the `winner_rank`, and whether first place `holds`.
+        """By rater: who is `first` without them, the `winner_rank`, and if first place `holds`.
 
         Of more than 30 raters, the six who are likeliest to matter.
         """

@@ -112,7 +112,9 @@ def agreement_view(panel: Panel) -> View:
         " it uses only their order, whereas the ICC takes them as equally spaced."
     )
     return View(
-        "Agreement", finding, [Grid("Agreement by criterion", table), Text(meaning, "aside")]
+        "Agreement between raters",
+        finding,
+        [Grid("Agreement by criterion", table), Text(meaning, "aside")],
     )
 
 
@@ -120,7 +122,7 @@ def leniency_view(panel: Panel) -> View:
     leniency, result = panel.leniency.sort_values(kind="stable"), panel.result
     if not leniency.any():
         finding = "No rater is harsher or more lenient than chance would make them seem."
-        return View("Leniency", finding)
+        return View("Raters' leniency", finding)
     finding = (
         f"{leniency.index[0]} is the harshest, by {abs(leniency.iloc[0]):.2g} marks, and"
         f" {leniency.index[-1]} the most lenient, by {leniency.iloc[-1]:.2g}."
@@ -146,7 +148,7 @@ def leniency_view(panel: Panel) -> View:
         ),
         Grid("Leniency", table.rename_axis("Rater")),
     ]
-    return View("Leniency", finding, blocks)
+    return View("Raters' leniency", finding, blocks)
 
 
 def disputes_view(panel: Panel) -> View:
@@ -177,12 +179,12 @@ def disputes_view(panel: Panel) -> View:
 
 
 def own_rankings_view(panel: Panel, focus: object = None) -> View:
-    result, summary, reviews = panel.result, panel.summary, panel.reviews
+    summary, reviews = panel.summary, panel.reviews
     on_top = reviews[reviews["panel_rank"] == 1]
     agreeing = on_top.loc[on_top["rank"] == 1, "rater"].nunique()
     finding = (
-        f"Of {count(on_top['rater'].nunique(), 'rater')}, {agreeing:,} put first what the panel puts"
-        " first among the objects that they marked."
+        f"For {agreeing:,} of {count(on_top['rater'].nunique(), 'rater')}, their own first choice"
+        " is the panel's, among the objects that they marked."
     )
     if (correlation := summary["correlation"].dropna()).nunique() > 1:
         finding += (
@@ -223,7 +225,7 @@ def own_rankings_view(panel: Panel, focus: object = None) -> View:
                 "A dot is one rater's score, and the stroke the panel's." + part,
             ),
         ]
-    return View("Own rankings", finding, blocks)
+    return View("Raters' own rankings", finding, blocks)
 
 
 def _grade(icc: float) -> str:

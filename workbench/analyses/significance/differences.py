@@ -184,10 +184,10 @@ def _merits(result: Comparison) -> tuple[Floats, list[str]]:
         merits = np.where(gaps, np.fmin.reduce(merits, axis=0), merits)
     elif gaps.any():
         text = (
-            f"{listing(readings.objects[gaps.any(axis=1)])}: {count(int(gaps.sum()), 'cell')} without"
-            " a value. Each pair is tested on the criteria that both have, and the mean ranks use"
-            f" the {int((~gaps.any(axis=0)).sum()):,} complete ones. If a gap is a failure, count"
-            " it as the worst value."
+            f"{listing(readings.objects[gaps.any(axis=1)])}: no value in"
+            f" {count(int(gaps.sum()), 'cell')}. Each pair is tested on the criteria that both"
+            f" have, and the mean ranks use the {int((~gaps.any(axis=0)).sum()):,} complete ones."
+            " If a gap is a failure, count it as the worst value."
         )
         notes.append(Note(text, "gaps", "warning", ["objects.gaps"]))
     return merge_same(merits), notes
@@ -294,7 +294,7 @@ def _concluded(
     columns: dict[str, np.ndarray],
     lead: Floats,
 ) -> Differences:
-    """`columns` describe the pairs of `summary`, and `lead` is positive where the first is ahead."""
+    """`columns` describe the pairs of `summary`, and `lead` is positive if the first is ahead."""
     labels = summary.index
     first, second = np.triu_indices(len(labels), 1)
     adjusted = holm(columns["p"])

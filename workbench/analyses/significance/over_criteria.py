@@ -1,16 +1,16 @@
 """Tests that take the criteria as a sample, such as the data sets of a benchmark."""
 
 from dataclasses import dataclass
-from math import ceil, log2
+from math import ceil, log2, log10
 
 import numpy as np
 import pandas as pd
 
 from workbench.arrays import Floats
-from workbench.kernels.signed_ranks import signed_rank_tests
+from workbench.kernels.signed_ranks import MOST_EXACT, signed_rank_tests
 
 _DIFFERENCES_AT_ONCE = 250_000
-_NOISE = 2.5e-12  # of the largest value: what rounding can do to a difference of differences
+_NOISE = 1e-13  # of the largest value: differences that are closer than this are tied
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,11 @@ def compare_pairs(merits: Floats, test: str) -> dict[str, np.ndarray]:
     """
     first, second = np.triu_indices(len(merits), 1)
     merits = np.ascontiguousarray(merits)
-    tolerance = _NOISE * float(np.nanmax(np.abs(merits)))
+    largest = float(np.nanmax(np.abs(merits))) or 1.0
+    tolerance = _NOISE * largest
+    if test == "wilcoxon" and merits.shape[1] > MOST_EXACT:
+        # The convention of reference values. It can split a tie, which only an exact test minds.
+        merits = merits.round(12 - ceil(log10(largest)))
     wins, ties, losses = np.empty((3, len(first)), np.int16)
     statistic, chance = np.empty((2, len(first)))
     step = _DIFFERENCES_AT_ONCE // merits.shape[1] + 1

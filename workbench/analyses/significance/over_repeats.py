@@ -51,11 +51,10 @@ def jackknife(score: FixedScore, by_criterion: bool | None) -> Noise:
     for stratum in strata:
         products = (stratum.effects @ stratum.effects.T).toarray()
         variances = _variances_of_differences(products)
-        # An object with fewer runs than the others brings fewer degrees of freedom.
-        freedom = np.where(stratum.counts > 1, stratum.counts - 1, np.inf)
+        freedom = np.maximum(stratum.counts - 1, 1)
         own, own_share = own + products.diagonal(), own_share + products.diagonal() ** 2 / freedom
         pairs += variances
-        pair_share += variances**2 / np.minimum.outer(freedom, freedom)
+        pair_share += variances**2 / _freedom_of_pairs(products.diagonal(), freedom)
     borrowed, freedom_lent = _variance_of_lone_runs(score, whole)
     borrowed_pairs = np.add.outer(borrowed, borrowed)
     own, own_share = own + borrowed, own_share + borrowed**2 / freedom_lent
@@ -132,6 +131,14 @@ def _variances_of_differences(covariance: Floats) -> Floats:
     variances = both - 2 * covariance
     variances[variances <= 1e-12 * both] = 0.0
     return variances
+
+
+def _freedom_of_pairs(variances: Floats, freedom: Integers) -> Floats:
+    """Welch's degrees of freedom, but no more than either object has: their runs may be paired."""
+    shares = variances**2 / freedom
+    with np.errstate(all="ignore"):
+        welch = np.add.outer(variances, variances) ** 2 / np.add.outer(shares, shares)
+    return np.asarray(np.fmin(welch, np.maximum.outer(freedom, freedom)))
 
 
 def _move_together(strata: list[_Stratum]) -> bool:

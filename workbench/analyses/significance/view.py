@@ -103,7 +103,10 @@ def _finding(found: Differences) -> str:
     if found.over == "criteria":
         opening = f"Over the {len(result.prepared.readings.criteria):,} criteria"
     else:
-        opening = f"Allowing for the noise between {'raters' if repeats and repeats.are_raters else 'runs'}"
+        between = "raters" if repeats and repeats.are_raters else "runs"
+        opening = f"Allowing for the noise between {between}"
+        if found.ranking != result.official:
+            opening = f"On the weighted score, and allowing for the noise between {between}"
     decided = int(pairs["significant"].sum())
     if not decided:
         return f"{opening}, no two objects can be told apart. That does not show them to be equal."
@@ -145,9 +148,9 @@ def _how(found: Differences) -> str:
 def _friedman(found: Differences) -> str:
     test = found.friedman
     assert test is not None
-    chance = chance_text(test.p)
+    chance, criteria = chance_text(test.p), count(test.criteria, "criterion", "criteria")
     return (
-        f"Friedman's test that all objects are alike, on {count(test.criteria, 'criterion', 'criteria')}:"
+        f"Friedman's test that all objects are alike, on {criteria}:"
         f" χ² = {test.statistic:,.1f}, df = {len(found.summary) - 1:,},"
         f" p {chance if test.p < 0.001 else '= ' + chance}. Kendall's W is {test.kendall_w:.2f}."
     )
@@ -155,11 +158,12 @@ def _friedman(found: Differences) -> str:
 
 def _outside(found: Differences) -> str:
     pairs = found.outside_bars
-    named = [f"{a} with {b}" for a, b in zip(pairs["a"][:500], pairs["b"][:500], strict=True)]
-    if not named:
+    if not len(pairs):
         return ""
-    more = " (see the table of pairs)" if len(named) > 4 else ""
-    return f" Undecided too, though no bar joins them: {listing(named[:4], quote=False)}{' and others' if more else ''}{more}."
+    if len(pairs) > 4:
+        return f" {len(pairs):,} more pairs are undecided, though no bar joins them."
+    named = [f"{a} with {b}" for a, b in zip(pairs["a"], pairs["b"], strict=True)]
+    return f" Undecided too, though no bar joins them: {listing(named, quote=False)}."
 
 
 def _summary_grid(found: Differences) -> Grid:

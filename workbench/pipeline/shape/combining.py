@@ -4,7 +4,9 @@ import numpy as np
 
 from workbench.arrays import Floats, Integers
 
-DIGITS = 13  # of a mean: the further ones are the noise of the sum, which would split ties
+# A mean within the noise of its sum from a number of few digits is that number: 5, not 4.999...
+_DIGITS = 12
+_NOISE = 2e-15
 
 
 def starts_of(cells: Integers) -> Integers:
@@ -20,10 +22,12 @@ def means(values: Floats, starts: Integers) -> Floats:
     low, high = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
     with np.errstate(all="ignore"):
         mean = np.add.reduceat(values, starts) / counts
-        scale = 10.0 ** (DIGITS - 1 - np.floor(np.log10(np.maximum(-low, high))))
+        size = np.maximum(-low, high)
+        scale = 10.0 ** (_DIGITS - np.ceil(np.log10(size)))
         rounded = np.rint(mean * scale) / scale + 0.0
-    rounded = np.where(np.isfinite(rounded), rounded, np.where(np.isnan(mean), np.inf, mean))
-    return np.where(low == high, low, rounded.clip(low, high))
+        is_noise = np.abs(rounded - mean) <= _NOISE * size
+    mean = np.where(is_noise, rounded, np.where(np.isnan(mean), np.inf, mean))
+    return np.where(low == high, low, mean)
 
 
 def medians(values: Floats, starts: Integers) -> Floats:

@@ -1,0 +1,177 @@
+"""Speed of long tables and of all-pairs tests, and how often equal objects are told apart.
+
+python benchmarks/repeats.py speed
+python benchmarks/repeats.py coverage [TABLES]
+"""
+
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+
+import workbench as wb
+
+LONG = {"long": ("task", "value"), "repeat": "run"}
+WIDE_RUNS = {"repeat": "run"}
+RATERS = {"rater": "run"}
+
+
+def equal_objects(
+    rng, objects=6, criteria=4, runs=5, *, kept=1.0, cells_kept=1.0, shared=0.0, leniency=0.0
+):
+    """A long table of objects that do not differ.
+
+    `kept` is the share of (object, run) pairs that exist and `cells_kept` that of single values;
+    `shared` is the noise that a run has on all criteria, and `leniency` that on all objects.
+    """
+    values = rng.normal(size=(objects, criteria, runs)) * rng.uniform(0.5, 2, (1, criteria, 1))
+    values += shared * rng.normal(size=(objects, 1, runs)) + leniency * rng.normal(size=runs)
+    present = (rng.random((objects, 1, runs)) < kept) & (rng.random(values.shape) < cells_kept)
+    which, task, run = np.nonzero(present)
+    table = {"task": [f"t{each}" for each in task], "run": run, "value": values[present]}
+    return pd.DataFrame(table, pd.Index([f"o{each}" for each in which], name="object"))
+
+
+def sparse_panel(rng, objects, raters, each=3, criteria=1):
+    """Each of `objects` equal objects is marked by `each` of the raters."""
+    who = np.concatenate([rng.choice(raters, each, replace=False) for _ in range(objects)])
+    marks = rng.normal(size=(len(who), criteria)) + rng.normal(size=raters)[who, None]
+    names = pd.Index(np.repeat([f"o{at}" for at in range(objects)], each), name="object")
+    return pd.DataFrame(marks, names).add_prefix("t").assign(run=who)
+
+
+def wide(table):
+    return table.set_index(["run", "task"], append=True)["value"].unstack().reset_index("run")
+
+
+def with_empty_cells(table, rng, share):
+    cells = table.groupby(["object", "task"]).ngroup().to_numpy()
+    return table[(rng.random(cells.max() + 1) >= share)[cells]]
+
+
+def benchmark_with_gaps(rng):
+    return with_empty_cells(equal_objects(rng, 8, 40, 3, cells_kept=0.8), rng, 0.02)
+
+
+# name: (a table, the options of `compare`, those of `significance`)
+DESIGNS = {
+    "40 criteria, gaps, sign test": (benchmark_with_gaps, LONG, {"test": "sign"}),
+    "40 criteria, gaps, Wilcoxon": (benchmark_with_gaps, LONG, {"test": "wilcoxon"}),
+    "5 runs for each criterion": (equal_objects, LONG, {"over": "repeats"}),
+    "the same, 30% of runs missing": (
+        lambda rng: equal_objects(rng, cells_kept=0.7),
+        LONG,
+        {"over": "repeats"},
+    ),
+    "3 runs, 30% missing, empty cells filled": (
+        lambda rng: equal_objects(rng, runs=3, cells_kept=0.7),
+        {**LONG, "gaps": "median"},
+        {"over": "repeats"},
+    ),
+    "long, each run yields all criteria": (
+        lambda rng: equal_objects(rng, shared=1.5),
+        LONG,
+        {"over": "repeats"},
+    ),
+    "the same, said to be whole": (
+        lambda rng: equal_objects(rng, shared=1.5),
+        LONG,
+        {"independent": False},
+    ),
+    "wide, 8 runs, 40% missing": (
+        lambda rng: wide(equal_objects(rng, runs=8, kept=0.6, shared=1)),
+        WIDE_RUNS,
+        {},
+    ),
+    "5 raters": (lambda rng: wide(equal_objects(rng, shared=1, leniency=1)), RATERS, {}),
+    "5 raters, 10% recusals, 5% blanks": (
+        lambda rng: wide(equal_objects(rng, kept=0.9, cells_kept=0.95, shared=1, leniency=1)),
+        RATERS,
+        {},
+    ),
+    "30 objects, 3 of 15 raters each": (lambda rng: sparse_panel(rng, 30, 15), RATERS, {}),
+    "the same, corrected for leniency": (
+        lambda rng: sparse_panel(rng, 30, 15),
+        {**RATERS, "correct_leniency": True},
+        {},
+    ),
+}
+
+
+def false_findings(design, tables, seed=0):
+    """The share of tables in which any two of the equal objects are told apart."""
+    make, shape, settings = DESIGNS[design]
+    rng, found = np.random.default_rng(seed), []
+    while len(found) < tables:
+        try:
+            result = wb.compare(make(rng), maximize="*", methods=["uti"], **shape)
+        except wb.StudyError:
+            continue  # the gaps left nothing to rank
+        found.append(wb.significance(result, **settings).pairs["significant"].any())
+    return float(np.mean(found))
+
+
+def side_by_side(name, ours, theirs, turns=9):
+    times = np.empty((turns, 2, 2))
+    for turn in range(turns):
+        for side, job in enumerate((ours, theirs)):
+            start = np.array([time.perf_counter(), time.process_time()])
+            job()
+            times[turn, side] = [time.perf_counter(), time.process_time()] - start
+    (wall, cpu), (their_wall, their_cpu) = times.min(axis=0)
+    print(
+        f"{name}: {wall:.3f} s against {their_wall:.3f} s, {their_wall / wall:.2f}x"
+        f" (CPU {cpu:.3f} s against {their_cpu:.3f} s)"
+    )
+
+
+def all_pairs(name, values):
+    from scipy.stats import wilcoxon
+
+    result = wb.compare(pd.DataFrame(values).add_prefix("t"), maximize="*", methods=["uti"])
+    first, second = np.triu_indices(len(values), 1)
+    side_by_side(
+        f"Wilcoxon and Holm, 200 x 100, {name}",
+        lambda: wb.significance(result, test="wilcoxon"),
+        lambda: wilcoxon(values[first], values[second], zero_method="pratt", axis=1),
+        turns=3,
+    )
+
+
+def long_to_wide(name, table):
+    weights = np.ones(table["task"].nunique())
+    side_by_side(
+        f"1,000,000 rows to uti, {name}",
+        lambda: wb.compare(table, maximize="*", methods=["uti"], **LONG),
+        lambda: table.pivot_table(index="object", columns="task", values="value") @ weights,
+    )
+
+
+def speed():
+    rng = np.random.default_rng(0)
+    all_pairs("continuous", rng.random((200, 100)))
+    all_pairs("five levels", rng.integers(5, size=(200, 100)).astype(float))
+    for objects, criteria, runs in ((10_000, 10, 10), (1_000, 100, 10), (20_000, 10, 5)):
+        table = equal_objects(rng, objects, criteria, runs)
+        long_to_wide(f"{objects:,} x {criteria} x {runs}, in order", table)
+        long_to_wide(f"{objects:,} x {criteria} x {runs}, shuffled", table.sample(frac=1))
+    table, start = sparse_panel(rng, 2_000, 4_000, criteria=3), time.process_time()
+    result = wb.compare(table, maximize="*", correct_leniency=True, **RATERS)
+    for name, job in (
+        ("corrected ranking", lambda: None),
+        ("raters, with all views", lambda: wb.raters(result).views()),
+        ("significance, with its view", lambda: wb.significance(result).views()),
+    ):
+        job()
+        print(f"6,000 reviews by 4,000 reviewers, {name}: {time.process_time() - start:.1f} CPU s")
+        start = time.process_time()
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["coverage"]:
+        for design in DESIGNS:
+            share = false_findings(design, int(sys.argv[2]) if sys.argv[2:] else 1_000)
+            print(f"{design}: {1 - share:.3f}", flush=True)
+    else:
+        speed()
