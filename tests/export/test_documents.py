@@ -102,7 +102,9 @@ def test_users_text_stays_text_in_latex(awkward, tmp_path):
     plain = re.sub(r"\\.", "", source)
     assert plain.count("{") == plain.count("}")
     escape = Escaper()
-    assert escape("Müller -- τ ≥ 1") == r"Müller -{}- $\tau$ $\geq$ 1" and not escape.scripts
+    assert (
+        escape("Müller -- τ ≥ 1") == r"Müller -\kern0pt{}- $\tau$ $\geq$ 1" and not escape.scripts
+    )
 
 
 def test_the_workbook_keeps_shared_ranks_dates_and_durations_as_numbers(tmp_path):
@@ -136,7 +138,7 @@ def test_pillars_clipped_cells_and_the_decision_are_in_every_export(tmp_path):
     header, *rows = openpyxl.load_workbook(tmp_path / "r.xlsx")["Ranks"].values
     for table in (pd.read_csv(tmp_path / "r.csv"), pd.DataFrame(rows, columns=header)):
         bora = table.set_index("object").loc["Maserati Bora"]
-        assert (bora["pace_rank"], bora["clipped"]) == (2, "hp = 335")
+        assert (bora["pace_rank"], bora["clipped"]) == (1, "hp = 335")
         assert (table["outcome"] == "selected").sum() == 2
     found = json.loads((tmp_path / "r.json").read_bytes())
     assert found["decision"]["outcome"].count("selected") == 2

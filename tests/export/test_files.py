@@ -90,7 +90,7 @@ def test_the_report_does_not_reveal_the_authors_folders(tmp_path):
 
 def test_a_chart_is_saved_as_a_picture(result, tmp_path):
     assert saved(result, tmp_path / "c.png").read_bytes().startswith(b"\x89PNG")
-    assert "R² 1.00" in saved(result, tmp_path / "c.svg", chart="ridge").read_text("utf-8")
+    assert "R² 1.00" in saved(result, tmp_path / "c.svg", chart="each ranking").read_text("utf-8")
     with pytest.raises(wb.WorkbenchError, match="no chart 'pie'"):
         wb.save(result, tmp_path / "c.svg", chart="pie")
 

@@ -82,6 +82,8 @@ def test_a_models_scores_carry_the_columns_and_mark_filled_cells():
         "object": "B",
         "score": "0.5",
         "rank": "2",
+        "earlier_score": "0.5",
+        "earlier_rank": "2",
         "filled": "x = 3",
         "code": "b2",
         "x": "",

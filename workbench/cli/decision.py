@@ -16,9 +16,10 @@ from workbench.messages.wording import count
 commands = typer.Typer()
 PANEL = "Rank and analyse"
 SECTIONS_HELP = (
-    "A section of the annex: decision, ranking, trends, model, pillars, profiles, raters,"
-    " significance, robustness, agreement, relevance, pareto, outcomes, scorecard, experts, weights,"
-    " preparation, details, methods, notes or settings; 'default' for the usual ones, or 'none'."
+    "A section of the annex: decision, ranking, values, trends, model, pillars, profiles, raters,"
+    " significance, robustness, agreement, relevance, pareto, outcomes, scorecard, experts,"
+    " weights, preparation, details, methods, notes or settings; 'default' for the usual ones; or"
+    " 'none'."
 )
 
 
@@ -54,8 +55,8 @@ def report(
 
     if request.kind not in ("table", "bib", *DOCUMENTS) and request.chart is None:
         raise WorkbenchError(
-            f"A report is a .docx, .html, .xlsx or .tex file, not {request.kind.upper()}. For a PDF,"
-            " save it from Word or a browser. For one of its charts, add --chart."
+            f"A report is a .docx, .html, .xlsx or .tex file, not {request.kind.upper()}."
+            " For a PDF, save it from Word or a browser. For one of its charts, add --chart."
         )
     if title is not None:
         request.study = request.study.changed(title=title)

@@ -8,8 +8,6 @@ import pandas as pd
 from workbench.core.comparison import Comparison
 from workbench.export.documents import as_sheets, document_bytes
 from workbench.export.formats import DOCUMENTS
-from workbench.export.formats import for_a_file as for_a_file
-from workbench.export.formats import format_of as format_of
 from workbench.export.ranks import rank_sheets, ranks_json, ranks_table
 from workbench.export.text import csv_bytes, json_bytes, views_json
 from workbench.export.workbook import checked_cells, workbook_bytes
@@ -99,11 +97,3 @@ def _first_table(views: Sequence[View]) -> pd.DataFrame:
     by_group = first_view.group and len({view.group for view, _ in alike}) == len(alike)
     stacked = pd.concat({view.group if by_group else view.title: flat for view, flat in alike})
     return Grid("", stacked.droplevel(1).rename_axis("Group" if by_group else "View")).flat
-
-
-def __getattr__(name: str) -> object:
-    if name != "save":
-        raise AttributeError(name)
-    from workbench.export.saving import save
-
-    return save

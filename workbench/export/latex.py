@@ -80,13 +80,13 @@ def _table(title: str, strip: Strip, escape: Escaper) -> str:
 
     columns = [
         (r">{\raggedleft" if numeric else r">{\raggedright")
-        + rf"\arraybackslash}}p{{\dimexpr{width:.3f}\linewidth-2\tabcolsep}}"
+        + rf"\arraybackslash}}p{{\dimexpr{width - 0.0005:.3f}\linewidth-2\tabcolsep}}"
         for numeric, width in zip(strip.numeric, strip.widths, strict=True)
     ]
     name = rf"\makebox[0pt][l]{{\normalsize\bfseries {escape(title)}}}"
     return "\n".join(
         [
-            r"{\small\setlength\tabcolsep{3pt}\begin{longtable}[l]{",
+            r"{\small\setlength\tabcolsep{4pt}\begin{longtable}[l]{",
             *columns,
             "}",
             rf"\multicolumn{{{len(columns)}}}{{@{{}}l}}{{{name}}} \\",

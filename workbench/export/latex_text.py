@@ -55,7 +55,9 @@ class Escaper:
 
     def _run(self, script: str, letters: str) -> str:
         if not script:
-            return _LIGATURE.sub(r"\1{}", "".join(_SPECIAL.get(each, each) for each in letters))
+            return _LIGATURE.sub(
+                r"\1\\kern0pt{}", "".join(_SPECIAL.get(each, each) for each in letters)
+            )
         if letters in _LONE_GREEK:
             return _LONE_GREEK[letters]
         self.scripts.setdefault(script, letters[0])

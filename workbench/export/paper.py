@@ -1,14 +1,17 @@
 """Tables cut to the width of a printed page, for Word and LaTeX."""
 
 from dataclasses import dataclass
+from functools import cache
 from unicodedata import east_asian_width
+
+import pandas as pd
 
 from workbench.views.blocks import Grid
 from workbench.views.document import MOST_ROWS
 
-LINE = 104  # letters of a table's type across the page
-PADDING = 3
-LONGEST_WORD, WRAPPED_TEXT, WIDEST_TEXT = 22, 20, 70
+LINE = 100  # digits of a table's type across the page
+PADDING = 2.8
+LONGEST_WORD, WRAPPED_TEXT, WIDEST_TEXT = 22, 16, 70
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def strips_of(grid: Grid) -> list[Strip]:
     return [
         Strip(
             list(texts.columns[columns]),
-            texts.iloc[:, columns].to_numpy().tolist(),
+            _rows(texts.iloc[:, columns], is_first=columns is chosen[0]),
             [grid.numeric[each] for each in columns],
             _widths([least[each] for each in columns], [wanted[each] for each in columns]),
         )
@@ -54,14 +57,27 @@ def caption_of(grid: Grid) -> str:
     return f"The first {MOST_ROWS} of {len(grid.frame):,} rows. {grid.caption}".strip()
 
 
-def _widths(least: list[int], wanted: list[int]) -> list[float]:
+def _rows(texts: pd.DataFrame, is_first: bool) -> list[list[str]]:
+    """A further strip, such as one of remarks, leaves out the rows that are empty in it."""
+    return [row for row in texts.to_numpy().tolist() if is_first or any(row[1:])]
+
+
+def _widths(least: list[float], wanted: list[float]) -> list[float]:
     """What is left of the line goes to the columns whose text would wrap."""
     lacking = [max(0, want - have) for have, want in zip(least, wanted, strict=True)]
     granted = min(1, (LINE - sum(least)) / max(1, sum(lacking)))
     return [(have + granted * lack) / LINE for have, lack in zip(least, lacking, strict=True)]
 
 
-def _length(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
+def _length(text: str) -> float:
+    """The room that text takes, counted in digits."""
+    return sum(map(_letter_width, text))
+
+
+@cache
+def _letter_width(letter: str) -> float:
+    if east_asian_width(letter) in "WF":
+        return 1.9
+    if letter.isupper() or letter in "mw%&@":
+        return 1.45
+    return 0.65 if letter in "ijlftr .,:'()" else 1

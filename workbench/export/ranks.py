@@ -7,12 +7,11 @@ import pandas as pd
 
 from workbench.analyses.index.pillars import has_pillars, pillar_columns, pillars
 from workbench.analyses.ranking.table import cells_by_object
+from workbench.analyses.trends.trends import period_table
 from workbench.arrays import Integers
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.tables.table import Table
 from workbench.views.blocks import Grid, View, distinct
-
-period_table = lambda result: result.consensus  # noqa: E731
 
 
 def source_columns(table: Table, rows: Integers) -> pd.DataFrame:

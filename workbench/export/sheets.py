@@ -32,7 +32,7 @@ def save_sheets(
     format: str = "docx",
     objects: Sequence[object] | None = None,
 ) -> list[Path]:
-    """Write a file for each object: its own result, naming no evaluator and no rival but the winner.
+    """Write each object its own result, naming no evaluator and no rival but the winner.
 
     Parameters:
         result: a comparison. If its study has a decision, each sheet gives the outcome.

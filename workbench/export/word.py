@@ -1,7 +1,6 @@
 """A document as a Word file that can be edited: real headings, tables and captions, on A4."""
 
 import io
-import re
 from datetime import UTC, datetime
 from typing import Any
 
@@ -13,7 +12,7 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Cm, Pt, RGBColor
 
 from workbench.export.paper import Strip, caption_of, strips_of
-from workbench.views.blocks import Chart, Grid, Text, View
+from workbench.views.blocks import Chart, Grid, Text, View, for_xml
 from workbench.views.document import Document
 from workbench.views.pictures import CannotDraw, PictureSize, png_bytes
 
@@ -53,18 +52,17 @@ _TABLE_STYLE = f"""
       <w:bottom w:val="single" w:sz="6" w:color="{INK}"/>
       <w:insideH w:val="single" w:sz="2" w:color="D5DAE1"/>
     </w:tblBorders>
-    <w:tblCellMar><w:left w:w="70" w:type="dxa"/><w:right w:w="70" w:type="dxa"/></w:tblCellMar>
+    <w:tblCellMar><w:left w:w="90" w:type="dxa"/><w:right w:w="90" w:type="dxa"/></w:tblCellMar>
   </w:tblPr>
   <w:tblStylePr w:type="firstRow">
     <w:rPr><w:b/></w:rPr><w:tcPr><w:shd w:val="clear" w:fill="E8EEF4"/></w:tcPr>
   </w:tblStylePr>
 </w:style>"""
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def word_bytes(document: Document) -> bytes:
     file = _blank(document.title)
-    file.add_heading(_clean(document.title), 0)
+    file.add_heading(for_xml(document.title), 0)
     _add_paragraph(file, document.stamp, "Caption")
     _add_paragraph(file, document.description, "Body Text")
     tallest = TALLEST_ON_THE_FIRST_PAGE if document.annex else TALLEST_PICTURE
@@ -83,7 +81,7 @@ def word_bytes(document: Document) -> bytes:
 def _blank(title: str) -> Any:
     file: Any = docx.Document()
     about = file.core_properties
-    about.title = _clean(title)[:255]
+    about.title = for_xml(title)[:255]
     about.author = about.comments = about.last_modified_by = ""
     about.created = about.modified = datetime.now(UTC)
     page = file.sections[0]
@@ -110,7 +108,7 @@ def _blank(title: str) -> Any:
 
 def _add_view(file: Any, view: View, heading: str, level: int, style: str, tallest: int) -> None:
     if heading:
-        file.add_heading(_clean(heading), level)
+        file.add_heading(for_xml(heading), level)
     _add_paragraph(file, view.finding, style)
     last_title = None
     for block in view.blocks:
@@ -118,7 +116,7 @@ def _add_view(file: Any, view: View, heading: str, level: int, style: str, talle
             _add_paragraph(file, block.text, _STYLE_OF_TEXT.get(block.kind, "Heading 3"))
             continue
         if block.title != last_title:  # a chart's own numbers follow it under the same title
-            file.add_heading(_clean(block.title), 3)
+            file.add_heading(for_xml(block.title), 3)
         last_title = block.title
         if isinstance(block, Grid):
             _add_grid(file, block)
@@ -128,7 +126,7 @@ def _add_view(file: Any, view: View, heading: str, level: int, style: str, talle
 
 def _add_paragraph(file: Any, text: str, style: str) -> None:
     if text:
-        file.add_paragraph(_clean(text), style)
+        file.add_paragraph(for_xml(text), style)
 
 
 def _add_chart(file: Any, chart: Chart, tallest: int) -> None:
@@ -142,7 +140,7 @@ def _add_chart(file: Any, chart: Chart, tallest: int) -> None:
     picture = paragraph.add_run().add_picture(io.BytesIO(drawn))
     scale = min(PICTURE_SCALE, TEXT_WIDTH / picture.width, tallest / picture.height)
     picture.width, picture.height = int(picture.width * scale), int(picture.height * scale)
-    picture._inline.docPr.set("descr", _clean(chart.title))  # for screen readers
+    picture._inline.docPr.set("descr", for_xml(chart.title))  # for screen readers
     _add_paragraph(file, chart.caption, "Caption")
 
 
@@ -151,7 +149,7 @@ def _add_grid(file: Any, grid: Grid) -> None:
         if place:
             file.add_paragraph("Further columns:", "Caption").paragraph_format.keep_with_next = True
         _add_table(file, strip)
-    file.add_paragraph(_clean(caption_of(grid)), "Caption")  # even if empty: tables would merge
+    file.add_paragraph(for_xml(caption_of(grid)), "Caption")  # even if empty: tables would merge
 
 
 def _add_table(file: Any, strip: Strip) -> None:
@@ -168,12 +166,8 @@ def _add_table(file: Any, strip: Strip) -> None:
             settings.append(parse_xml(f"<w:tblHeader {nsdecls('w')}/>"))  # repeats on each page
         for cell, text, numeric in zip(row.cells, texts, strip.numeric, strict=True):
             paragraph = cell.paragraphs[0]
-            paragraph.add_run(_clean(text))
+            paragraph.add_run(for_xml(text))
             if numeric:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
             if not place or (short and place < len(strip.rows)):
                 paragraph.paragraph_format.keep_with_next = True
-
-
-def _clean(text: str) -> str:
-    return _NOT_IN_XML.sub("\ufffd", text)

@@ -30,6 +30,7 @@ _TEXT_STAYS_TEXT = {
     "remove_timezone": True,
 }
 _HEADER = {"bold": True, "bottom": 1, "bg_color": "#E8EEF4", "text_wrap": True, "valign": "top"}
+_TEXT = {"align": "left", "indent": 1}  # clear of the number to its left
 _PROSE: dict[str, dict[str, Any]] = {
     "heading": {"bold": True},
     "aside": {"font_color": "#596270"},
@@ -45,7 +46,8 @@ def checked_cells(views: Sequence[View]) -> int:
     for size, most, what in ((rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns")):
         if size > most:
             raise WorkbenchError(
-                f"A workbook cannot hold {size:,} {what} on a sheet. Save the result as CSV or JSON."
+                f"A workbook cannot hold {size:,} {what} on a sheet."
+                " Save the result as CSV or JSON."
             )
     cells = sum(grid.frame.size for grid in grids)
     if cells > MOST_CELLS:
@@ -145,7 +147,7 @@ class _Sheet:
     def _grid(self, grid: Grid) -> None:
         sheet, flat = self.sheet, grid.flat
         for place, (name, numeric) in enumerate(zip(flat.columns, grid.numeric, strict=True)):
-            style = self.book.add_format({**_HEADER, "align": "right" if numeric else "left"})
+            style = self.book.add_format(_HEADER | ({"align": "right"} if numeric else _TEXT))
             sheet.write_string(self.row, place, name, style)
         columns, writers, styles = zip(*(self._column(grid, name) for name in flat), strict=True)
         shared = {flat.columns.get_loc(name): grid.shared(name) for name in grid.ranks}
@@ -183,10 +185,11 @@ class _Sheet:
         elif needs_exponent(cells):
             shown = "0.00E+00"
         else:
-            shown = ("0." + "0" * decimals(cells)).rstrip(".")
+            places = decimals(cells) if grid.decimals is None else grid.decimals
+            shown = ("0." + "0" * places).rstrip(".")
         style: dict[str, Any] = {"num_format": shown}
-        if shown == "@" and self.view.finding:
-            style |= {"text_wrap": True}
+        if shown == "@":
+            style |= {**_TEXT, "text_wrap": bool(self.view.finding)}
         return cells, write, self.book.add_format(style)
 
 

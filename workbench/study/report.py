@@ -12,6 +12,7 @@ from workbench.study.names import ObjectNames, Plains
 Topic = Literal[
     "decision",
     "ranking",
+    "values",
     "trends",
     "model",
     "pillars",

@@ -1,5 +1,6 @@
 """The pieces that a view is made of. All text in them is plain: each front escapes it."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,12 +9,10 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from workbench.views.numbers import chance_text as chance_text
-from workbench.views.numbers import decimals as decimals
-from workbench.views.numbers import plain_value as plain_value
-from workbench.views.numbers import share_text, writer_for
+from workbench.views.numbers import chance_text, share_text, writer_for
 
 SHARED_MARK = "="
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,7 @@ class Grid:
     ranks    columns of ranks. One that several rows hold reads "=3", and stays a number in files
     within   the column that names each row's group, if the ranks are within groups
     names    words for keys among the headers and in the index. CSV and JSON keep the keys
+    decimals for all its amounts alike, in place of what suits each column
     """
 
     title: str
@@ -47,6 +47,7 @@ class Grid:
     ranks: Sequence[str] = ()
     within: str | None = None
     names: Mapping[str, str] = field(default_factory=dict)
+    decimals: int | None = None
 
     def __post_init__(self) -> None:
         """Columns are given as the frame calls them, and kept as `flat` heads them."""
@@ -113,7 +114,7 @@ class Grid:
         elif name in self.chances:
             write = chance_text
         else:
-            write = writer_for(cells)
+            write = writer_for(cells, self.decimals)
         head = cells.iloc[:most].astype(object)
         texts = [self.missing if pd.isna(cell) else write(cell) for cell in head]
         if name in self.ranks:
@@ -162,6 +163,11 @@ class View:
     @property
     def charts(self) -> list[Chart]:
         return [block for block in self.blocks if isinstance(block, Chart)]
+
+
+def for_xml(text: str) -> str:
+    """Text with a replacement mark for each character that Word, SVG and XML cannot hold."""
+    return _NOT_IN_XML.sub("\ufffd", text)
 
 
 def distinct(names: Iterable[object]) -> list[str]:

@@ -60,7 +60,7 @@ def decimals(cells: pd.Series) -> int:
     else:
         most = min(max(0, 3 - floor(log10(typical))), 3)
     for fewer in range(most):
-        if needs_exponent(cells) or np.allclose(sizes.round(fewer), sizes, rtol=1e-9, atol=0):
+        if typical >= HUGE or np.allclose(sizes.round(fewer), sizes, rtol=1e-9, atol=0):
             return fewer
     return most
 
@@ -71,16 +71,22 @@ def needs_exponent(cells: pd.Series) -> bool:
     return bool(len(sizes) and (sizes[-1] < TINY or sizes[len(sizes) // 2] >= HUGE))
 
 
-def writer_for(cells: pd.Series) -> Callable[[Any], str]:
-    """How to write each cell of a column, so that they line up."""
+def writer_for(cells: pd.Series, places: int | None = None) -> Callable[[Any], str]:
+    """How to write each cell of a column, so that they line up. `places` fixes the decimals."""
     if cells.dtype.kind not in "iuf":
         return plain_value
-    if cells.dtype.kind == "f" and needs_exponent(cells):
+    if cells.dtype.kind == "f" and places is None and needs_exponent(cells):
         return "{:z.3g}".format
     comma = "," if _sizes(cells).max(initial=0) >= GROUPED_FROM else ""
     if cells.dtype.kind == "f":
-        return f"{{:z{comma}.{decimals(cells)}f}}".format
+        places = decimals(cells) if places is None else places
+        return lambda value: f"{_half_up(value):z{comma}.{places}f}"
     return f"{{:{comma}}}".format
+
+
+def _half_up(value: float) -> float:
+    """A hair larger, so that 2.125 is written 2.13, as on paper and in a spreadsheet."""
+    return value * (1 + 1e-15) if abs(value) < 1e9 else value
 
 
 def _sizes(cells: pd.Series) -> np.ndarray:

@@ -3,9 +3,10 @@
 import re
 import sys
 from dataclasses import dataclass
+from typing import Any
 
 from workbench.messages.errors import WorkbenchError
-from workbench.views.blocks import Chart
+from workbench.views.blocks import Chart, for_xml
 
 CM_PER_INCH = 2.54
 POINTS_PER_INCH = 72  # a chart's own unit is one point
@@ -87,12 +88,23 @@ def _drawn(chart: Chart, titled: bool, size: PictureSize) -> str:
     spec = chart.spec() | {"config": _PRINT_STYLE, "padding": 10}
     if titled:
         spec["title"] = chart.title
-    svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    svg = vl_convert.vegalite_to_svg(_drawable(spec), allowed_base_urls=[])
     if size.width is None:
         return svg
     width, height = _size_of(svg)
     wanted = size.width / CM_PER_INCH * POINTS_PER_INCH
     return _SIZE.sub(f'width="{wanted:.2f}" height="{height * wanted / width:.2f}"', svg, count=1)
+
+
+def _drawable(part: Any) -> Any:
+    """A control character in a label makes the drawing engine abort the whole process."""
+    if isinstance(part, str):
+        return for_xml(part)
+    if isinstance(part, dict):
+        return {_drawable(key): _drawable(value) for key, value in part.items()}
+    if isinstance(part, list | tuple):
+        return [_drawable(each) for each in part]
+    return part
 
 
 def _size_of(svg: str) -> tuple[float, float]:

@@ -128,36 +128,44 @@ def _score_text(decided: Decided, label: object) -> str:
 
 
 def _bands_finding(decided: Decided) -> str:
-    sizes = {band: len(decided.having(band)) for band in decided.chances.columns}
-    parts = [
-        f"{size:,} in no band" if band == NO_BAND else f"{size or 'none'} in “{band}”"
-        for band, size in sizes.items()
-        if size or band != NO_BAND
+    top, *lower = decided.chances.columns
+    members = decided.having(top)
+    if not len(members):
+        best = _score_text(decided, decided.order[0])
+        opening = f"Nothing is in “{top}”, since the best score is {best}."
+    elif len(members) <= NAMED:
+        opening = f"{_names(decided, members)} {'is' if len(members) == 1 else 'are'} in “{top}”."
+    else:
+        leaders = _names(decided, members[:3], opening=False)
+        opening = f"{len(members):,} of {len(decided.order):,} are in “{top}”, led by {leaders}."
+    others = [
+        f"{size:,} in no band" if band == NO_BAND else f"{size:,} in “{band}”"
+        for band in lower
+        if (size := len(decided.having(band)))
     ]
-    best = decided.order[:1]
-    return (
-        f"Of {count(len(decided.order), 'ranked object')} there are {listing(parts, 12, False)}."
-        f" The top score is {_score_text(decided, best[0])}."
-    )
+    return f"{opening} That leaves {listing(others, 12, False)}." if others else opening
 
 
 def rule_in_words(result: Comparison, settings: Decision) -> str:
     label_of = result.study.label_of
-    several = settings.ranking == CONSENSUS and result.official is None
-    ranking = "the consensus" if several else result.name_of(settings.ranking)
+    by = "" if settings.ranking == CONSENSUS else f", by {result.name_of(settings.ranking)}"
     if settings.bands:
         ordered = sorted(settings.bands.items(), key=lambda band: -band[1])
         bands = [f"“{name}” from {least:g}" for name, least in ordered]
-        sentences = [f"The bands are {listing(bands, 12, False)}, by the score of {ranking}."]
-    else:
+        sentences = [f"The bands of the score are {listing(bands, 12, False)}{by}."]
+    elif settings.budget:
         limits = [
-            f"{plain_value(amount)} of {label_of(column)}"
-            for column, amount in settings.budget.items()
+            f"{plain_value(most)} ({label_of(name)})" for name, most in settings.budget.items()
         ]
-        if settings.places:
-            limits.insert(0, count(settings.places, "object"))
-        within = f", up to {listing(limits, quote=False)}" if limits else ""
-        sentences = [f"Objects are selected in the order of {ranking}{within}."]
+        places = f" and {count(settings.places, 'place')}" if settings.places else ""
+        sentences = [
+            f"The rule selects down the list{by}, within a budget of {listing(limits, 6, False)}{places}."
+        ]
+    elif settings.places:
+        best = "object" if settings.places == 1 else f"{settings.places:,} objects"
+        sentences = [f"The rule selects the best {best}{by}."]
+    else:
+        sentences = [f"The rule selects every object that scores enough{by}."]
     if settings.pass_over:
         sentences.append("One that the budget cannot afford is passed over.")
     elif settings.budget:

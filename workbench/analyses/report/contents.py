@@ -1,6 +1,7 @@
 """A report on a comparison: one page for the reader who decides, then an annex."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from workbench.analyses.groups import titled
@@ -39,11 +40,11 @@ class Contents:
         return [topic for topic in TOPICS if topic in chosen]
 
     def document(self) -> Document:
-        study = self.result.study
+        study, front = self.result.study, self.front()
         return Document(
             study.title or f"Ranking of {self.result.table.source}",
-            self.front(),
-            self.annex(),
+            front,
+            [_without_charts_of(front[0], view) for view in self.annex()],
             study.description,
             stamp_of(self.result),
             self.whole.focus,
@@ -106,6 +107,13 @@ class Contents:
             f"All {len(self.result.groups):,} groups are ranked, but of more than {MOST_GROUPS},"
             " only those that hold a profiled object are analysed one by one.",
         )
+
+
+def _without_charts_of(shown: View, view: View) -> View:
+    """The annex does not repeat the first page's chart."""
+    repeated = {(chart.title, chart.caption) for chart in shown.charts}
+    repeats = [chart for chart in view.charts if (chart.title, chart.caption) in repeated]
+    return replace(view, blocks=[block for block in view.blocks if block not in repeats])
 
 
 def _views_or_reason(subject: Subject, topic: Topic) -> list[View]:

@@ -6,7 +6,7 @@ import pandas as pd
 from workbench.analyses.decision import view as decision
 from workbench.analyses.ranking.view import ranking_finding
 from workbench.analyses.report import prose
-from workbench.analyses.report.sections import Subject
+from workbench.analyses.report.sections import SECTIONS, Subject
 from workbench.analyses.robustness.parts import how_sure
 from workbench.core.comparison import Comparison
 from workbench.messages.notes import as_note
@@ -25,7 +25,7 @@ MOST_WARNINGS = 3
 def first_page(subject: Subject) -> list[View]:
     result = subject.result
     basis = [prose.repeats(result), prose.objects(result), prose.criteria(result)]
-    basis.append(prose.methods_in_brief(result))
+    basis += [prose.ratios(result), prose.methods_in_brief(result)]
     if result.settled.decision and not result.groups:
         basis.append(decision.rule_in_words(result, subject.decided.settings))
     return [
@@ -94,8 +94,10 @@ def _how_sure(subject: Subject) -> View:
         sentences = [decision.close_cases(subject.decided)]
     else:
         sentences = [how_sure(result, subject.done)]
-    if result.shaped.repeats and not result.groups:
-        sentences += _findings(subject, "significance", "raters")
+    if not result.groups:
+        if SECTIONS["significance"].usual(result):
+            sentences += _findings(subject, "significance")
+        sentences += _findings(subject, "raters")
     notes = [*result.notes]
     if result.settled.decision and not result.groups:
         notes = [*subject.decided.notes, *notes]

@@ -6,7 +6,7 @@ a refusal are the only free text, and each is withheld if it holds such a name.
 """
 
 import re
-from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -17,9 +17,8 @@ from workbench.analyses.decision.terms import NOT_ADMITTED, NOT_SELECTED, SELECT
 from workbench.analyses.index.pillars import has_pillars, pillars
 from workbench.analyses.report.prose import sense_of
 from workbench.analyses.report.settings_view import stamp_of
-from workbench.core.comparison import CONSENSUS, Comparison
-from workbench.core.registry import find_method
-from workbench.messages.errors import NotApplicable
+from workbench.analyses.report.values_view import point_decimals, points_of
+from workbench.core.comparison import Comparison
 from workbench.messages.wording import nth
 from workbench.views.blocks import Block, Grid, Text, View
 from workbench.views.document import Document
@@ -66,7 +65,7 @@ class _Field:
         self.result, self.study = result, result.settled
         self.decided = decide(result, draws=0)
         self.key = self.decided.settings.ranking
-        self.summary = self.decided.summary
+        self.summary, self.points = self.decided.summary, points_of(result, self.key)
         self.score_text = writer_for(self.summary["score"])
 
     @cached_property
@@ -117,13 +116,16 @@ class _Field:
         for label in compared:
             place = problem.objects.get_loc(label)
             columns.append((f"{_name(label)}: value", self._values(place)))
-            if self._points is not None:
-                columns.append((f"{_name(label)}: points", list(self._points[place])))
+            if self.points is not None:
+                columns.append((f"{_name(label)}: points", list(self.points[place])))
         columns.append(("How it counts", [sense_of(each) for each in problem.settings]))
         names = [self.study.label_of(name, unit=True) for name in problem.criteria]
         table = pd.DataFrame(dict(columns), pd.Index(names, name="Criterion"))
-        caption = "" if self._points is None else "The points add up to the score."
-        return Grid("Criterion by criterion", table, caption, percent=["Weight"])
+        grid = Grid("Criterion by criterion", table, percent=["Weight"])
+        if self.points is None:
+            return grid
+        caption = "The points add up to the score."
+        return replace(grid, caption=caption, decimals=point_decimals(self.points))
 
     def _values(self, place: int) -> list[str]:
         """As the table shows them, unless they were filled in or divided by another column."""
@@ -137,21 +139,6 @@ class _Field:
             else:
                 texts.append(plain_value(cell))
         return texts
-
-    @cached_property
-    def _points(self) -> np.ndarray | None:
-        """Each criterion's part of each score, if the score is just their sum."""
-        result = self.result
-        key = result.official if self.key == CONSENSUS else self.key
-        if key is None or result.ranking(key).kind != "method" or not result.measures(key):
-            return None
-        method = find_method(key)
-        params = method.settle(self.study.methods.params.get(key, {}))
-        with suppress(NotApplicable):
-            terms = method.terms(result.problem, params)
-            if np.allclose(terms.sum(axis=1), result.ranking(key).scores, 1e-9, 1e-12):
-                return terms
-        return None
 
     @cached_property
     def _pillars(self) -> pd.DataFrame | None:

@@ -86,6 +86,16 @@ def criteria(result: Comparison) -> str:
     return f"There were {problem.p:,} criteria{grouped}, the heaviest being {_listed(weighed[:3])}."
 
 
+def ratios(result: Comparison) -> str:
+    study = result.settled
+    scored = [
+        f"{study.label_of(each.name)} is scored as {each.treatments[-1]}"
+        for each in study.criteria
+        if each.ratio
+    ]
+    return f"{listing(scored, 3, quote=False)}." if scored else ""
+
+
 def senses(result: Comparison) -> str:
     """Which way is better, and the treatments, naming together the criteria that share one."""
     study = result.settled
@@ -96,7 +106,7 @@ def senses(result: Comparison) -> str:
     clauses = [f"{listing(names, NAMED, False)} ({sense})" for sense, names in alike.items()]
     if len(clauses) > NAMED:
         return "Each criterion's direction and treatment is listed with the settings."
-    return f"They were taken as follows: {'; '.join(clauses)}."
+    return f"Their directions and scales were: {'; '.join(clauses)}."
 
 
 def sense_of(criterion: Criterion) -> str:
@@ -143,7 +153,7 @@ def weighting(result: Comparison) -> str:
 def methods_in_brief(result: Comparison) -> str:
     names = [each.name for each in voting_methods(result)]
     if result.official:
-        return f"The method was {names[0]}."
+        return f"The scores are those of the method “{names[0]}”."
     return f"The ranking is the consensus of {len(names)} methods: {_listed(names)}."
 
 
@@ -153,7 +163,7 @@ def methods(result: Comparison) -> str:
     described = [_described(result, each) for each in voting]
     if result.official:
         summary = voting[0].summary
-        sentence = f"The method was {described[0]}: {summary[0].lower()}{summary[1:]}"
+        sentence = f"The method was {described[0]}, which works as follows. {summary}"
     else:
         rule = _RULES[result.settled.consensus.rule]
         sentence = f"The rankings of {_listed(described)} were combined by {rule}"
@@ -179,9 +189,7 @@ def _described(result: Comparison, method: Method) -> str:
     given, usual = result.settled.methods.params.get(method.key, {}), method.settle({})
     settled = method.settle(given)
     changed = [
-        f"{name.replace('_', ' ')} {plain_value(given[name])}"
-        for name in given
-        if settled[name] != usual[name]
+        f"{name} = {plain_value(given[name])}" for name in given if settled[name] != usual[name]
     ]
     sources = [
         each.cited.replace(" (", " ").removesuffix(")")

@@ -10,28 +10,32 @@ from workbench.analyses.decision.deciding import Decided, decide
 from workbench.analyses.decision.view import decision_view, outcomes_by_group
 from workbench.analyses.experts import view as experts
 from workbench.analyses.explain import view as explain
-from workbench.analyses.groups import titled as titled
 from workbench.analyses.index import view as index
 from workbench.analyses.index.pillars import has_pillars
 from workbench.analyses.methods.view import details_view
+from workbench.analyses.model import view as model
 from workbench.analyses.outcomes import view as outcomes
 from workbench.analyses.pareto import view as pareto
+from workbench.analyses.preparation import view as preparation
 from workbench.analyses.ranking import rows_view as rows
 from workbench.analyses.ranking.view import notes_view, ranking_view
 from workbench.analyses.raters import view as raters
 from workbench.analyses.relevance import view as relevance
 from workbench.analyses.report.methods_view import methods_view
 from workbench.analyses.report.settings_view import settings_view
+from workbench.analyses.report.values_view import values_view
 from workbench.analyses.robustness import parts as robustness
 from workbench.analyses.scorecard import view as scorecard
 from workbench.analyses.significance import view as significance
+from workbench.analyses.trends import view as trends
 from workbench.analyses.weights import view as weights
 from workbench.core.comparison import Comparison
 from workbench.messages.errors import PluginError, WorkbenchError
 from workbench.study.report import Topic
 from workbench.views.blocks import Text, View
+from workbench.views.document import MOST_ROWS
 
-model = preparation = trends = type("Pending", (), {"report_views": lambda *_: []})
+MOST_TABLED_CRITERIA = 20
 
 
 @dataclass(eq=False)
@@ -122,9 +126,22 @@ def _has_own_weighting(result: Comparison) -> bool:
     return bool(result.settled.weighting.scheme != "manual" or result.settled.objects.row_weights)
 
 
+def _is_small(result: Comparison) -> bool:
+    return len(result.kept) <= MOST_ROWS and len(result.settled.criteria) <= MOST_TABLED_CRITERIA
+
+
+def _chose_its_method(result: Comparison) -> bool:
+    """An award by marks and ratios follows a published formula: other methods do not bear on it."""
+    has_formula = any(each.marks or each.ratio for each in result.settled.criteria)
+    return not (has_formula and result.official)
+
+
 SECTIONS: dict[Topic, Section] = {
     "decision": Section("Decision", _decision, lambda result: result.settled.decision, whole=True),
     "ranking": Section("Ranking", lambda it: [ranking_view(it.result, it.focus)], whole=True),
+    "values": Section(
+        "Values and points", lambda it: [values_view(it.result)], usual=_is_small, whole=True
+    ),
     "trends": Section(
         "Trends and movement",
         _of(trends),
@@ -143,15 +160,19 @@ SECTIONS: dict[Topic, Section] = {
     "significance": Section(
         "Significance",
         _of(significance),
-        usual=lambda result: result.settled.significance or result.shaped.repeats,
+        usual=lambda result: result.settled.significance or result.settled.shape.repeat,
     ),
     "robustness": Section(
         "Robustness",
         lambda it: robustness.report_views(it.result, it.focus, it.done),
         usual=lambda result: result.settled.robustness and result.settled.robustness.parts,
     ),
-    "agreement": Section("Agreement", _of(agreement), usual=lambda result: len(result.keys) > 1),
-    "relevance": Section("Relevance", _of(relevance)),
+    "agreement": Section(
+        "Agreement",
+        _of(agreement),
+        usual=lambda result: len(result.keys) > 1 and _chose_its_method(result),
+    ),
+    "relevance": Section("Relevance", _of(relevance), usual=_chose_its_method),
     "pareto": Section("Pareto", _of(pareto), usual=_on_request),
     "outcomes": Section("Known outcomes", _of(outcomes), lambda result: result.settled.outcome),
     "scorecard": Section(

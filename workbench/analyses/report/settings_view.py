@@ -1,5 +1,7 @@
 """The settings behind a result, for a reader who must be able to repeat it."""
 
+import re
+
 import pandas as pd
 
 from workbench.analyses.report.prose import methods_run, sense_of
@@ -18,10 +20,19 @@ def settings_view(result: Comparison) -> View:
         criteria_grid(result),
         Grid("Methods used", methods),
         Text("Study file", "heading"),
-        Text(study_text(shareable(result.study)), "formula"),
+        Text(_compact(study_text(shareable(result.study))), "formula"),
     ]
     finding = f"With {result.table.source}, the study file below repeats this result."
     return View("Settings", finding, blocks)
+
+
+def _compact(toml: str) -> str:
+    """Each list of plain values on one line, which takes half the paper."""
+
+    def one_line(found: re.Match[str]) -> str:
+        return "= [" + " ".join(map(str.strip, found[1].split("\n"))).strip(", ") + "]"
+
+    return re.sub(r"= \[\n((?: {4}[^ {\[].*,\n)+)\]", one_line, toml)
 
 
 def stamp_of(result: Comparison) -> str:

@@ -8,8 +8,8 @@ from workbench.analyses.report.contents import Contents
 from workbench.analyses.report.sections import SECTIONS, offered_sections
 from workbench.app import show
 from workbench.app.robustness_form import finished_parts
+from workbench.app.state.work import PASTED
 from workbench.app.widgets import bound, controlled, workspace
-from workbench.app.workspace import PASTED
 from workbench.export.files import comparison_bytes
 from workbench.export.formats import for_a_file
 from workbench.export.sheets import MOST_SHEETS, sheets_zip
