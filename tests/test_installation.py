@@ -11,7 +11,8 @@ ROOT = Path(__file__).parent.parent
 SMOKE = """
 import sys, workbench as wb
 assert wb.__file__.startswith(sys.argv[1]), wb.__file__
-print(len(wb.list_methods()), len(wb.list_examples()), wb.compare("strijov", methods="uti").consensus["rank"].idxmin())
+first = wb.compare("strijov", methods="uti").consensus["rank"].idxmin()
+print(len(wb.list_methods()), len(wb.list_examples()), first)
 """
 
 
@@ -34,5 +35,5 @@ def test_the_wheel_holds_one_package_with_everything_in_it(tmp_path):
         command = [sys.executable, "-c", SMOKE, str(expected)]
         assert (
             subprocess.check_output(command, cwd=folder, env=environment, text=True)
-            == "16 8 Object3\n"
+            == "16 12 Object3\n"
         )

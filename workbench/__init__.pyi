@@ -88,3 +88,5 @@ from .study.study import Study as Study
 from .tables.read import read as read
 from .tables.table import Table as Table
 from .views.presentation import Presentation as Presentation
+
+__version__: str

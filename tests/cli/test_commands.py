@@ -221,3 +221,18 @@ def test_what_a_plugin_prints_stays_out_of_the_result(cli, plugins, tmp_path):
     (tmp_path / "loud.py").write_text(code)
     _, out, err = cli("rank", "strijov", "--plugin", tmp_path / "loud.py", "--format", "json")
     assert "loud" in json.loads(out)["ranks"] and "hi" in err
+
+
+def test_ctrl_c_during_start_up_is_no_traceback():
+    program = """
+import sys
+class Interrupting:
+    def find_spec(self, name, *_):
+        if name == "typer":
+            raise KeyboardInterrupt
+sys.meta_path.insert(0, Interrupting())
+from workbench.__main__ import main
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")

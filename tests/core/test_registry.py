@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 import pandas as pd
 import pytest
+from scipy.linalg import svd
 
 import workbench as wb
 from workbench.analyses.methods.view import details_view
@@ -131,3 +132,25 @@ def test_entry_points_are_loaded_but_the_working_folder_is_not(tmp_path):
         command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True
     )
     assert "installed" in listed and "stray" not in listed
+
+
+def test_a_plugin_cannot_change_what_other_methods_see(plugins):
+    @wb.method("overwriting")
+    def overwriting(problem):
+        return svd(problem.scaled, overwrite_a=True)[0][:, 0]
+
+    after = wb.compare("cars", methods=["overwriting", "pca"])
+    assert after.scores["pca"].equals(wb.compare("cars", methods="pca").scores["pca"])
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"details": {"a": 1}}, {"notes": "text"}, {"notes": [3]}, {"scores": "abc"}]
+)
+def test_a_plugin_that_returns_the_wrong_types_is_named(plugins, wrong):
+    @wb.method("careless")
+    def careless(problem):
+        return wb.Scored(**{"scores": problem.scaled[:, 0]} | wrong)
+
+    assert (
+        "'careless' returned" in wb.compare("cars", methods=["careless", "uti"]).failed["careless"]
+    )

@@ -11,7 +11,8 @@ import workbench
 PROGRAM = """
 import logging, numpy as np, workbench.kernels as kernels
 logging.basicConfig(level="INFO")
-print(kernels.promethee_flows(np.array([[1.0], [2.0]]), [kernels.Preference("usual", 0, 0, 0)]).ravel())
+usual = kernels.Preference("usual", 0, 0, 0)
+print(kernels.promethee_flows(np.array([[1.0], [2.0]]), [usual]).ravel())
 """
 
 
@@ -47,3 +48,11 @@ def test_a_read_only_install_compiles_once_and_says_so(announces, tmp_path):
 def test_kernels_run_where_nothing_can_be_cached(announces, tmp_path):
     (tmp_path / "home").touch()
     assert announces(tmp_path / "home") == 1
+
+
+@pytest.mark.parametrize("ending", ["nbi", "nbc"])
+def test_an_emptied_file_in_the_cache_is_compiled_anew(announces, tmp_path, ending):
+    announces(tmp_path / "home")
+    for file in (tmp_path / "home").rglob(f"*.{ending}"):
+        file.write_bytes(b"")
+    assert [announces(tmp_path / "home") for _ in range(2)] == [1, 0]

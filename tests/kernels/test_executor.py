@@ -3,9 +3,10 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from queue import Queue
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from workbench.kernels import run_pieces, running
-from workbench.kernels.executor import PIECES_IN_FLIGHT, interruptibly
+from workbench.kernels.executor import PIECES_IN_FLIGHT, interruptibly, one_blas_thread
 from workbench.messages.errors import WorkbenchError
 
 
@@ -116,3 +117,17 @@ def test_an_error_in_a_piece_reaches_the_caller():
 def test_threads_must_be_positive():
     with pytest.raises(WorkbenchError, match="threads is 0"), running(threads=0):
         pass
+
+
+def test_calls_that_overlap_give_the_matrix_library_its_threads_back():
+    def threads():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        before, first, second = threads(), one_blas_thread(), one_blas_thread()
+        first.__enter__()
+        second.__enter__()
+        first.__exit__(None, None, None)
+        assert 1 in threads()
+        second.__exit__(None, None, None)
+        assert threads() == before == {2}

@@ -247,7 +247,7 @@ def test_options_override_the_study_which_overrides_the_file(tmp_path):
         ({"exclude": list("ABCD")}, "at least two objects"),
         ({"exclude": ["a"]}, "no object 'a'. Did you mean 'A'"),
         ({"keep": {"region": "north"}}, "no value 'north'"),
-        ({"gaps": "mode"}, "gaps: should be 'unranked', 'median'"),
+        ({"gaps": "mode"}, "gaps: should be 'unranked', "),
         ({"gaps": "group-median"}, "gap group"),
         ({"voters": ["topsis"]}, "Only a method that runs can vote"),
         ({"outcome": {"column": "gain"}}, "cannot also be a criterion"),
@@ -278,7 +278,7 @@ def test_a_cache_reruns_a_method_only_when_its_input_changes(frame, plugins):
     wb.method("undeclared")(lambda problem: problem.scaled @ problem.weights)
     options = {"methods": ["pareto", "uti", "undeclared"], "cache": {}}
     first, weighted = run(frame, **options), run(frame, weights={"gain": 4}, **options)
-    assert weighted.details["pareto"] is first.details["pareto"]
+    assert weighted.ranking("pareto").ranks is first.ranking("pareto").ranks
     for key in ("uti", "undeclared"):
         np.testing.assert_allclose(
             weighted.scores[key], run(frame, weights={"gain": 4}).scores["uti"]

@@ -3,11 +3,11 @@
 import atexit
 import gc
 import sys
-from importlib.metadata import version
 from typing import Annotated, Any
 
 import typer
 
+import workbench as wb
 from workbench.cli import (
     agreement,
     catalogue,
@@ -59,7 +59,7 @@ def workbench(
     With no command, open the dashboard.
     """
     if show_version:
-        typer.echo(version("ranking-workbench"))
+        typer.echo(wb.__version__)
         raise typer.Exit
 
 

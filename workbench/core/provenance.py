@@ -2,13 +2,12 @@
 
 import hashlib
 from datetime import date
-from functools import cache
-from importlib.metadata import version
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
+import workbench
 from workbench.messages.notes import Note
 from workbench.study.provenance import Provenance
 from workbench.tables.table import Table
@@ -16,9 +15,8 @@ from workbench.tables.table import Table
 _checksums: WeakKeyDictionary[Table, str] = WeakKeyDictionary()
 
 
-@cache
 def installed_version() -> str:
-    return version("ranking-workbench")
+    return workbench.__version__
 
 
 def checksum(table: Table) -> str:
@@ -43,7 +41,7 @@ def _as_bytes(column: pd.Series) -> bytes:
 
 def provenance_of(table: Table) -> Provenance:
     today = date.today().isoformat()
-    return Provenance(date=today, version=installed_version(), checksum=checksum(table))
+    return Provenance(date=today, version=workbench.__version__, checksum=checksum(table))
 
 
 def changed_data_notes(earlier: Provenance | None, table: Table) -> list[Note]:

@@ -1,11 +1,14 @@
 """How kernels are compiled: once, cached on disk, and free of the interpreter's lock."""
 
 import logging
+import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -29,17 +32,31 @@ def exact_kernel(function: Function) -> Function:
     return _compiled(function, _OPTIONS | {"fastmath": False})
 
 
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """The cache only saves time, so a damaged file or a full disk must not stop a ranking."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            with suppress(OSError):
+                self.flush()  # an empty index, so that what is compiled now is kept
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(EOFError, OSError, pickle.UnpicklingError):
+            super().save_overload(signature, compiled)
+
+
 def _compiled(function: Function, options: dict[str, Any]) -> Function:
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
-    except RuntimeError:  # neither the package's folder nor the user's cache folder can be written
-        return cast(Function, numba.njit(nogil=True, **options)(function))
+    compiled: Any = numba.njit(nogil=True, **options)(function)
+    with suppress(RuntimeError):  # neither the package's folder nor the user's can be written
+        compiled._cache = _ForgivingCache(function)
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
-    """A part of the kernels in its own file; the cache would not notice a change to it from
-    another.
-    """
+    """A part of kernels in the same file: the cache would not notice a change in another."""
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
@@ -49,9 +66,8 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     announced = False
 
     def on_start(self, happening: Any) -> None:
-        if not self.announced and happening.data["dispatcher"].py_func.__module__.startswith(
-            "workbench."
-        ):
+        ours = happening.data["dispatcher"].py_func.__module__.startswith("workbench.")
+        if ours and not self.announced:
             self.announced = True
             logging.getLogger("workbench").info(
                 "Compiling for this computer: a few seconds, only once."

@@ -9,8 +9,8 @@ from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from threading import Event, Thread
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from threading import Event, Lock, Thread
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
@@ -103,11 +103,33 @@ def run_pieces(
         results.close()
 
 
-def one_blas_thread() -> AbstractContextManager[object]:
-    """Pieces already fill the cores, and the matrix library's own threads would only spin beside
-    them.
-    """
-    return cast(AbstractContextManager[object], _libraries().limit(limits=1, user_api="blas"))
+class _OneBlasThread:
+    """The limit holds for the whole process, so the first caller sets it and the last lifts it."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._callers = 0
+        self._limit = ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._callers:
+                self._limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+            self._callers += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._callers -= 1
+            if not self._callers:
+                self._limit.close()
+
+
+_ONE_BLAS_THREAD = _OneBlasThread()
+
+
+def one_blas_thread() -> AbstractContextManager[None]:
+    """Pieces already fill the cores, and the matrix library's own threads would only spin."""
+    return _ONE_BLAS_THREAD
 
 
 @cache
@@ -122,9 +144,7 @@ def report(label: str, done: int, total: int) -> None:
 
 
 def interruptibly(call: Callable[[], Result]) -> Result:
-    """Make one long call into a library on a thread of its own, which an interruption leaves
-    behind.
-    """
+    """Make one long library call on a thread of its own, which an interruption leaves behind."""
     outcome: Future[Result] = Future()
 
     def run() -> None:
