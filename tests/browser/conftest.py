@@ -83,7 +83,7 @@ def server(browser, tmp_path_factory):
 @pytest.fixture(scope="session")
 def context(browser):
     """One for all tests, so that the page's scripts are fetched and compiled once."""
-    made = browser.new_context(viewport={"width": 1280, "height": 1400})
+    made = browser.new_context(viewport={"width": 1280, "height": 1000}, reduced_motion="reduce")
     made.grant_permissions(["clipboard-read", "clipboard-write"])
     made.set_default_timeout(PATIENCE)
     made.add_init_script(COUNT_RUNS)

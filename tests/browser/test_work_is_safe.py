@@ -1,4 +1,4 @@
-"""What only a browser shows: addresses, tabs, Back, restarts, and text that is still being typed."""
+"""What only a browser shows: addresses, tabs, Back, restarts, and text that is being typed."""
 
 from pathlib import Path
 
@@ -74,7 +74,6 @@ def test_a_refusal_stands_by_its_control_and_an_error_links_to_the_remedy(visit,
 def test_a_ticked_row_survives_an_empty_search_and_cells_can_be_copied(visit):
     user = visit()
     grid = user.main.get_by_test_id("data-grid-canvas").first
-    grid.hover()
     box = grid.bounding_box()
     user.does(user.page.mouse.click, box["x"] + 15, box["y"] + 80, delay=80)
     expect(user.finding).to_contain_text("Ford Pantera L is 2nd")
@@ -82,7 +81,8 @@ def test_a_ticked_row_survives_an_empty_search_and_cells_can_be_copied(visit):
     user.type("Search", "")
     expect(user.finding).to_contain_text("Ford Pantera L is 2nd")
 
-    grid.hover()
+    grid.hover(force=True)
+    expect(user.main.get_by_role("button", name="Fullscreen").first).to_be_visible()
     expect(user.main.get_by_role("button", name="Download as CSV")).to_have_count(0)
     box = grid.bounding_box()
     user.page.mouse.click(box["x"] + 90, box["y"] + 50, delay=80)

@@ -61,6 +61,4 @@ def free_port(wanted: int | None) -> int:
                 return int(probe.getsockname()[1])
         except (OSError, OverflowError):
             continue
-    raise WorkbenchError(
-        f"Port {wanted or PORTS[0]} is not free. Choose another.", settings=["dashboard.port"]
-    )
+    raise WorkbenchError(f"Port {wanted or PORTS[0]} is not free. Choose another, or give none.")

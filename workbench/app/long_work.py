@@ -82,12 +82,3 @@ def on_button(
 def _lasting(key: Hashable) -> str:
     """The key as a later run of this version would write it."""
     return sha256(json.dumps([installed_version(), key], default=repr).encode()).hexdigest()
-
-
-def __getattr__(name: str) -> Any:
-    """For the report's screen, until it takes these from their own module."""
-    if name not in ("settings", "part_key"):
-        raise AttributeError(name)
-    from workbench.app import robustness_form
-
-    return getattr(robustness_form, name)

@@ -21,7 +21,7 @@ from workbench.core.comparison import Comparison
 from workbench.core.shaped import Shaped
 from workbench.messages.errors import NoCriteria, NothingToRank, StudyError, WorkbenchError
 from workbench.pipeline.compare import read_and_shape
-from workbench.pipeline.fit.criteria import settle_criteria
+from workbench.pipeline.fit.criteria import settled_so_far
 from workbench.pipeline.shape.recognition import NeedsShape
 from workbench.study.criteria import Criterion
 from workbench.study.input import Input
@@ -238,8 +238,9 @@ class Workspace(KeptWork):
         options = {name: value for name, value in options.items() if name != "join"}
         self._reader.read(self.origin, self.work.study.input)  # raises if it cannot be read so
         study = with_options(self.study, options)
-        with suppress(NoCriteria, NeedsShape):  # the first screen asks for these
-            study = _with_criteria_settled(read_and_shape(self.source, self.study, options)[1])
+        with suppress(NeedsShape):  # the first screen proposes one
+            shaped = read_and_shape(self.source, self.study, options)[1]
+            study = settled_so_far(shaped.table, shaped.study, shaped.options)[0]
         self.work = self.work.with_study(self._with_what_is_set_aside(study))
 
     def match(self, missing: str, column: str) -> None:
@@ -380,10 +381,6 @@ class Workspace(KeptWork):
         group = self.latest("groups", (self.table, by), lambda: self.table.categories(by))
         name = group[labels.get_loc(label)]
         return name if isinstance(name, str) else None
-
-
-def _with_criteria_settled(shaped: Shaped) -> Study:
-    return settle_criteria(shaped.table, shaped.study, shaped.options)[0]
 
 
 def _refuse_new_trouble(before: Applied, after: Applied) -> None:

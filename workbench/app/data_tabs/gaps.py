@@ -4,8 +4,9 @@ from typing import Any
 
 import streamlit as st
 
+from workbench.analyses.preparation.steps import preparation
+from workbench.analyses.preparation.view import preparation_views
 from workbench.app import show
-from workbench.app.data_tabs.pending import report_views
 from workbench.app.widgets import bound, controlled, workspace
 from workbench.study.gaps import BY_GROUP, COMPLETE_ONLY, GAP_RULES, OVER_TIME, gap_changes
 
@@ -18,12 +19,12 @@ def draw() -> None:
     _outlier_controls()
     if not space.study.criteria:
         return
-    views = space.latest("preparation", space.result, lambda: report_views(space.result))
+    result = space.result
+    views = space.latest("preparation", result, lambda: preparation_views(preparation(result)))
     for view in views:
+        show.text(view.title, "heading")
         show.text(view.finding)
         show.blocks(view.blocks, view.title)
-    if not views:
-        show.text("No criterion has a gap, and no value was changed.")
 
 
 def _change(**options: Any) -> None:
