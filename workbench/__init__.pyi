@@ -90,3 +90,5 @@ from .tables.table import Table as Table
 from .views.presentation import Presentation as Presentation
 
 __version__: str
+from .analyses.scorecard.classes import Classes as Classes
+from .analyses.scorecard.typed import TypedScorecard as TypedScorecard

@@ -78,12 +78,12 @@ def _with_paths(study: Study, change: Callable[[str], str | None]) -> Study:
     changes: dict[str, Any] = {}
     for section, setting in _FILES:
         path = getattr(getattr(study, section), setting)
-        if path is not None and not _is_bundled(path, section):
+        if path is not None and not _is_bundled(path, study):
             changes[section] = {setting: change(path)}
     return study.changed(**changes)
 
 
-def _is_bundled(path: str, section: str) -> bool:
+def _is_bundled(path: str, study: Study) -> bool:
     """An example's second table goes by its bare name, wherever the package is installed."""
     bundled = (each.name for each in bundled_folder("datasets").glob("*.csv"))
-    return section == "shape" and path in bundled
+    return study.input.example is not None and path in bundled
