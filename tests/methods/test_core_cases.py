@@ -1,6 +1,4 @@
-"""The six core methods, their consensus and the retro-regression, against independently computed
-numbers.
-"""
+"""The core methods, their consensus and the retro-regression, against independent numbers."""
 
 import json
 from pathlib import Path
@@ -30,6 +28,8 @@ def test_every_number_of_the_case(name):
         maximize=signs.index[signs > 0],
         minimize=signs.index[signs < 0],
         weights=dict(zip(frame, case["weights"] or [], strict=False)),
+        # Under uneven weights, the cases' consensus is that of the methods that use them.
+        voters=["drape", "uti", "sar", "dom"] if len(set(case["weights"] or [])) > 1 else None,
     )
     scores = result.scores.assign(consensus=result.consensus["score"])
     ranks = result.ranks.assign(consensus=result.consensus["rank"])

@@ -12,7 +12,7 @@ from workbench.core.comparison import Comparison
 from workbench.core.fitted import FittedCriterion
 from workbench.core.prepared import Prepared
 from workbench.kernels.outliers import has_outliers, skew_and_kurtosis
-from workbench.pipeline.fit.treating import is_open_to_outlier_rule
+from workbench.pipeline.fit.treatments import is_open_to_outlier_rule
 from workbench.study.study import Study
 from workbench.views.blocks import View
 from workbench.views.result import Result

@@ -20,7 +20,7 @@ from workbench.messages.errors import NothingToRank, StudyError
 from workbench.messages.notes import Note
 from workbench.messages.wording import listing
 from workbench.pipeline.fit.completing import complete, learn_fills, refuse_too_few
-from workbench.pipeline.fit.treating import (
+from workbench.pipeline.fit.treatments import (
     is_open_to_outlier_rule,
     is_treated,
     learn_outliers,

@@ -14,20 +14,11 @@ from workbench.messages.wording import count, listing
 from workbench.pipeline.fit.completing import complete
 from workbench.pipeline.fit.fitting import fit
 from workbench.pipeline.fit.reading import read, read_with, refuse_lost_digits
-from workbench.study.criteria import Criterion, starting_weight
+from workbench.study.criteria import starting_weight
 from workbench.study.objects import Objects
 from workbench.study.study import Study
 from workbench.tables.cells import folded
 from workbench.tables.table import Table
-
-from workbench.pipeline.fit import reading  # isort: skip
-from workbench.pipeline.fit.fitting import build_problem as build_problem  # isort: skip
-from workbench.pipeline.fit.reading import read_criteria as read_criteria  # isort: skip
-
-
-def weighted_criteria(study: Study) -> tuple[list[Criterion], list[str]]:
-    return reading.weighted_criteria(study), []
-
 
 FILLED_WITH = {
     "worst": "the worst value",

@@ -1,68 +1,59 @@
-"""From a criterion's cells to the values that methods see."""
+"""Learning each criterion's treatment from the ranked objects' values."""
+
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from workbench.arrays import Floats
-from workbench.messages.errors import StudyError
+from workbench.core.fitted import FittedCriterion
+from workbench.kernels.sameness import merge_same
 from workbench.study.criteria import Criterion
+from workbench.study.gaps import GapSettings
 
-
-def sign_of(criterion: Criterion) -> int:
-    """The direction of the treated values.
-
-    Levels count upwards; a distance to a target counts down.
-    """
-    if criterion.is_ordinal:
-        return 1
-    return -1 if criterion.target is not None or criterion.direction == "min" else 1
+LOG_OFFSET = 0.01  # of the range, so that the extreme at the short end has a logarithm
 
 
 def is_treated(criterion: Criterion) -> bool:
+    """Whether the user's settings make its values other than its raw numbers."""
     numbers_as_levels = criterion.ordinal and not criterion.levels
-    return (
-        numbers_as_levels
-        or criterion.log
-        or criterion.winsorize > 0
-        or criterion.target is not None
-    )
+    shaped = criterion.log or criterion.winsorize > 0 or criterion.target is not None
+    return numbers_as_levels or shaped or criterion.bounds is not None
 
 
-def treat(raw: Floats, criterion: Criterion, labels: pd.Index) -> Floats:
-    """Winsorise, take the logarithm, then measure the distance to the target, as far as each is
-    asked for.
-    """
-    if criterion.levels:
-        return raw
+def is_open_to_outlier_rule(criterion: Criterion) -> bool:
+    """The rule leaves alone levels, and whatever the user has treated or scaled by hand."""
+    return not (criterion.is_ordinal or criterion.ratio or is_treated(criterion))
+
+
+def learn_treatment(fitted: FittedCriterion, known: Floats) -> FittedCriterion:
+    """`fitted` with what its settings ask to be learnt from the gapless values `known`."""
+    criterion = fitted.settings
     if criterion.ordinal:
-        return np.add(
-            np.unique(-raw if criterion.direction == "min" else raw, return_inverse=True)[1],
-            1,
-            dtype=float,
-        )
+        numbers = np.unique(merge_same(known)).tolist()
+        return replace(fitted, numbers=tuple(numbers[:: -1 if criterion.direction == "min" else 1]))
     if criterion.winsorize:
-        raw = np.clip(raw, *np.quantile(raw, [criterion.winsorize, 1 - criterion.winsorize]))
-    if criterion.log and raw.min() <= 0:
-        raise StudyError(
-            f"'{criterion.name}' cannot take a logarithm: it is {raw.min():g} for"
-            f" '{labels[raw.argmin()]}'. Turn the logarithm off, or derive a column that is"
-            " positive."
-        )
-    values = np.log(raw) if criterion.log else raw
-    if criterion.target is None:
-        return values
-    target = np.log(criterion.target) if criterion.log else criterion.target
-    # 0.1 and 0.3 are equally far from 0.2, though not in binary
-    decimals = 13 - np.floor(np.log10(np.maximum(np.abs(values), max(abs(target), 1e-280))))
-    return np.asarray(np.rint(np.abs(values - target) * 10.0**decimals) / 10.0**decimals)
+        low, high = np.quantile(known, [criterion.winsorize, 1 - criterion.winsorize]).tolist()
+        fitted = replace(fitted, limits=(low, high))
+    if criterion.bounds:
+        low, high = np.log(criterion.bounds).tolist() if criterion.log else criterion.bounds
+        fitted = replace(fitted, clip=(low, high))
+    return fitted
 
 
-def goalposts_of(criterion: Criterion) -> Floats:
-    """The worst and the best goalpost in treated units, or NaN."""
-    posts = np.array(criterion.goalposts or (np.nan, np.nan), dtype=float)
-    return (np.log(posts) if criterion.log else posts)[:: sign_of(criterion)]
+def learn_outliers(
+    fitted: FittedCriterion, known: Floats, settings: GapSettings
+) -> FittedCriterion | None:
+    """`fitted` with the treatment that the outlier rule calls for, or None if it calls for none."""
+    from workbench.kernels.outliers import has_outliers, skew_and_kurtosis, winsorising_limits
 
-
-def cell_text(value: float, criterion: Criterion) -> str:
-    """A raw value as the user would write it."""
-    return criterion.levels[int(value) - 1] if criterion.levels else f"{value:.10g}"
+    known = np.array(known)  # one compiled version serves every caller
+    low, high = float(known.min()), float(known.max())
+    skewness, kurtosis = skew_and_kurtosis(known, low, high)
+    if not has_outliers(skewness, kurtosis):
+        return None
+    if ((known == low) | (known == high)).all():
+        return None
+    if limits := winsorising_limits(known, settings.outlier_points):
+        return replace(fitted, limits=limits)
+    offset = LOG_OFFSET * (high - low)
+    return replace(fitted, skew_log=(low, offset, 1.0) if skewness > 0 else (high, offset, -1.0))
