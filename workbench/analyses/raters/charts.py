@@ -33,10 +33,10 @@ def own_scores(reviews: pd.DataFrame, panel_scores: pd.Series, focus: object) ->
         of_raters.encode(
             x=x,
             y=y,
-            stroke=alt.Stroke(
-                "rater:N", sort=order, scale=alt.Scale(scheme="tableau10"), legend=legend
+            color=alt.Color(
+                "rater:N", scale=alt.Scale(domain=order, range=list(forms.PALETTE)), legend=legend
             ),
-            shape=alt.Shape("rater:N", sort=order, legend=legend),
+            shape=alt.Shape("rater:N", scale=alt.Scale(domain=order), legend=legend),
             tooltip=[
                 alt.Tooltip("rater:N", title="Rater"),
                 alt.Tooltip("score:Q", title="Score", format=".3~r"),

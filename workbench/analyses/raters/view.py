@@ -142,7 +142,9 @@ def leniency_view(panel: Panel) -> View:
     blocks: list[Block] = [
         Chart(
             "Harsh and lenient raters",
-            lambda: forms.bars(drawn, "Marks better than the others give", number="+.2f"),
+            lambda: forms.bars(
+                drawn.round(2) + 0.0, "Marks: harsher (-) or more lenient (+)", number="+.2f"
+            ),
             "On the same objects, averaged over the criteria by their weights. The fewer marks a"
             " rater gave, the nearer to 0 the estimate is held." + caption,
         ),

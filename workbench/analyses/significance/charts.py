@@ -10,25 +10,17 @@ import pandas as pd
 from workbench.views import forms
 
 _BAR_STEP = 9  # pixels between the bars of the diagram
-_OVERHANG = 0.008  # of the axis: a bar reaches a little past its objects
 
 
 def critical_difference(mean_ranks: pd.Series, bars: Sequence[pd.Index], focus: object) -> Any:
     """Demšar's diagram: objects hang from an axis of mean ranks, the better half to the left."""
     ranks, size = mean_ranks.to_numpy(), len(mean_ranks)
-    left_end, right_end = min(np.floor(ranks[0]), np.ceil(ranks[-1]) - 1), np.ceil(ranks[-1])
-    left_end = max(1.0, left_end)
-    right_end = max(right_end, left_end + 1)
-    overhang = _OVERHANG * (right_end - left_end)
+    left_end = np.floor(ranks[0])
+    right_end = max(np.ceil(ranks[-1]), left_end + 1)
     spans = [mean_ranks.reindex(bar).dropna().to_numpy() for bar in bars]
     spans = [span for span in spans if len(span) > 1]
-    joined = pd.DataFrame(
-        {
-            "x": [span[0] - overhang for span in spans],
-            "x2": [span[-1] + overhang for span in spans],
-            "y": 14 + _BAR_STEP * np.arange(len(spans)),
-        }
-    )
+    members = [(rank, 14 + _BAR_STEP * at) for at, span in enumerate(spans) for rank in span]
+    joined = pd.DataFrame(members, columns=["x", "y"], dtype=float)
     labels = forms.wrapped(mean_ranks.index, 24)
     line_height = 8 + 13 * max(label.count("\n") + 1 for label in labels)
     on_left = np.arange(size) < (size + 1) // 2
@@ -64,8 +56,10 @@ def critical_difference(mean_ranks: pd.Series, bars: Sequence[pd.Index], focus: 
         names = half.mark_text(align=align, dx=40 * outwards, lineBreak="\n", fontWeight=600)
         figures = half.mark_text(align=align, dx=5 * outwards, fontSize=11)
         layers += [names.encode(text="name:N"), figures.encode(text="figure:N")]
-    thick = alt.Chart(joined).mark_rule(strokeWidth=4, color=forms.ACCENT, strokeCap="round")
-    layers.append(thick.encode(x=x, x2="x2:Q", y=y))
+    # A bar ends exactly at its objects, each of which has a dot, so it touches no neighbour.
+    bar = alt.Chart(joined).encode(x=x, y=y, detail="y:N")
+    layers.append(bar.mark_line(strokeWidth=3, color=forms.ACCENT))
+    layers.append(bar.mark_circle(size=40, opacity=1, color=forms.ACCENT))
     return alt.layer(*layers).properties(width=forms.WIDTH - 160, height=height)
 
 

@@ -1,5 +1,7 @@
 """From the repeats of a cell to its one value. Entries of one cell stand together."""
 
+from math import ceil, log10
+
 import numpy as np
 
 from workbench.arrays import Floats, Integers
@@ -17,17 +19,15 @@ def starts_of(cells: Integers) -> Integers:
 
 
 def means(values: Floats, starts: Integers) -> Floats:
-    """Each cell's mean. A cell whose repeats are all equal has exactly their value."""
     counts = np.diff(starts, append=len(values))
-    low, high = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
     with np.errstate(all="ignore"):
         mean = np.add.reduceat(values, starts) / counts
-        size = np.maximum(-low, high)
-        scale = 10.0 ** (_DIGITS - np.ceil(np.log10(size)))
-        rounded = np.rint(mean * scale) / scale + 0.0
-        is_noise = np.abs(rounded - mean) <= _NOISE * size
-    mean = np.where(is_noise, rounded, np.where(np.isnan(mean), np.inf, mean))
-    return np.where(low == high, low, mean)
+        size = mean if values.min() >= 0 else np.add.reduceat(np.abs(values), starts) / counts
+        largest = size.max()
+        if not np.isfinite(largest):
+            return np.where(np.isnan(mean), np.inf, mean)
+        rounded = mean.round(max(0, _DIGITS - ceil(log10(largest or 1))))
+        return np.where(np.abs(rounded - mean) <= _NOISE * size, rounded + 0.0, mean)
 
 
 def medians(values: Floats, starts: Integers) -> Floats:

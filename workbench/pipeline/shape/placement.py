@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from workbench.pipeline.shape.filters import Filtered, filter_rows, has
 from workbench.pipeline.shape.keys import Key, combinations, distinct, key_of, one_row_of_each
 from workbench.pipeline.shape.source import UNNAMED
 from workbench.study.study import Study
+from workbench.tables.columns import threaded
 from workbench.tables.limits import MAX_COLUMNS
 from workbench.tables.names import made_unique
 from workbench.tables.table import Table
@@ -60,9 +62,15 @@ def place(table: Table, study: Study) -> Placement:
             f"The column '{both[0]}' cannot both shape the table and split its objects.",
             settings=["objects.by" if both[0] == objects.by else "objects.period"],
         )
-    within = [key_of(table, name) for name in shape.columns if name not in shape.long[1:]]
-    splits = [key_of(table, name) for name in splitting]
-    names = _name_keys(table, study, within, splits)
+    inner = [name for name in shape.columns if name not in shape.long[1:]]
+    taken = {*shape.columns, *splitting}
+    chosen = [name for name in study.input.name or () if name not in taken]
+    naming = chosen or [name for name in table.names if name not in taken]
+    columns = [*naming, *inner, *splitting]
+    found = dict(zip(columns, threaded(partial(key_of, table), columns), strict=True))
+    names, within, splits = ([found[name] for name in part] for part in (naming, inner, splitting))
+    if not chosen:
+        names = _name_keys(table, taken, names, within, splits)
     filtered = filter_rows(table, study, [*names, *splits])
     rows = _without_blank_rows(table, study, filtered.rows, [*names, *within])
     keys = [*names, *splits, *within]
@@ -91,12 +99,10 @@ def place(table: Table, study: Study) -> Placement:
     )
 
 
-def _name_keys(table: Table, study: Study, within: list[Key], splits: list[Key]) -> list[Key]:
-    """The columns that name the objects: those chosen, or else the first that can."""
-    taken = {*study.shape.columns, *(key.column for key in splits)}
-    if chosen := [name for name in study.input.name or () if name not in taken]:
-        return [key_of(table, name) for name in chosen]
-    found = [key_of(table, name) for name in table.names if name not in taken]
+def _name_keys(
+    table: Table, taken: set[str], found: list[Key], within: list[Key], splits: list[Key]
+) -> list[Key]:
+    """The names that the reader `found` if they will do, or else the likeliest column."""
     is_row_number = any(
         key.column.startswith(UNNAMED) and key.labels.dtype.kind in "iu" for key in found
     )
