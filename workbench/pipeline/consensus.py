@@ -1,6 +1,6 @@
 """The consensus stage: the voters' rankings become one."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -19,7 +19,6 @@ from workbench.messages.notes import Note
 from workbench.pipeline.ballot import Ballot, combine, evenness
 from workbench.pipeline.long_work import MOST_DISTINCT_OBJECTS, pairwise_costs, refuse_many_pairs
 from workbench.pipeline.rank import Cache, run_methods
-from workbench.study.consensus import Consensus
 from workbench.study.names import as_tuple
 from workbench.study.study import Study
 
@@ -119,15 +118,3 @@ def refuse_rule_early(problem: Problem, study: Study, cache: Cache) -> None:
         found = run_methods(problem, study, quick, cache).rankings
         if len(found) + len(voters) - len(quick) > 1:
             refuse_many_objects(np.array([each.midranks for each in found.values()]))
-
-
-def choose_voters(
-    ran: Collection[str], equal_weights: bool, settings: Consensus
-) -> tuple[list[str], list[str]]:
-    able = [key for key in ran if key in (settings.voters or ran) and settings.weights.get(key, 1)]
-    keep_all = equal_weights or settings.voters
-    return [key for key in able if keep_all or find_method(key).uses_weights] or able, []
-
-
-def voter_weights(voters: Collection[str], settings: Consensus) -> Floats:
-    return np.array([settings.weights.get(key, 1.0) for key in voters])

@@ -13,7 +13,6 @@ from workbench.core.registry import FORMULA_METHOD, find_method, method_names
 from workbench.messages.errors import NotApplicable, PluginError, WorkbenchError
 from workbench.messages.notes import Note
 from workbench.pipeline.ballot import formula_decides
-from workbench.pipeline.methods import settle_methods  # noqa: F401
 from workbench.study.study import Study
 
 Ranked = tuple[Ranking, Scored]

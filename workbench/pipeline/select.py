@@ -26,9 +26,7 @@ def select(table: Table, settings: Objects) -> Selection:
     A period is never chosen here: all periods are needed for their shared scale.
     """
     kept, notes = kept_rows(table, settings)
-    selection = Selection(kept, _NO_ROWS, _NO_REASONS, notes)
-    for requirement in settings.where:
-        selection = _requiring(selection, table, requirement)
+    selection = _admitting(Selection(kept, _NO_ROWS, _NO_REASONS, notes), table, settings)
     column = settings.by or settings.period
     if column is None:
         return selection
@@ -97,6 +95,12 @@ def _matching(table: Table, column: str, values: tuple[str, ...]) -> np.ndarray:
     return table.matches(column, values)
 
 
+def _admitting(selection: Selection, table: Table, settings: Objects) -> Selection:
+    for requirement in settings.where:
+        selection = _requiring(selection, table, requirement)
+    return selection
+
+
 def _requiring(selection: Selection, table: Table, requirement: str) -> Selection:
     met = evaluate(requirement, table, selection.kept)
     failing = ~(met > 0)
@@ -139,7 +143,6 @@ def _places_by_code(codes: np.ndarray) -> dict[int, Integers]:
 def failed_requirements(
     table: Table, rows: Integers, settings: Objects
 ) -> tuple[pd.Series, list[str]]:
-    selection = Selection(rows, _NO_ROWS, _NO_REASONS)
-    for requirement in settings.where:
-        selection = _requiring(selection, table, requirement)
+    """For a saved model's own requirements: the reason for each of `rows` that fails, and notes."""
+    selection = _admitting(Selection(rows, _NO_ROWS, _NO_REASONS), table, settings)
     return selection.refused, list(selection.notes)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from workbench.analyses.ranking.finding import ranking_finding as ranking_finding
 from workbench.analyses.ranking.table import LISTED_CRITERIA as LISTED_CRITERIA
-from workbench.analyses.ranking.table import cells_by_object, ranking_grid
+from workbench.analyses.ranking.table import ranking_grid
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.messages.wording import count
 from workbench.views.blocks import Block, Chart, Grid, Text, View
@@ -17,7 +17,6 @@ charts = charts_of("ranking")
 CHARTED = 20
 PROFILED, PROFILED_CRITERIA = 5, 12
 TIES = " A shared rank is drawn at the one of its places that is nearest to the object's own rank."
-filled_criteria = cells_by_object
 
 
 def ranking_view(
