@@ -115,3 +115,11 @@ def test_a_sheet_replaces_no_input_and_too_many_are_refused(tmp_path):
     many = wb.compare(pd.DataFrame({"x": range(2001)}), maximize="x", methods="uti")
     with pytest.raises(wb.WorkbenchError, match="limit is 2,000"):
         wb.save_sheets(many, tmp_path / "out")
+
+
+def test_a_remark_in_a_refused_objects_cell_names_nobody():
+    cells = {"x": ["1234.56", "3", "the same as Quillon's"], "ok": [1, 1, 0]}
+    result = wb.compare(pd.DataFrame(cells, BIDDERS[:3]), maximize="x", where="ok == 1")
+    sheets = sheets_of(result, "html")
+    assert "is not admitted" in sheets["Zorbel"] and "Quillon" not in sheets["Zorbel"]
+    assert "1,234.56" in sheets["Vextra"] or "1234.56" in sheets["Vextra"]

@@ -109,7 +109,7 @@ def _blank(title: str) -> Any:
 def _add_view(file: Any, view: View, heading: str, level: int, style: str, tallest: int) -> None:
     if heading:
         file.add_heading(for_xml(heading), level)
-    _add_paragraph(file, view.finding, style)
+    _add_paragraph(file, view.finding, "Body Text" if view.is_essay else style)
     last_title = None
     for block in view.blocks:
         if isinstance(block, Text):

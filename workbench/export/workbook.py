@@ -21,7 +21,7 @@ MOST_CELLS = 30_000_000
 SECONDS_FOR_A_CELL = 1e-5
 ROWS_AT_ONCE = 2_000
 LABEL = "Writing the workbook"
-NARROWEST, WIDEST, PROSE_WIDTH = 11, 48, 110  # in letters
+NARROWEST, WIDEST, PROSE_WIDTH = 11, 100, 110  # in letters
 A4 = 9
 _TEXT_STAYS_TEXT = {
     "strings_to_formulas": False,
@@ -29,7 +29,7 @@ _TEXT_STAYS_TEXT = {
     "nan_inf_to_errors": True,
     "remove_timezone": True,
 }
-_HEADER = {"bold": True, "bottom": 1, "bg_color": "#E8EEF4", "text_wrap": True, "valign": "top"}
+_HEADER = {"bold": True, "bottom": 1, "bg_color": "#E8EEF4"}
 _TEXT = {"align": "left", "indent": 1}  # clear of the number to its left
 _PROSE: dict[str, dict[str, Any]] = {
     "heading": {"bold": True},
@@ -122,7 +122,7 @@ class _Sheet:
             self.sheet.autofilter(0, 0, len(flat), len(flat.columns) - 1)
             self._grid(view.grids[0])
             return
-        self._prose(view.finding, "heading")
+        self._prose(view.finding, "plain" if view.is_essay else "heading")
         self.row += 1
         for block in view.blocks:
             if isinstance(block, Text):
@@ -178,6 +178,8 @@ class _Sheet:
             write, shown = self.sheet.write_datetime, "yyyy-mm-dd hh:mm" if timed else "yyyy-mm-dd"
         elif kind == "m":
             cells, shown = cells / pd.Timedelta(days=1), "[h]:mm:ss"
+        elif kind == "b":
+            write = self.sheet.write_boolean
         elif kind not in "iuf":
             cells, write, shown = cells.astype("str"), self.sheet.write_string, "@"
         elif name in grid.percent:
@@ -189,7 +191,7 @@ class _Sheet:
             shown = ("0." + "0" * places).rstrip(".")
         style: dict[str, Any] = {"num_format": shown}
         if shown == "@":
-            style |= {**_TEXT, "text_wrap": bool(self.view.finding)}
+            style |= _TEXT
         return cells, write, self.book.add_format(style)
 
 
@@ -198,7 +200,7 @@ def _column_widths(grids: Sequence[Grid]) -> list[int]:
     widths = [NARROWEST] * max([2, *(len(grid.flat.columns) for grid in grids)])
     for grid in grids:
         for place, name in enumerate(grid.flat):
-            texts = [*name.split(), *grid.column_text(name, 100)]
+            texts = [name, *grid.column_text(name, 100)]
             longest = max(map(len, texts), default=0)
             widths[place] = min(WIDEST, max(widths[place], longest + 4))
     while sum(widths) < PROSE_WIDTH:

@@ -12,6 +12,7 @@ import pandas as pd
 from workbench.views.numbers import chance_text, share_text, writer_for
 
 SHARED_MARK = "="
+LONGEST_HEADLINE = 400
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -155,6 +156,11 @@ class View:
     finding: str
     blocks: Sequence[Block] = ()
     group: str = ""  # of objects, if they were ranked within groups
+
+    @property
+    def is_essay(self) -> bool:
+        """Whether the finding is a whole paragraph, too long to set as a headline."""
+        return len(self.finding) > LONGEST_HEADLINE
 
     @property
     def grids(self) -> list[Grid]:

@@ -10,6 +10,7 @@ import pandas as pd
 
 SAMPLE = 2_000  # cells from which a column's precision is chosen
 TINY, HUGE = 1e-4, 1e15  # beyond these, numbers are written with an exponent
+MONEY = 1e9  # below it, numbers with two decimals may be prices, and keep their cents
 GROUPED_FROM = 10_000  # smaller whole numbers have no comma, since they may be years
 SECONDS_A_DAY = 86_400
 
@@ -32,6 +33,8 @@ def plain_value(value: object) -> str:
         return str(value)
     if np.isnan(value):
         return "undefined"
+    if 100 <= abs(value) < MONEY and _are_exact(np.array([value]), 2) and value % 1:
+        return f"{value:,.2f}"
     return f"{value:,.0f}" if 1000 <= abs(value) < HUGE else f"{value:z.4g}"
 
 
@@ -59,10 +62,9 @@ def decimals(cells: pd.Series) -> int:
         most = min(max(3, 2 - floor(log10(largest))), 15)
     else:
         most = min(max(0, 3 - floor(log10(typical))), 3)
-    for fewer in range(most):
-        if typical >= HUGE or np.allclose(sizes.round(fewer), sizes, rtol=1e-9, atol=0):
-            return fewer
-    return most
+    if typical < MONEY and _are_exact(sizes, 2):
+        most = max(most, 2)
+    return next((fewer for fewer in range(most) if _are_exact(sizes, fewer)), most)
 
 
 def needs_exponent(cells: pd.Series) -> bool:
@@ -82,6 +84,10 @@ def writer_for(cells: pd.Series, places: int | None = None) -> Callable[[Any], s
         places = decimals(cells) if places is None else places
         return lambda value: f"{_half_up(value):z{comma}.{places}f}"
     return f"{{:{comma}}}".format
+
+
+def _are_exact(values: np.ndarray, places: int) -> bool:
+    return bool(np.allclose(values.round(places), values, rtol=1e-14, atol=0))
 
 
 def _half_up(value: float) -> float:

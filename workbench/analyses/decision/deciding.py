@@ -144,6 +144,10 @@ def decision_columns(result: Comparison) -> pd.DataFrame:
     return columns.rename(columns={"reason": "outcome_reason"})
 
 
+def seconds_for_chances(result: Comparison, key: str) -> float:
+    return weight_run_seconds(result, robustness_settings(result.settled, ranking=key))
+
+
 def _with_the_unranked(result: Comparison, summary: pd.DataFrame) -> pd.DataFrame:
     summary = summary.reindex(result.objects).astype({"outcome": "str", "reason": "str"})
     refused = np.isin(result.kept, result.selection.refused.index)
@@ -182,8 +186,8 @@ def _reasons(
 def _why_no_draws(result: Comparison, key: str, asked: int | None) -> str:
     if reason := why_weights_do_nothing(result, key):
         return reason
-    settings = robustness_settings(result.settled, ranking=key, draws=asked)
-    if settings.draws is None and weight_run_seconds(result, settings) > UNASKED_SECONDS:
+    is_asked = asked or robustness_settings(result.settled).draws
+    if not is_asked and seconds_for_chances(result, key) > UNASKED_SECONDS:
         return (
             "Other weights take long to try on this table, and are tried only if a number of draws"
             " is given."

@@ -157,10 +157,10 @@ def rule_in_words(result: Comparison, settings: Decision) -> str:
         limits = [
             f"{plain_value(most)} ({label_of(name)})" for name, most in settings.budget.items()
         ]
-        places = f" and {count(settings.places, 'place')}" if settings.places else ""
-        sentences = [
-            f"The rule selects down the list{by}, within a budget of {listing(limits, 6, False)}{places}."
-        ]
+        within = f"a budget of {listing(limits, quote=False)}"
+        if settings.places:
+            within += f" and {count(settings.places, 'place')}"
+        sentences = [f"The rule selects down the list{by}, within {within}."]
     elif settings.places:
         best = "object" if settings.places == 1 else f"{settings.places:,} objects"
         sentences = [f"The rule selects the best {best}{by}."]

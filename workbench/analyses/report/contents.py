@@ -53,10 +53,12 @@ class Contents:
     def front(self) -> list[View]:
         return first_page(self.whole)
 
-    def annex(self, topics: Sequence[Topic] | None = None) -> list[View]:
+    def annex(self, topics: Sequence[Topic] = ()) -> list[View]:
         """The study's sections, or these. One that was asked for and is empty says so."""
-        asked = self.settings.sections if topics is None else topics
-        chosen = self.topics if topics is None else topics
+        chosen = asked = list(topics)
+        if not topics:
+            chosen, usual = self.topics, usual_sections(self.result)
+            asked = [topic for topic in chosen if topic not in usual]
         views = []
         for topic in chosen:
             found = self._section(topic)

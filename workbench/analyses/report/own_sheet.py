@@ -1,8 +1,8 @@
 """A sheet that tells one object its own result, and can be sent to it.
 
 It names no rival but the winner, and no evaluator. So it is built from this object's cells and the
-winner's alone, and quotes no finding, note, description or file name. The title and the reason for
-a refusal are the only free text, and each is withheld if it holds such a name.
+winner's alone, and quotes no finding, note, description or file name. The title, the reason for a
+refusal and a refused object's cells are free text, and each is withheld if it holds such a name.
 """
 
 import re
@@ -44,10 +44,8 @@ def own_sheets(result: Comparison, labels: pd.Index) -> dict[object, Document]:
     sheets, refused = {}, result.table.frame.index[result.selection.refused.index]
     for label in labels:
         if label not in views:
-            reason = discretion.allowed(result.unranked[label], label)
             outcome = NOT_ADMITTED if label in refused else "not ranked"
-            finding = f"{_name(label)} is {outcome}: {reason or 'it does not meet a requirement'}."
-            views[label] = View("", finding), None
+            views[label] = _without_a_rank(result, label, outcome, discretion), None
         view, winner = views[label]
         sheets[label] = Document(
             f"Result for {_name(label)}",
@@ -56,6 +54,21 @@ def own_sheets(result: Comparison, labels: pd.Index) -> dict[object, Document]:
             stamp=stamp_of(result),
         )
     return sheets
+
+
+def _without_a_rank(
+    result: Comparison, label: object, outcome: str, discretion: "_Discretion"
+) -> View:
+    """Its cells were never read as numbers, so they may hold any remark."""
+    study, row = result.settled, result.table.frame.index.get_loc(label)
+    reason = discretion.allowed(result.unranked[label], label) or "it does not meet a requirement"
+    values = {}
+    for criterion in study.criteria:
+        cell = result.table.column(criterion.name).iloc[row]
+        text = discretion.allowed(cell, label) if isinstance(cell, str) else plain_value(cell)
+        values[study.label_of(criterion.name, unit=True)] = "missing" if pd.isna(cell) else text
+    table = pd.Series(values).rename_axis("Criterion").to_frame("Value")
+    return View("", f"{_name(label)} is {outcome}: {reason}.", [Grid("Its values", table)])
 
 
 class _Field:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from workbench.core.comparison import Comparison
+from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.core.method import Method
 from workbench.core.registry import find_method
 from workbench.messages.references import Reference
@@ -151,7 +151,9 @@ def weighting(result: Comparison) -> str:
 
 
 def methods_in_brief(result: Comparison) -> str:
-    names = [each.name for each in voting_methods(result)]
+    names, decision = [each.name for each in voting_methods(result)], result.settled.decision
+    if decision and decision.ranking != CONSENSUS:
+        return f"The scores that decide are those of “{result.name_of(decision.ranking)}”."
     if result.official:
         return f"The scores are those of the method “{names[0]}”."
     return f"The ranking is the consensus of {len(names)} methods: {_listed(names)}."

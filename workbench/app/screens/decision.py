@@ -3,7 +3,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from workbench.analyses.decision.deciding import decide
+from workbench.analyses.decision.deciding import decide, seconds_for_chances
 from workbench.analyses.decision.view import decision_view
 from workbench.app import show, widgets
 from workbench.app.widgets import bound, controlled, workspace
@@ -11,6 +11,8 @@ from workbench.core.comparison import CONSENSUS
 from workbench.messages.errors import StudyError
 from workbench.study.decision import Decision
 
+AT_ONCE = 1.5  # seconds
+FEWER_DRAWS = 200
 BEST, BUDGET, BANDS = "The best few", "Within a budget", "Bands by score"
 
 space = workspace()
@@ -154,7 +156,13 @@ controlled(
     "decision held",
 )
 
-decided = space.latest("decision", (space.key, space.group), lambda: decide(result))
+quick = seconds_for_chances(result, settings.ranking) <= AT_ONCE
+draws = None
+if not quick:
+    asked = (space.study.robustness and space.study.robustness.draws) or FEWER_DRAWS
+    draws = asked if st.toggle("Try other weights, which takes a while") else 0
+key = space.key, space.group, draws
+decided = space.latest("decision", key, lambda: decide(result, draws=draws))
 view = decision_view(decided, space.focus)
 with headline:
     show.text(view.finding, "finding")

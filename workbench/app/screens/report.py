@@ -9,7 +9,7 @@ from workbench.analyses.report.sections import SECTIONS, offered_sections
 from workbench.app import show
 from workbench.app.robustness_form import finished_parts
 from workbench.app.state.work import PASTED
-from workbench.app.widgets import bound, controlled, workspace
+from workbench.app.widgets import bound, button, controlled, workspace
 from workbench.export.files import comparison_bytes
 from workbench.export.formats import for_a_file
 from workbench.export.sheets import MOST_SHEETS, sheets_zip
@@ -70,6 +70,9 @@ controlled(
     format_func=lambda topic: SECTIONS[topic].title,
     placeholder="None: only the first page",
 )
+if settings.sections != Report().sections:
+    usual = partial(space.change, report={"sections": Report().sections})
+    button("Back to the usual sections", usual, "usual sections", type="tertiary")
 
 for kind, (label, meaning) in PAPERS.items():
     look = "primary" if kind == "docx" else "secondary"
