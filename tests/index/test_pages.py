@@ -21,10 +21,11 @@ def lands(**options):
 
 
 def test_pillars_and_their_audit():
-    app = opened("pillars", lands())
+    app = opened("pillars", lands(), tab="One object against its peers")
     assert "median of all 12 objects" in words(app)
     app.selectbox("index.peers").select("Region")
     assert "whose Region is" in words(shown(app))
+    assert "On Economy, Harlow leads" in words(opened("pillars", lands()))
     assert "Leaving out each member" in words(opened("coherence", lands()))
     assert "in no groups" in words(opened("pillars"))
 

@@ -22,10 +22,10 @@ def coherence_view(audit: Coherence) -> View:
     for column in ("parent", "rival"):
         members[column] = members[column].map(lambda name: title_of(study, name), "ignore")
     blocks: list[Block] = [Text(point, "warning") for point in audit.points[1:]]
-    blocks += [*_correlations(members), *_cross(audit), _groups(audit), *_weights(members)]
+    blocks += [*_correlations(members), _groups(audit), *_weights(members)]
     if "mean_shift" in members:
         blocks += _removal(members)
-    return View("Coherence", _finding(audit), blocks)
+    return View("Coherence", _finding(audit), [*blocks, *_cross(audit)])
 
 
 def _finding(audit: Coherence) -> str:

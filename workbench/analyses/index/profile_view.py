@@ -31,7 +31,7 @@ def profile_views(result: Comparison, label: object) -> list[View]:
 
 def _profile_view(result: Comparison, label: object) -> View:
     found = profile(result, label)
-    name = name_of(result, result.label(label), opening=True)
+    name = name_of(result, result.label(label))
     nodes = found.nodes.assign(
         title=[title_of(result.settled, each, opening=True) for each in found.nodes["name"]],
         gap=found.nodes["score"] - found.nodes["median"],

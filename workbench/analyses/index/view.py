@@ -11,7 +11,7 @@ from workbench.analyses.index.tree import Node, index_tree, title_of
 from workbench.arrays import Floats, Integers
 from workbench.core.comparison import Comparison, whole_numbers
 from workbench.kernels.ranks import rank_scores
-from workbench.messages.wording import listing, nth
+from workbench.messages.wording import nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct
 from workbench.views.drawing import charts_of
 from workbench.views.phrases import name_of, object_names
@@ -83,7 +83,9 @@ def _stacks(result: Comparison, top: Node, order: Integers, focus: object) -> li
 
     stacks = [stack("What makes up each score", first, [top])]
     if len(first) < len(second) <= MOST_PARTS:
-        stacks.append(stack("What makes up each score, one level down", second, [top, *top.members]))
+        stacks.append(
+            stack("What makes up each score, one level down", second, [top, *top.members])
+        )
     return stacks
 
 
@@ -102,21 +104,25 @@ def _few_parts(result: Comparison, parts: dict[Node, Floats]) -> pd.DataFrame:
 def _finding(result: Comparison, top: Node, focus: object) -> str:
     objects = result.problem.objects
     main = [member for member in top.members if member.members] or [top]
-    leads = [
-        f"{object_names(result, objects[rank_scores(group.scores)[0] == 1], 2)} on"
-        f" {title_of(result.settled, group.name)}"
-        for group in main
-    ]
-    finding = f"The leaders are {listing(leads, LEADS_NAMED, quote=False)}."
+    leads = [_lead(result, group) for group in main[:LEADS_NAMED]]
+    finding = f"On {'; on '.join(leads)}."
     own = objects.get_loc(focus) if focus in objects else int(np.argmax(top.scores))
     lowest = [group for group in top.groups if not any(each.members for each in group.members)]
     places = pd.Series([rank_scores(group.scores)[0][own] for group in lowest]).dropna()
-    if places.nunique() > 1:
-        best, worst = (lowest[at].name for at in (places.idxmin(), places.idxmax()))
-        finding += (
-            f" {name_of(result, objects[own], opening=True)} is"
-            f" {nth(rank_scores(top.scores)[0][own])} on the index: at best {nth(places.min())}, on"
-            f" {title_of(result.settled, best)}, and at worst {nth(places.max())}, on"
-            f" {title_of(result.settled, worst)}."
-        )
-    return finding
+    if places.nunique() < 2:
+        return finding
+    best, worst = (
+        f"{title_of(result.settled, lowest[at].name)} ({nth(places[at])})"
+        for at in (places.idxmin(), places.idxmax())
+    )
+    name = name_of(result, objects[own], opening=True)
+    place = nth(rank_scores(top.scores)[0][own])
+    return f"{finding} {name} is {place} on the index, strongest on {best} and weakest on {worst}."
+
+
+def _lead(result: Comparison, group: Node) -> str:
+    leaders = result.problem.objects[rank_scores(group.scores)[0] == 1]
+    title = title_of(result.settled, group.name)
+    if len(leaders) == result.problem.n:
+        return f"{title}, all tie"
+    return f"{title}, {object_names(result, leaders, 2)} {'leads' if len(leaders) == 1 else 'lead'}"

@@ -9,7 +9,6 @@ from workbench.analyses.model.drift import Drift
 from workbench.analyses.model.fixed import Applied, apply_model
 from workbench.analyses.model.index_model import IndexModel, Term
 from workbench.analyses.model.load import held_model
-from workbench.analyses.ranking.table import cells_by_object
 from workbench.analyses.scorecard.card import ScorecardModel
 from workbench.analyses.trends.movement_view import moves_chart, moves_finding, named, new_and_gone
 from workbench.core.comparison import Comparison
@@ -89,8 +88,9 @@ def _treatments(term: Term) -> str:
     steps = fitted.settings.treatments
     if fitted.settings.is_ordinal:
         steps.append("equally spaced levels")
-    if fitted.limits:
-        steps.append("held between {} and {}".format(*map(plain_value, fitted.limits)))
+    for words, end in zip(("at least", "at most"), fitted.limits or (), strict=False):
+        if end is not None:
+            steps.append(f"{words} {plain_value(end)}")
     if fitted.skew_log:
         steps.append("logarithm, for its outliers")
     return ", ".join(steps) or "given"
@@ -100,13 +100,14 @@ def applied_view(applied: Applied, focus: object = None) -> View:
     findings = [_leader(applied)]
     blocks: list[Block] = [_scores(applied)]
     if _has_changed(applied) and applied.movement:
-        findings.insert(
-            0, f"On the fixed index, since {applied.since}: {moves_finding(applied.movement)}"
-        )
+        when = f"On the fixed index, since {applied.since}"
+        findings.insert(0, moves_finding(applied.movement, when))
         blocks += [*moves_chart(applied.movement, focus), *new_and_gone(applied.movement)]
     if applied.drift and isinstance(applied.model, IndexModel):
         findings.append(applied.drift.verdict)
         blocks += _drift(applied.drift, applied.model.recipe())
+    if len(applied.filled):
+        blocks.append(_filled(applied))
     return View(TITLE, " ".join(findings), blocks)
 
 
@@ -147,14 +148,21 @@ def _scores(applied: Applied) -> Grid:
             columns += [("Earlier score", then["score"]), ("Change of score", gains)]
     label = applied.model.recipe().label_of
     columns += [(label(str(name)), scores) for name, scores in applied.pillars.items()]
-    remarks = {"Filled": cells_by_object(applied.filled), "Why unscored": applied.unranked}
-    for heading, texts in remarks.items():
-        if len(texts):
-            columns.append((heading, texts.reindex(applied.scores.index).fillna("")))
+    filled = applied.filled["object"].value_counts().reindex(applied.scores.index)
+    if filled.count():
+        columns.append(("Gaps filled", filled.astype("Int64")))
+    if len(applied.unranked):
+        columns.append(("Why unscored", applied.unranked.reindex(applied.scores.index).fillna("")))
     table = pd.concat([cells for _, cells in columns], axis=1)
     table = table.set_axis(distinct(heading for heading, _ in columns), axis=1)
     table = table.sort_values("Rank", kind="stable").rename_axis("Object")
     return Grid(TITLE, table, caption, ranks=["Rank"])
+
+
+def _filled(applied: Applied) -> Grid:
+    cells = applied.filled.set_axis(["Object", "Criterion", "Value"], axis=1).set_index("Object")
+    cells["Criterion"] = cells["Criterion"].map(applied.model.recipe().label_of)
+    return Grid("Filled gaps", cells)
 
 
 def _drift(drift: Drift, study: Study) -> list[Block]:

@@ -15,7 +15,7 @@ RESCALED = (
 )
 
 
-def movement_view(moved: Movement, focus: object = None) -> View:
+def movement_view(moved: Movement, focus: object = None, when: str = "") -> View:
     blocks: list[Block] = [Text(RESCALED, "aside")] if moved.rescaled else []
     blocks += moves_chart(moved, focus)
     table = moved.ranks[list(HEADINGS)].rename(columns=HEADINGS).rename_axis("Object")
@@ -25,7 +25,7 @@ def movement_view(moved: Movement, focus: object = None) -> View:
         caption += " Like for like counts only the objects that are ranked both times."
     if len(table):
         blocks.append(Grid("Movement", table, caption, ranks=["Before", "Now"]))
-    return View("Movement", moves_finding(moved), [*blocks, *new_and_gone(moved)])
+    return View("Movement", moves_finding(moved, when), [*blocks, *new_and_gone(moved)])
 
 
 def moves_chart(moved: Movement, focus: object = None) -> list[Block]:
@@ -50,7 +50,8 @@ def new_and_gone(moved: Movement) -> list[Block]:
     ]
 
 
-def moves_finding(moved: Movement) -> str:
+def moves_finding(moved: Movement, when: str = "") -> str:
+    """`when` opens the sentence, as in "From 1952 to 2007"."""
     change = moved.ranks["change"]
     extremes = []
     if (change > 0).any():
@@ -62,6 +63,8 @@ def moves_finding(moved: Movement) -> str:
         finding = f"{movers} changed rank: {'; '.join(extremes)}."
     else:
         finding = "No object changed its rank." if len(change) else "No name is ranked both times."
+    if when:
+        finding = f"{when}, {finding[0].lower()}{finding[1:]}"
     for word, ranks in (("New", moved.new), ("Gone", moved.gone)):
         if len(ranks):
             finding += f" {word}: {named(ranks.index)}."

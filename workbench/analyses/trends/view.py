@@ -41,10 +41,9 @@ def pinned_views(result: Comparison, focus: object = None) -> list[View]:
     if pinned is None or result.groups:
         return []
     moved = movement_since(pinned, result)
-    view = movement_view(moved, focus)
+    view = movement_view(moved, focus, f"Since the pinned ranking of {pinned.title}")
     warnings = [Text(note, "warning") for note in moved.notes]
-    finding = f"Since the pinned ranking of {pinned.title}: {view.finding}"
-    return [replace(view, finding=finding, blocks=[*warnings, *view.blocks])]
+    return [replace(view, blocks=[*warnings, *view.blocks])]
 
 
 def trends_views(found: Trends, focus: object = None) -> list[View]:
@@ -159,7 +158,7 @@ def _risers_and_fallers(found: Trends, focus: object) -> View:
     if len(table):
         grid = Grid("The largest moves", table.rename_axis("Object"), caption, ranks=[since, until])
         blocks.append(grid)
-    finding = f"From {found.since} to {found.until}: {moves_finding(moved)}"
+    finding = moves_finding(moved, f"From {found.since} to {found.until}")
     return View("Risers and fallers", finding, [*blocks, *new_and_gone(moved)])
 
 
