@@ -58,6 +58,7 @@ def random_case(seed):
         options["row_weights"] = "a ^ 2"
     if "scheme" in has:
         options["weighting"] = ["critic", "sd", "entropy"][seed % 3]
+        del options["weights"]["a"]
     if "outliers" in has:
         frame.loc["o2", "c"] = 400
         options["outliers"] = "auto"
@@ -127,9 +128,8 @@ def check_smallest_changes(result, changed):
         if name == "grade":
             assert not lifts(name, LEVELS[LEVELS.index(row["needed"]) - 1])
         else:
-            assert not lifts(
-                name, row["present"] + 0.97 * row["change"] - 2e-3 * np.sign(row["change"])
-            ), name
+            less = np.sign(row["change"]) * max(0.03 * abs(row["change"]), 0.011)
+            assert not lifts(name, row["needed"] - less), name
     return len(found)
 
 
@@ -196,9 +196,8 @@ def test_draws_of_all_choices(seed):
             {source: names[draw[source]] for source, names in choices.rules.items()}
         )
         method = result.official or key
-        study = study.changed(
-            methods={"run": [*dict.fromkeys([method, *study.methods.run])], "by_default": []}
-        )
+        run = [*dict.fromkeys([method, *result.keys])]
+        study = study.changed(methods={"run": run, "by_default": []})
         fitted = wb.compare(table, study=study)
         weights = choices.sampler.weights(numbers[[draw["weights"]]], fitted.problem)[0]
         study = typed_weights(fitted, weights)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from workbench.arrays import Floats
 from workbench.kernels.codes import Coded
+from workbench.kernels.compiled import kernel
 from workbench.kernels.executor import one_blas_thread
 from workbench.kernels.perron import perron_vectors
 from workbench.kernels.tiles import Votes, as_votes, in_batches
@@ -54,9 +55,7 @@ def drape_scores(
     alpha: float | None = None,
     thresholds: Sequence[float] | None = None,
 ) -> Floats:
-    """The consensus power-weakness ratio alone, under one weighting or under each row of
-    several.
-    """
+    """The consensus power-weakness ratio alone, under one weighting or each row of several."""
 
     def score(some: Floats) -> Floats:
         votes = as_votes(coded, some)
@@ -69,9 +68,7 @@ def drape_scores(
 def _thresholds(
     coded: Coded, votes: Votes, given: Sequence[float] | None
 ) -> tuple[Floats, Floats, Bins]:
-    """Thresholds and their shares, weightings by lanes, and the pairs in bins that no threshold
-    divides.
-    """
+    """Thresholds and shares, weightings by lanes; and the pairs in bins that none divides."""
     if given is not None:
         levels = np.tile(np.asarray(given, dtype=np.float64), (len(votes.steps), 1))
         return levels, np.full(levels.shape, 1 / len(given)), binned(coded, votes, _cuts(levels))
@@ -125,9 +122,7 @@ def _ratios(coded: Coded, votes: Votes, levels: Floats, bins: Bins, alpha: float
 
 
 def _consensus(pwr: Floats, shares: Floats, coded: Coded) -> tuple[Floats, Floats]:
-    """The first principal component of each weighting's lanes, and its loadings (NaN for a flat
-    lane).
-    """
+    """The first principal component of each weighting's lanes, and its loadings: NaN if flat."""
     mass = coded.counts / len(coded.inverse)
     centred = pwr - (pwr @ mass)[..., None]
     deviation = np.sqrt(centred**2 @ mass)
@@ -135,9 +130,49 @@ def _consensus(pwr: Floats, shares: Floats, coded: Coded) -> tuple[Floats, Float
     shares = shares * kept
     root = np.sqrt(shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-300))
     centred *= (root / np.maximum(deviation, FLAT))[..., None]
-    squares, axes = np.linalg.eigh((centred * mass) @ centred.mT)
-    axis = axes[..., -1] * np.sign(np.vecdot(axes[..., -1], root))[:, None]
-    second = squares[:, -2] if squares.shape[1] > 1 else 0.0
-    unclear = ((axis <= 1e-6) & kept).any(axis=1) | (second >= squares[:, -1] * (1 - 1e-6) ** 2)
+    axis, repeated = _first_axes((centred * mass) @ centred.mT, root)
+    unclear = ((axis <= 1e-6) & kept).any(axis=1) | repeated
     loadings = np.where(unclear[:, None], root, axis)
     return np.einsum("wk,wki->wi", loadings, centred), np.where(kept, loadings, np.nan)
+
+
+def _first_axes(covariances: Floats, root: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+    """Each matrix's first eigenvector, signed to agree with `root`, and whether it is repeated."""
+    axes, repeated = root.copy(), np.zeros(len(root), dtype=bool)
+    hard = ~_iterate_to_axes(covariances, axes)
+    if hard.any():
+        squares, vectors = np.linalg.eigh(covariances[hard])
+        first = vectors[..., -1]
+        axes[hard] = first * np.sign(np.vecdot(first, root[hard]))[:, None]
+        second = squares[:, -2] if squares.shape[1] > 1 else 0.0
+        repeated[hard] = second >= squares[:, -1] * (1 - 1e-6) ** 2
+    return axes, repeated
+
+
+@kernel
+def _iterate_to_axes(covariances: Floats, axes: Floats) -> NDArray[np.bool_]:
+    """Power iteration from `axes`, and where it found the first eigenvector for certain.
+
+    A trace is 1, so an eigenvalue above 0.6 is the largest. Lanes nearly always agree that well.
+    """
+    found, product = np.zeros(len(axes), np.bool_), np.empty(axes.shape[1])
+    for w in range(len(axes)):
+        for _ in range(80):
+            square = 0.0
+            for a in range(len(product)):
+                total = 0.0
+                for b in range(len(product)):
+                    total += covariances[w, a, b] * axes[w, b]
+                product[a] = total
+                square += total * total
+            if square <= 0.6**2:
+                break
+            moved = 0.0
+            for a in range(len(product)):
+                entry = product[a] / np.sqrt(square)
+                moved = max(moved, abs(entry - axes[w, a]))
+                axes[w, a] = entry
+            if moved <= 1e-14:
+                found[w] = True
+                break
+    return found

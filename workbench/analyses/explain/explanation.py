@@ -234,25 +234,19 @@ def _ranks(result: Comparison, place: int) -> pd.Series:
 
 def _additive_terms(result: Comparison) -> Iterator[tuple[str, Floats]]:
     """Each method's terms, objects by criteria, if it has them and they add up to its scores."""
-    problem = result.problem
     for key, ranking in result.rankings.items():
-        hook = find_method(key).contributions_hook if ranking.kind == "method" else None
-        if hook is None:
+        if ranking.kind != "method":
             continue
-        # A score that measures is fitted to all periods, and so are its terms.
-        pooled = problem.whole is not None and result.measures(key)
-        fitted = problem.basis if pooled else problem
-        given = fitted if find_method(key).built_in else fitted.detached()
+        params = result.settled.methods.params.get(key, {})
         try:
-            terms = np.asarray(hook(given, **result.settled.methods.params.get(key, {})), float)
+            terms = find_method(key).terms(result.problem, params)
         except NotApplicable:
             continue
+        except PluginError:
+            raise
         except (Exception, SystemExit) as error:
             raise PluginError(
                 f"The contributions of '{key}' failed. {type(error).__name__}: {error}"
             ) from error
-        if terms.shape != fitted.values.shape:
-            continue
-        terms = terms[problem.places] if pooled else terms
         if np.ptp(terms.sum(axis=1) - ranking.scores) <= 1e-9 * max(1, np.abs(terms).max()):
             yield key, terms

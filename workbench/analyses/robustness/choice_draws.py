@@ -151,11 +151,12 @@ class ChoiceDraws:
             weights = choices.sampler.weights(numbers, problem)
         alternatives = len(choices.scalings[key][1]) if key in choices.scalings else 1
         for further in range(alternatives):
-            params = dict(choices.ranker.params)
-            for each, (name, options) in choices.scalings.items():
-                params[each] = {**params[each], name: options[(draw[SCALING] + further) % len(options)]}
+            ranker = replace(choices.ranker, key=key)
+            for each, (parameter, options) in choices.scalings.items():
+                scaling = options[(draw[SCALING] + further) % len(options)]
+                ranker = ranker.with_scaling(each, parameter, scaling)
             try:
-                return replace(choices.ranker, key=key, params=params).under(problem, weights)
+                return ranker.under(problem, weights)
             except NotApplicable as reason:
                 last = reason
         raise last

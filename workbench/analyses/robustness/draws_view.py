@@ -6,7 +6,7 @@ import pandas as pd
 from workbench.analyses.robustness.acceptability import WeightRobustness
 from workbench.analyses.robustness.rank_distribution import RankDistribution
 from workbench.analyses.robustness.uncertainty import Uncertainty
-from workbench.analyses.robustness.wording import first_of, labels_of, under
+from workbench.analyses.robustness.wording import criterion_names, first_of, under
 from workbench.kernels.tally import EXACT_RANKS
 from workbench.messages.wording import count, listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View
@@ -36,7 +36,6 @@ def weights_view(found: WeightRobustness, focus: object = None) -> View:
     summary = _ordered(found)
     shown = _leaders(summary, focus)
     winning = found.winning_weights.loc[summary["first"].nlargest(LISTED_WINNERS).index].dropna()
-    winning.columns = labels_of(found.comparison, winning.columns)
     blocks: list[Block] = [
         Text(f"The objects were ranked {found.draws:,} times, with {found.drawn}.", "aside"),
         *_intervals("Rank intervals", found, summary, focus),
@@ -52,6 +51,7 @@ def weights_view(found: WeightRobustness, focus: object = None) -> View:
             "The mean shares over the draws in which it is first: what its supporters would"
             " favour.",
             percent=list(winning.columns),
+            names=criterion_names(found.comparison),
         ),
     ]
     return View(title, _winner_finding(found, summary, focus), blocks)

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.robustness.fragility import Fragility
-from workbench.analyses.robustness.wording import first_of, labels_of, under
+from workbench.analyses.robustness.wording import criterion_names, first_of, labels_of, under
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.messages.wording import count, listing, nth
-from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct
+from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import charts_of
 from workbench.views.phrases import name_of, percent
 
@@ -30,8 +30,8 @@ def fragility_view(found: Fragility, focus: object = None) -> View:
         blocks.append(_ranks_chart(found, focus))
     for title, effects in (("criterion", found.criteria), ("group", found.groups)):
         if len(effects):
-            table = _moves(result, effects, labels_of(result, effects.index))
-            blocks.append(Grid(f"Without each {title}", table, SWAP))
+            table, words = _moves(result, effects), criterion_names(result)
+            blocks.append(Grid(f"Without each {title}", table, SWAP, names=words))
     if len(found.reversals):
         caption = (
             "A rank reversal: two objects change order although only a third was removed. It"
@@ -139,7 +139,7 @@ def _outliers(found: Fragility) -> list[Text]:
 
 def _object_grids(found: Fragility) -> list[Grid]:
     result, effects = found.comparison, found.objects
-    table = _moves(result, effects, effects.index)
+    table = _moves(result, effects)
     table["Stretches"] = [
         "" if pd.isna(scale) else f"{result.settled.label_of(scale)}, {percent(share)}"
         for scale, share in zip(effects["scale"], effects["stretch"], strict=True)
@@ -152,9 +152,9 @@ def _object_grids(found: Fragility) -> list[Grid]:
     swaps = found.swaps.drop(columns=CONSENSUS) if result.official and found.ranking == CONSENSUS else found.swaps
     if len(swaps.columns) > 1:
         most = swaps.loc[swaps.sum(axis=1).nlargest(LISTED).index].rename_axis("Without")
-        most.columns = distinct(map(result.name_of, most.columns))
+        words = {key: result.name_of(key) for key in most}
         caption = "For the objects that cause the most swaps."
-        grids.append(Grid("Pairs that swap, by method", most, caption))
+        grids.append(Grid("Pairs that swap, by method", most, caption, names=words))
     return grids
 
 
@@ -175,7 +175,7 @@ def _reversals(found: Fragility) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["These swap", "From rank", "Under", "Without any one of"])
 
 
-def _moves(result: Comparison, effects: pd.DataFrame, labels: pd.Index) -> pd.DataFrame:
+def _moves(result: Comparison, effects: pd.DataFrame) -> pd.DataFrame:
     def largest_move(row: Any) -> str:
         if pd.isna(row.before):
             return ""
@@ -188,4 +188,4 @@ def _moves(result: Comparison, effects: pd.DataFrame, labels: pd.Index) -> pd.Da
         "Mean shift": effects["mean_shift"].to_numpy().round(1),
         "Largest move": [largest_move(row) for row in rows],
     }
-    return pd.DataFrame(columns, labels.rename("Without"))
+    return pd.DataFrame(columns, effects.index.rename("Without"))

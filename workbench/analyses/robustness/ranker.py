@@ -55,13 +55,14 @@ def _unpack(keys: list[str], packed: bytes) -> _Methods:
 class Ranker:
     """One method of a study, or its consensus. It can be sent to a cluster.
 
-    `held` has the rankings of methods that the change at hand cannot reach
+    `term_sizes` tell each method's ties from rounding. `held` has the rankings of methods that the change at hand cannot reach
     """
 
     key: str
     methods: Mapping[str, Method]
     params: Mapping[str, Mapping[str, Any]]
     ballot: Ballot
+    term_sizes: Mapping[str, float | None]
     held: Mapping[str, Ranked] = field(default_factory=dict)
 
     @classmethod
@@ -76,7 +77,8 @@ class Ranker:
         methods = {each: find_method(each) for each in (run if key == CONSENSUS else [key])}
         params = {each: dict(study.methods.params.get(each, {})) for each in methods}
         ballot = Ballot.of(study, run)
-        return cls(key, _Methods(methods), params, ballot)
+        term_sizes = {name: ranking.term_size for name, ranking in result.rankings.items()}
+        return cls(key, _Methods(methods), params, ballot, term_sizes)
 
     @property
     def members(self) -> tuple[str, ...]:
@@ -85,6 +87,13 @@ class Ranker:
 
     def holding(self, held: Mapping[str, Ranked]) -> Self:
         return replace(self, held=held)
+
+    def with_scaling(self, key: str, parameter: str, scaling: str) -> Self:
+        """With another value of one method's parameter."""
+        if self.params[key].get(parameter) == scaling:
+            return self
+        params = {**self.params, key: {**self.params[key], parameter: scaling}}
+        return replace(self, params=params, term_sizes={**self.term_sizes, key: None})
 
     def for_other_weights(self, result: Comparison) -> Self:
         """For the result's own problem: methods that ignore weights keep their rankings."""
@@ -126,7 +135,7 @@ class Ranker:
             distinct = weights if method.uses_weights else problem.weights[None]
             try:
                 scores = method.score_batch(problem, distinct, self.params[key])
-                ranked = Ranked(scores, *rank_scores(scores))
+                ranked = Ranked(scores, *rank_scores(scores, term_size=self.term_sizes.get(key)))
             except WorkbenchError:
                 raise
             except (Exception, SystemExit) as error:

@@ -155,10 +155,11 @@ def _scalings(result: Comparison, settings: Robustness, choices: Choices) -> Ope
         own = choices.ranker.params[key].get(parameter.name)
         usual = [name for name in parameter.choices if name == own or name not in SCALINGS_ON_REQUEST]
         wanted = [name for name in parameter.choices if name in (settings.scalings or usual)]
+        alone = replace(choices.ranker, key=key)
         options = [
             name
             for name in wanted
-            if name == own or _scaling_applies(result, settings, choices, key, {parameter.name: name})
+            if _applies(alone.with_scaling(key, parameter.name, name), result, settings)
         ]
         if options not in ([], [own]):
             found[key] = parameter.name, options
@@ -168,13 +169,9 @@ def _scalings(result: Comparison, settings: Robustness, choices: Choices) -> Ope
     return "; ".join(words), {"scalings": found}
 
 
-def _scaling_applies(
-    result: Comparison, settings: Robustness, choices: Choices, key: str, scaling: dict[str, str]
-) -> bool:
+def _applies(ranker: Ranker, result: Comparison, settings: Robustness) -> bool:
     """A scaling that does not apply is not drawn, and is refused if it was named."""
-    params = {key: {**choices.ranker.params[key], **scaling}}
     try:
-        ranker = replace(choices.ranker, key=key, params=params)
         ranker.under(result.problem, result.problem.weights[None])
     except NotApplicable as reason:
         if settings.scalings:

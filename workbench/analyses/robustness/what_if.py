@@ -36,21 +36,25 @@ from workbench.tables.table import Table
 class WhatIf:
     """What the stages before the methods need of a result. It can be sent to a cluster.
 
+    shaped       the table with one row an object, under the labels that the study uses
+    labels       the result's labels of those rows, which under `period` are other ones
     readings     the cells that are fitted: under `period`, those of all periods
     period_rows  the table's rows of the period that is ranked, if there is one
     """
 
     source: Table
     shaped: Shaped
+    labels: pd.Index
     study: Study
     readings: Readings
     period_rows: Integers | None
 
     @classmethod
     def of(cls, result: Comparison) -> Self:
-        readings = (result.pooled or result.prepared).readings
-        period_rows = None if result.pooled is None else result.kept
-        return cls(result.source, result.shaped, result.settled, readings, period_rows)
+        source, study, labels = result.source, result.settled, result.table.frame.index
+        if result.pooled is None:
+            return cls(source, result.shaped, labels, study, result.prepared.readings, None)
+        return cls(source, shape(source, study), labels, study, result.pooled.readings, result.kept)
 
     @property
     def table(self) -> Table:
@@ -94,7 +98,7 @@ class WhatIf:
         counts_rows = any(depends_on_other_rows(each, self.table) for each in requirements)
         reshaped = self.study.shape.correct_leniency  # raters are measured on the objects that stay
         if objects.period or counts_rows or reshaped:
-            left_out = [*objects.exclude, self.table.frame.index[row]]
+            left_out = [*objects.exclude, self.labels[row]]
             study = self.study.changed(objects={"exclude": left_out})
             return self._selected(shape(self.source, study).table if reshaped else self.table, study)
         staying = np.flatnonzero(self.readings.rows != row)
@@ -144,10 +148,14 @@ class WhatIf:
         return self._fitted(read(table, study, selection.admitted), study)
 
     def _fitted(self, readings: Readings, study: Study) -> Prepared:
+        if len(readings.rows) < 2:
+            raise NothingToRank("Ranking takes at least two objects, and fewer would be left.")
         prepared = fit(readings, study)
         if self.period_rows is None:
             return prepared
-        return prepared.part(self.period_rows, self.table.frame.index)
+        if np.isin(self.period_rows, prepared.rows).sum() < 2:
+            raise NothingToRank("Fewer than two objects would be left to rank in this period.")
+        return prepared.part(self.period_rows, self.labels)
 
 
 def study_without(study: Study, name: str, is_group: bool) -> Study:

@@ -1,4 +1,4 @@
-"""Words that the views of robustness share."""
+"""Words that the views of robustness and of explanations share."""
 
 from collections.abc import Iterable
 
@@ -14,8 +14,15 @@ def under(result: Comparison, key: str) -> str:
 
 
 def labels_of(result: Comparison, names: Iterable[str], unit: bool = False) -> pd.Index:
-    """The labels of criteria or groups, no two the same."""
+    """For a chart or a sentence: the labels of criteria or groups, no two the same."""
     return pd.Index(distinct(result.settled.label_of(name, unit) for name in names))
+
+
+def criterion_names(result: Comparison, unit: bool = False) -> dict[str, str]:
+    """For a Grid: the words for each criterion and group that has a label, or a `unit`."""
+    study = result.settled
+    described = [each.name for each in (*study.criteria, *study.groups) if each.label or each.unit]
+    return {name: study.label_of(name, unit) for name in described}
 
 
 def first_of(shown: int, total: int, what: str) -> str:
