@@ -75,3 +75,39 @@ def test_the_report_explains_the_highlighted_object_or_the_winner(focus, title):
     profile, duel = report_views(wb.compare(FRAME, methods="uti", **SENSES), focus)
     assert (profile.title, duel.title) == (f"Profile of {title[0]}", title)
     assert duel.finding.startswith("B (1st) is above")
+
+
+def test_an_object_that_fails_requirements_is_told_each_of_them():
+    frame = FRAME.assign(years=[5, 1, None, 9])
+    result = wb.compare(frame, where=["cost > 2", "years >= 2", "size < 3"], **SENSES)
+    found = wb.explain(result, "B")
+    assert found.failed == ["cost > 2", "years >= 2"]
+    assert found.views()[0].finding == (
+        "B has no rank: it does not meet cost > 2 (cost is 1); it does not meet years >= 2 (years"
+        " is 1)."
+    )
+    (view,) = report_views(result, "C")
+    assert "a gap leaves years >= 2 unknown (years is missing)" in view.finding
+
+
+def test_strengths_are_put_in_words_that_fit_the_direction():
+    result = wb.compare(FRAME, labels={"cost": "murder rate"}, **SENSES)
+    assert "In its favour: low murder rate, high gain" in wb.explain(result, "B").views()[0].finding
+    assert "Against it: high murder rate." in wb.explain(result, "A").views()[0].finding
+
+
+def test_one_voter_is_shown_under_its_own_name_and_not_as_a_consensus():
+    (view,) = wb.explain(wb.compare(FRAME, official="topsis", **SENSES), "A", "B").views()
+    rankings = view.grids[-1].flat["Ranking"].tolist()
+    assert "TOPSIS" in rankings
+    assert "Consensus" not in rankings
+    assert "voting" not in view.finding
+
+
+def test_a_gap_that_is_averaged_over_has_no_value_and_no_standing():
+    frame = FRAME.assign(gain=[10, None, 0, 7])
+    result = wb.compare(frame, gaps="own-average", **SENSES)
+    gain = wb.explain(result, "B").criteria.loc["gain"]
+    assert (gain["value"], pd.isna(gain["standing"])) == ("no value", True)
+    assert wb.explain(result, "D").criteria.loc["gain", "standing"] == 0.5
+    assert wb.explain(result, "A", "B").criteria.loc["gain", "lead"] == 0

@@ -68,6 +68,11 @@ def test_explain_takes_a_file_or_a_study(cli, tmp_path):
         (["explain"], "Name one object or two"),
         (["explain", "Valient"], "Did you mean 'Valiant'"),
         (["robustness", "--part", "tip"], "'tipping'"),
+        (["robustness", "--vary", "noise"], "say how large"),
+        (["robustness", "--part", "fragility", "--draws", "50"], "no effect on 'fragility'"),
+        (["robustness", "--vary", "method", "--spread", "0.2"], "weights has no effect"),
+        (["explain", "Valiant", "--ranking", "uti"], "Name a second"),
+        (["explain", "Valiant", "--peers", "cyl"], "in no groups"),
         (["robustness", "--bounds", "mpg=0.5"], "--bounds"),
         (["robustness", "--bounds", "mpg=10:40"], "less than or equal to 1"),
     ],
@@ -76,3 +81,20 @@ def test_mistakes_exit_with_2(cli, arguments, message):
     code, _, err = cli(arguments[0], *QUICK, *arguments[1:])
     assert code == 2
     assert message in err
+
+
+BRITTLE = """
+import workbench as wb
+
+@wb.method("brittle", uses_weights=True)
+def brittle(problem):
+    return problem.scaled[:, 0] * (1 // (problem.has_equal_weights and problem.n == 32))
+"""
+
+
+@pytest.mark.parametrize("part", ["weights", "choices", "fragility", "tipping"])
+def test_a_plugin_that_fails_in_a_what_if_does_not_exit_with_0(cli, plugins, tmp_path, part):
+    (path := tmp_path / "brittle.py").write_text(BRITTLE)
+    code, _, err = cli("robustness", "cars", "--plugin", path, "--part", part)
+    assert code != 0
+    assert "'brittle' failed" in err

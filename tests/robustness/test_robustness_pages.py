@@ -1,78 +1,68 @@
-from pathlib import Path
-
 import pytest
-from streamlit.testing.v1 import AppTest
 
-import workbench
-
-MAIN = Path(workbench.__file__).parent / "app" / "main.py"
-
-
-def page(name):
-    app = AppTest.from_file(MAIN, default_timeout=120).run()
-    app.session_state.workspace.change(methods={"run": ["uti", "sar"]})
-    return app.switch_page(f"screens/{name}.py").run()
+from tests.app.driving import click, go, opened, shown, words
+from workbench.app import long_work
+from workbench.app.workspace import Workspace
 
 
-def words(app):
-    assert not app.exception
-    return " ".join(each.proto.body for each in app.main.get("html"))
-
-
-def test_a_result_comes_on_a_button_and_stays_only_while_the_study_does():
-    app = page("robustness")
-    space = app.session_state.workspace
-    assert "Press the button" in words(app)
-    assert space.study.robustness is None
-    assert "of 1,000 draws" in words(app.button("start weights").click().run())
-    assert space.study.robustness.parts == ("weights",)
-
-    app.switch_page("screens/fragility.py").run().button("start fragility").click().run()
-    assert "swap under" in words(app)
-    assert "of 1,000 draws" in words(app.switch_page("screens/robustness.py").run())
-    assert "of 1,000 draws" in words(app.checkbox("report weights").uncheck().run())
-    assert space.study.robustness.parts == ("fragility",)
-
-    assert "draws" not in words(app.number_input("robustness seed").set_value(4).run())
-    assert "draws" in words(app.button("start weights").click().run())
-    assert "draws" not in words(app.slider("weight mpg").set_value(2.0).run())
-
-
-def test_limits_that_no_longer_fit_can_be_mended():
-    app = page("robustness")
-    app.selectbox("way").select("any").run().multiselect("bounds").select("mpg").run()
-    app.slider("bounds mpg").set_range(10.0, 30.0).run()
-    assert "mpg from 10.0% to 30.0%" in words(app.button("start weights").click().run())
-    space = app.session_state.workspace
-    space.set_criteria([each for each in space.study.criteria if each.name != "mpg"])
-    assert "no criterion &#x27;mpg&#x27;" in words(app.run().button("start weights").click().run())
-    app.multiselect("bounds").unselect("mpg").run()
-    assert "any weights at all" in words(app.button("start weights").click().run())
+def cars(**options):
+    space = Workspace.of_example("cars")
+    space.adopt({"methods": ["uti", "sar"]} | options)
+    return space
 
 
 @pytest.mark.parametrize(
-    ("tab", "part", "finding"),
+    ("screen", "tab", "finding"),
     [
-        ("All choices at once", "choices", "largest share of the variation"),
-        ("Tipping points", "tipping", "changes"),
+        ("robustness", None, "of 1,000 draws"),
+        ("robustness", "All choices at once", "tiers"),
+        ("robustness", "Tipping points", "changes soonest"),
+        ("fragility", None, "swap under"),
+        ("explain", "Head to head", "The smallest change that lifts"),
     ],
 )
-def test_the_other_tabs(tab, part, finding):
-    app = page("robustness")
-    app.number_input("robustness draws").set_value(20).run()
-    app.session_state["robustness 3"] = tab
-    app.run().button(f"start {part}").click()
-    app.session_state["robustness 3"] = tab
-    assert finding in words(app.run())
-    assert app.session_state.workspace.study.robustness.parts == (part,)
+def test_short_work_opens_with_its_answer_and_changes_no_setting(screen, tab, finding):
+    space = cars()
+    assert finding in words(opened(screen, space, tab))
+    assert space.study.robustness is None
+
+
+def test_long_work_waits_for_its_button_and_stays_only_while_the_study_does(monkeypatch):
+    monkeypatch.setattr(long_work, "AT_ONCE_SECONDS", 0)
+    space = cars()
+    app = opened("robustness", space)
+    app.number_input("robustness draws").set_value(200)
+    assert "draws" not in words(shown(app))
+    assert "of 200 draws" in words(click(app, "Draw weights"))
+    assert space.study.robustness.parts == ("weights",)
+    assert "of 200 draws" in words(go(go(app, "fragility"), "robustness"))
+    app.checkbox("report weights").uncheck()
+    assert "of 200 draws" in words(shown(app))
+    assert space.study.robustness.parts == ()
+    app.number_input("robustness seed").set_value(4)
+    assert "draws" not in words(shown(app))
+
+
+def test_an_order_is_built_name_by_name_and_bounds_can_name_a_group():
+    space = cars(groups={"pace": ["hp", "qsec"]})
+    app = opened("robustness", space)
+    app.selectbox("way").select("any")
+    shown(app).multiselect("bounds").select("pace")
+    shown(app).slider("bounds pace").set_range(10.0, 30.0)
+    shown(app).multiselect("robustness importance").select("mpg")
+    shown(app).multiselect("robustness importance").select("wt")
+    assert "mpg ≥ wt and pace from 10.0% to 30.0%" in words(shown(app))
+    space.remove_criterion("mpg")
+    assert "any weights with pace from 10.0% to 30.0%" in words(shown(app))
 
 
 def test_the_explained_object_is_the_highlighted_one():
-    app = page("explain")
-    assert "Lotus Europa is 1st of 32" in words(app)
-    assert "Valiant is " in words(app.selectbox("explained").select("Valiant").run())
-    assert app.session_state.workspace.focus == "Valiant"
-    app.session_state["explain 2"] = "Head to head"
-    app.run().button("start changes").click()
-    app.session_state["explain 2"] = "Head to head"
-    assert "lifts Valiant above Lotus Europa" in words(app.run())
+    space = cars(where=["hp > 60"])
+    app = opened("explain", space)
+    assert "is 1st of 31" in words(app)
+    app.selectbox("explained").select("Valiant")
+    assert "Valiant is " in words(shown(app))
+    assert space.focus == "Valiant"
+    assert "lifts Valiant above" in words(go(app, "explain", "Head to head"))
+    go(app, "explain", "Profile").selectbox("explained").select("Honda Civic")
+    assert "does not meet hp > 60 (hp is 52)" in words(shown(app))

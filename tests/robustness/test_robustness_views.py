@@ -5,8 +5,8 @@ import workbench as wb
 from workbench.analyses.explain import view as explain
 from workbench.analyses.robustness import parts as robustness
 from workbench.export.files import comparison_bytes
-from workbench.export.pictures import svg_bytes
 from workbench.views.phrases import percent
+from workbench.views.pictures import svg_bytes
 
 TITLES = [
     "Uncertain weights",
@@ -61,3 +61,10 @@ def test_a_report_takes_results_that_are_at_hand():
     result = wb.compare("template", robustness={"parts": ["weights"], "draws": 50})
     at_hand = {"weights": wb.robustness(result, draws=20)}
     assert b"of 20 draws" in comparison_bytes(result, "html", done=at_hand)
+
+
+def test_how_sure_is_one_sentence_and_says_when_weights_cannot_matter():
+    sentence = robustness.how_sure(wb.compare("cars", methods="uti"))
+    assert sentence.startswith("With each weight up to 50% above or below its stated value, ")
+    assert "of 1,000 draws" in sentence
+    assert "ignored by PCA index" in robustness.how_sure(wb.compare("cars", methods="pca"))

@@ -1,9 +1,12 @@
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import workbench as wb
 from tests import twins
+from workbench.study.robustness import Robustness, robustness_of_format_1
 
 FRAME = pd.DataFrame(twins.table("random", 10, 3) + 5, [f"o{i}" for i in range(10)], list("xyz"))
 GAPPY = FRAME.mask((FRAME.index == "o3")[:, None] & (FRAME.columns == "y"))
@@ -117,6 +120,14 @@ def test_gaps_are_not_filled_unless_the_study_fills_them():
         ({"ranking": "ref:am"}, "held fixed"),
         ({"noise": {"cyl": 0.1}}, "levels"),
         ({"noise": {"mpgg": 0.1}}, "Did you mean 'mpg'"),
+        ({"vary": ["noise"]}, "say how large"),
+        ({"vary": ["weights"], "noise": 0.1}, "set for the noise has no effect"),
+        ({"vary": ["method"], "spread": 0.2}, "set for the weights has no effect"),
+        ({"vary": ["gaps", "weights"]}, "no gaps"),
+        ({"vary": ["aggregation"]}, "takes groups"),
+        ({"vary": ["outliers"]}, "No criterion has outliers"),
+        ({"ranking": "pca", "scalings": ["rank"]}, "choice of scalings"),
+        ({"noise": {"disp": 0.1}}, "no criterion 'disp'"),
         ({"scalings": ["zscores"]}, "Did you mean 'zscore'"),
     ],
 )
@@ -126,3 +137,56 @@ def test_bad_settings_are_named(settings, message):
     )
     with pytest.raises(wb.StudyError, match=message):
         wb.uncertainty(result, **settings)
+
+
+def test_first_order_and_total_effects_lie_within_their_error_of_the_exact_ones():
+    frame = GAPPY.assign(z=[*FRAME["z"][:-1], 90.0])
+    groups = {"pair": ["x", "z"]}
+    result = ranked(frame, groups=groups, methods="composite", gaps="median", outliers="auto")
+    every = np.array(
+        [
+            ranked(
+                frame,
+                groups=groups,
+                methods="composite",
+                gaps=gaps,
+                outliers=outliers,
+                geometric=geometric,
+            )
+            .ranking()
+            .midranks
+            for gaps, geometric, outliers in product(
+                ["median", "worst"], [[], ["pair"]], ["none", "auto"]
+            )
+        ]
+    ).reshape(2, 2, 2, -1)
+    variance = every.var(axis=(0, 1, 2)).sum()
+    first = [every.mean(axis=tuple({0, 1, 2} - {axis})).var(axis=0).sum() for axis in range(3)]
+    total = [every.var(axis=axis).sum(axis=-1).mean() for axis in range(3)]
+    assert min(total) > 0.02 * variance
+
+    sources = ["gaps", "aggregation", "outliers"]
+    runs = [
+        wb.uncertainty(result, vary=sources, draws=500, seed=seed).effects for seed in range(30)
+    ]
+    for kind, exact in (("first", first), ("total", total)):
+        misses = np.array([run[kind] - np.array(exact) / variance for run in runs])
+        margins = np.array([run[f"{kind}_error"] for run in runs])
+        assert (np.abs(misses) <= margins).mean() > 0.87
+        assert margins.mean() < 3 * misses.std()
+
+
+def test_every_object_is_in_the_first_tier_whose_leader_its_interval_overlaps():
+    summary = wb.uncertainty(wb.compare("states"), draws=200, weights="any").summary
+    leaders = summary.sort_values(["median", "rank", "high"]).groupby("tier").head(1)
+    assert leaders["tier"].tolist() == list(range(1, len(leaders) + 1))
+    assert len(leaders) > 2
+    for row in summary.itertuples():
+        overlapping = leaders[(leaders["high"] >= row.low) & (leaders["low"] <= row.high)]
+        assert row.tier == overlapping["tier"].iloc[0]
+
+
+def test_settings_that_format_1_stored_without_effect_are_dropped():
+    stored = {"vary": ["method", "scaling", "weights", "gaps", "noise"], "noise": {"*": 0.0}}
+    stored |= {"weights": "any", "spread": 0.3, "draws": 1000}
+    assert Robustness.parse(robustness_of_format_1(stored)) == Robustness(weights="any", draws=1000)

@@ -1,4 +1,5 @@
 import tracemalloc
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -184,7 +185,7 @@ def test_large_tables_are_binned_finely_at_the_top_and_intervals_round_outwards(
 
 def test_memory_does_not_grow_with_the_draws():
     result, peaks = ranked(frame_of("random", 300, 3), methods="uti"), []
-    for draws in (10, 1000, 10_000):
+    for draws in (10, 3000, 30_000):
         tracemalloc.start()
         with wb.running(threads=1):
             wb.robustness(result, draws=draws)
@@ -232,6 +233,8 @@ def test_very_long_work_is_refused_with_a_remedy():
         ({"bounds": {"x": (0.6, 1), "y": (0.6, 1)}}, "no room"),
         ({"bounds": {"x": (0, 0.4)}, "importance": ["x", "y"]}, "no room"),
         ({"weights": "around", "importance": ["x", "y"]}, "not both"),
+        ({"weights": "any", "spread": 0.5}, "A spread says"),
+        ({"importance": ["x"]}, "names only 'x'"),
     ],
 )
 def test_bad_settings_are_named(settings, message):
@@ -301,10 +304,83 @@ def test_a_cluster_gives_what_threads_give_for_built_in_methods_and_a_plugin_fil
             pd.testing.assert_frame_equal(found, expected, check_exact=True)
 
 
-def test_a_plugin_that_breaks_under_other_weights_is_named(plugins):
+@pytest.mark.parametrize("analysis", ["robustness", "uncertainty", "fragility", "tipping_points"])
+def test_a_plugin_that_breaks_in_a_what_if_is_named(plugins, analysis):
     @wb.method("brittle", uses_weights=True)
     def brittle(problem):
-        return problem.scaled[:, 0] * (1 // problem.has_equal_weights)
+        return problem.scaled[:, 0] * (1 // (problem.has_equal_weights and problem.n == 3))
 
     with pytest.raises(wb.PluginError, match=r"'brittle' failed. ZeroDivisionError"):
-        wb.robustness(ranked(LINES, methods="brittle"))
+        getattr(wb, analysis)(ranked(LINES, methods=["brittle", "uti"]))
+
+
+TREE = {"groups": {"left": ["c0", "c1", "c2"], "right": ["c3", "c4"]}, "methods": "uti"}
+
+
+def test_weights_around_the_study_s_vary_at_every_level():
+    weights = drawn(ranked(frame_of("random", 5, 5), weights={"left": 1, "right": 1}, **TREE), 3000)
+    factors = np.random.default_rng(1).uniform(0.5, 1.5, (50_000, 3))
+    left = weights[:, :3].sum(axis=1)
+    assert ks_2samp(left, factors[:, 0] / factors[:, :2].sum(axis=1)).pvalue > 0.001
+    assert ks_2samp(weights[:, 0] / left, factors[:, 0] / factors.sum(axis=1)).pvalue > 0.001
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"weights": "any"},
+        {"bounds": {"left": (0.6, 0.8)}},
+        {"bounds": {"right": (0.2, 0.9), "c0": (0.1, 0.2)}, "importance": ["c1", "c3"]},
+        {"importance": ["right", "c2", "c4"]},
+    ],
+)
+def test_any_weights_are_even_at_every_level_within_limits_on_criteria_and_groups(settings):
+    def with_groups(weights):
+        frame = pd.DataFrame(weights).add_prefix("c")
+        return frame.assign(left=weights[:, :3].sum(axis=1), right=weights[:, 3:].sum(axis=1))
+
+    def allowed(weights):
+        meets = np.ones(len(weights), dtype=bool)
+        for name, ends in settings.get("bounds", {}).items():
+            meets &= weights[name].between(*ends).to_numpy()
+        for heavier, lighter in pairwise(settings.get("importance", [])):
+            meets &= (weights[heavier] >= weights[lighter]).to_numpy()
+        return meets
+
+    random = np.random.default_rng(1)
+    left, first, second = (random.dirichlet(np.ones(size), 200_000) for size in (2, 3, 2))
+    every = with_groups(np.hstack([left[:, :1] * first, left[:, 1:] * second]))
+    found = with_groups(drawn(ranked(frame_of("random", 5, 5), **TREE), 1500, **settings))
+    assert allowed(found).all()
+    assert ks_2samp(found, every[allowed(every)]).pvalue.min() > 0.001
+
+
+def test_a_share_pinned_within_a_group_leaves_the_group_free():
+    weights = drawn(ranked(frame_of("random", 5, 5), **TREE), 300, bounds={"c3": (0.1, 0.1)})
+    assert weights[:, 3] == pytest.approx(0.1)
+    assert np.ptp(weights[:, 3:].sum(axis=1)) > 0.7
+
+
+def test_a_slow_table_gets_fewer_draws_and_not_a_refusal(plugins):
+    @wb.method("slow", uses_weights=True, quadratic=1e5)
+    def slow(problem):
+        return problem.scaled @ problem.weights
+
+    result = ranked(frame_of("random", 100, 3), methods="slow")
+    found = wb.robustness(result)
+    assert found.draws == 100
+    assert "100 draws and not 1,000" in found.notes[0]
+    with pytest.raises(wb.StudyError, match="the limit is 10 minutes"):
+        wb.robustness(result, draws=1000)
+
+
+def test_groups_are_analysed_each_on_its_own_and_estimated_together():
+    frame = frame_of("random", 400, 3).assign(kind=np.arange(400) % 100)
+    result = ranked(frame, by="kind")
+    with pytest.raises(wb.StudyError, match="On 100 groups this would take"):
+        wb.robustness(result, draws=1_000_000)
+    few = ranked(frame[frame["kind"] < 2], by="kind", methods="uti")
+    for analysis in (wb.robustness, wb.uncertainty, wb.fragility, wb.tipping_points):
+        found = analysis(few)
+        assert list(found) == ["0", "1"]
+        assert found["1"].views()[0].finding == analysis(few.groups["1"]).views()[0].finding

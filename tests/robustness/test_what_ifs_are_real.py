@@ -1,5 +1,7 @@
 """Every what-if equals really making that change, and ranking again with `compare`."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +14,7 @@ from workbench.analyses.robustness.uncertain_choices import Choices
 from workbench.analyses.robustness.weight_runs import rank_under_drawn_weights
 from workbench.analyses.robustness.what_if import ranks_without
 
+CASES = Path(__file__).parent / "cases"
 LEVELS = ["poor", "fair", "good", "fine"]
 GAP_RULES = ["unranked", "median", "worst", "group-mean", "own-average"]
 FEATURES = [
@@ -262,3 +265,47 @@ def test_a_long_table():
     check_fragility(long, result)
     check_weight_draws(long, result)
     assert wb.uncertainty(result, draws=10, noise=0.05).draws == 10
+
+
+def test_a_criterion_whose_gaps_keep_the_best_object_unranked():
+    options = {"minimize": "Price", "maximize": ["Quality", "Capacity", "Service"]}
+    result = wb.compare(CASES / "three-gaps.csv", **options)
+    found = wb.fragility(result)
+    assert result.consensus["rank"].idxmin() == "Supplier 13"
+    assert found.criteria.loc["Service", "winners"] == ("Supplier 24",)
+    assert "depends on Service: without it, Supplier 24 would" in found.views()[0].finding
+
+
+def test_methods_return_when_the_only_levels_are_left_out():
+    options = {"minimize": "Price", "maximize": ["Quality", "Capacity", "Service"]}
+    order = {"Rating": ["poor", "fair", "good", "excellent"]}
+    found = wb.fragility(wb.compare(CASES / "one-ordinal.csv", order=order, **options), leave_out=0)
+    assert found.criteria.loc["Rating", "winners"] == ("Supplier 05",)
+
+
+def test_a_derived_criterion_follows_the_value_that_is_changed():
+    options = {"derive": {"ton_mpg": "mpg * wt"}, "maximize": "ton_mpg"}
+    lift, above = "Hornet 4 Drive", "Mazda RX4 Wag"
+    found = wb.smallest_changes(wb.compare("cars", **options), lift, above)
+    assert pd.isna(found.loc["ton_mpg", "needed"])
+    assert found.loc["wt", "needed"] != pytest.approx(2.62, abs=0.01)
+    assert len(found.dropna()) >= 3
+    for name, needed in found["needed"].dropna().items():
+        ranks = ranks_of(wb.compare("cars", corrections=[(lift, name, str(needed))], **options))
+        assert ranks[lift] < ranks[above]
+
+
+def test_a_derived_criterion_is_changed_through_its_columns():
+    frame = pd.DataFrame({"price": [10.0, 12, 20], "postage": [3.0, 2, 1]}, list("ABC"))
+    result = wb.compare(frame, derive={"total": "price + postage"}, minimize="total")
+    found = wb.smallest_changes(result, "B", "A")["needed"]
+    assert found.dropna().to_dict() == {"price": 10.999, "postage": 0.9999}
+
+
+def test_the_leader_under_equal_weights_stays_first_under_nearly_equal_ones():
+    result = wb.compare(CASES / "thirds.csv", maximize="*")
+    leader = result.consensus["rank"].idxmin()
+    assert wb.robustness(result, spread=0.001, draws=100).summary.loc[leader, "first"] == 1
+    assert wb.robustness(result).summary.loc[leader, "first"] > 0.1
+    ranges = wb.tipping_points(result).ranges
+    assert (ranges["high"] - ranges["low"]).min() > 0.01

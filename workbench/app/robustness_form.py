@@ -109,7 +109,7 @@ def limit_controls(result: Comparison) -> None:
 
     options = {"options": names, "format_func": label_of}
     with st.container(horizontal=True):
-        setting(st.multiselect, "Order of importance, heaviest first", "importance", **options)
+        _order_control(options)
         controlled(
             st.multiselect, "Shares that have bounds", list(bounds), choose, "bounds", **options
         )
@@ -125,6 +125,18 @@ def limit_controls(result: Comparison) -> None:
             step=1.0,
             format="%g",
         )
+
+
+def _order_control(options: dict[str, Any]) -> None:
+    """One name is no order yet, so it waits outside the study for the second."""
+
+    def choose(names: list[str]) -> None:
+        st.session_state["order begun"] = names if len(names) == 1 else []
+        change(importance=names if len(names) > 1 else (), weights="any")
+
+    begun = [name for name in st.session_state.get("order begun", []) if name in options["options"]]
+    label, order = "Order of importance, heaviest first", list(settings().importance) or begun
+    controlled(st.multiselect, label, order, choose, "robustness importance", **options)
 
 
 def advanced_controls(part: Part) -> None:

@@ -43,7 +43,8 @@ def robustness(
         float | None, option(OWN, "SHARE", "How far around yours (0.5 is ±50%).")
     ] = None,
     weight_order: Annotated[
-        Texts, option(OWN, "NAME", "Draw criteria's or groups' weights in this order, heaviest first.")
+        Texts,
+        option(OWN, "NAME", "Draw criteria's or groups' weights in this order, heaviest first."),
     ] = None,
     bounds: Annotated[
         Texts,
@@ -111,7 +112,9 @@ def explain(
     ] = None,
     peers: Annotated[
         str | None,
-        option("Explanation", "COLUMN", "With one: compare its pillars with objects that share this."),
+        option(
+            "Explanation", "COLUMN", "With one: compare its pillars with objects that share this."
+        ),
     ] = None,
 ) -> None:
     """Explain one object's rank, or why one of two ranks above the other."""

@@ -15,15 +15,12 @@ BITS = 11  # criteria whose wins are looked up together
 
 
 def dom_scores(coded: Coded, weights: Floats) -> Floats:
-    """The mean over the other objects of ((1 + won) / (1 + lost) - 0.5) / 1.5, for each
-    weighting.
-    """
+    """For each weighting, the mean over the others of ((1 + won) / (1 + lost) - 0.5) / 1.5."""
 
     def score(some: Floats) -> Floats:
         steps, unit, _ = as_votes(coded, some)
-        if not (
-            whole := steps.dtype.kind == "i"
-        ):  # each criterion gets a bit, and a table weighs the bits
+        whole = steps.dtype.kind == "i"
+        if not whole:  # each criterion gets a bit, and a table weighs the bits
             steps = (1 << np.arange(some.shape[1]) % BITS).astype(np.int16)[None]
         x, arguments = counts_as_x(coded, len(some)), (steps[0], some, whole, 1 / unit)
         ratios, _ = pair_sums(
@@ -35,9 +32,8 @@ def dom_scores(coded: Coded, weights: Floats) -> Floats:
             label="Dominance",
             slowness=2,
         )
-        mean = (ratios[:, 0] + coded.counts - 1) / (
-            len(coded.inverse) - 1
-        )  # an identical object gives 1
+        # An identical object gives the ratio 1.
+        mean = (ratios[:, 0] + coded.counts - 1) / (len(coded.inverse) - 1)
         return np.asarray((mean - 0.5) / 1.5)
 
     return in_batches(score, coded, weights)
@@ -111,9 +107,7 @@ def _count(
     steps: NDArray[np.int16],
     sums: NDArray[np.int16],
 ) -> None:
-    """The steps that row i wins, and from WIDTH on those that it loses, on the criteria from `low`
-    to `high`.
-    """
+    """The steps that row i wins on the criteria `low` to `high`; from WIDTH on, those it loses."""
     zero, lost = np.int16(0), np.uintp(WIDTH)
     for m in range(width):
         sums[m] = sums[m + lost] = zero

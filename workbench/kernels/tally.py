@@ -81,9 +81,8 @@ def _count(
             alone[k, i] = bin_of[np.uintp(first)] if first == last else -1
             if first < last:
                 for b in range(bin_of[first], bin_of[last] + 1):
-                    counts[i, b] += (min(last + 1, edges[b + 1]) - max(first, edges[b])) / (
-                        last - first + 1
-                    )
+                    places = min(last + 1, edges[b + 1]) - max(first, edges[b])
+                    counts[i, b] += places / (last - first + 1)
     for i in range(len(counts)):  # one object at a time, so that its counts stay in the cache
         for k in range(len(ranks)):
             if alone[k, i] >= 0:

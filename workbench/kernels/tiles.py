@@ -7,6 +7,7 @@ by rows.
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from math import isqrt, prod
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -21,9 +22,8 @@ from workbench.kernels.executor import run_pieces
 PADDING = 16  # a tile's side is padded to a multiple of this with rows whose x is 0
 CACHE_LINE = 64
 SMALLEST_SIDE = 768
-STEPS_PER_TILE = (
-    2**29
-)  # a step is one criterion or lane of one pair: a tile takes a fraction of a second
+# A step is one criterion or lane of one pair. A tile takes a fraction of a second.
+STEPS_PER_TILE = 2**29
 CELLS_PER_BATCH = 2**13  # weightings times rows that are worked on together
 
 
@@ -46,9 +46,7 @@ def over_tiles(
     label: str,
     slowness: int = 1,
 ) -> Iterator[tuple[slice, slice, Floats, Floats, Any]]:
-    """For each tile of `table`, read as `dtype`: its rows and columns, their y, and the kernel's
-    answer.
-    """
+    """For each tile of `table`, read as `dtype`: rows, columns, their y, the kernel's answer."""
     criteria, size = table.shape
     steps_per_pair = slowness * len(x) * (criteria + x.shape[1] + 8)
     side = min(max(SMALLEST_SIDE, size // 6), isqrt(STEPS_PER_TILE // steps_per_pair))
@@ -83,14 +81,19 @@ def pair_sums(
     return y, total
 
 
+_kernel_named = cache(resolve_name)
+
+
 def _run_tile(table: NDArray[Any], tile: _Tile) -> tuple[slice, slice, Floats, Floats, Any]:
     left, x_left = _padded(table[:, tile.rows], tile.dtype, tile.x_left)
-    right, x_right = _padded(table[:, tile.columns], tile.dtype, tile.x_right)
+    diagonal = tile.rows == tile.columns
+    right, x_right = left, x_left
+    if not diagonal:
+        right, x_right = _padded(table[:, tile.columns], tile.dtype, tile.x_right)
     y_left, y_right = _aligned_zeros(x_left.shape), _aligned_zeros(x_right.shape)
     # Fresh arrays are contiguous and writable, so one compiled version serves every caller.
     arguments = [each.copy() if isinstance(each, np.ndarray) else each for each in tile.arguments]
-    diagonal = tile.rows == tile.columns
-    answer = resolve_name(tile.kernel)(
+    answer = _kernel_named(tile.kernel)(
         left, right, diagonal, x_left, x_right, y_left, y_right, *arguments
     )
     height, width = tile.x_left.shape[-1], tile.x_right.shape[-1]
@@ -110,6 +113,8 @@ def _padded(part: NDArray[Any], dtype: DTypeLike, x: Floats) -> tuple[NDArray[An
 
 def _aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> NDArray[Any]:
     """Zeros that start on a cache line, so that no vector of a kernel lies across two."""
+    if shape[-1] <= 2 * PADDING:  # in rows this short, that gains less than it takes
+        return np.zeros(shape, dtype)
     size = prod(shape) * np.dtype(dtype).itemsize
     room = np.zeros(size + CACHE_LINE, np.uint8)
     return room[-room.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)
@@ -128,9 +133,7 @@ class Votes(NamedTuple):
 
 
 def as_votes(coded: Coded, weights: Floats) -> Votes:
-    """Weightings whose rows sum to 1, in whole steps if there is one and it is a ratio of small
-    numbers.
-    """
+    """Weightings that sum to 1. A single one in ratios of small numbers gets whole steps."""
     if len(weights) == 1:
         most = np.iinfo(np.int16).max
         smallest = weights[weights > 0].min()
@@ -143,12 +146,10 @@ def as_votes(coded: Coded, weights: Floats) -> Votes:
 
 
 def in_batches(score: Callable[[Floats], Floats], coded: Coded, weights: Floats) -> Floats:
-    """Scores by object under one weighting or several, from `score(some weightings)` by distinct
-    row.
-    """
+    """Scores by object under one weighting or several, from `score(some)` by distinct row."""
     rows = np.array(weights, dtype=np.float64, ndmin=2)
     rows /= rows.sum(axis=1, keepdims=True)
-    step = max(1, CELLS_PER_BATCH // max(coded.size, 64))
+    step = max(1, CELLS_PER_BATCH // max(coded.size, 32))
     scores = np.concatenate(
         [score(rows[start : start + step]) for start in range(0, len(rows), step)]
     )

@@ -103,9 +103,7 @@ def _fill_strip(
     sums: NDArray[Any],
     strip: Floats,
 ) -> tuple[np.uintp, np.uintp]:
-    """Margins of the rows from `top` over a run of columns from `first`: where it starts, and its
-    width.
-    """
+    """Margins of the rows from `top` over a run of columns. Returns the run's start and width."""
     last = min(first + WIDTH, right.shape[1])
     if diagonal:
         first = max(first, top - top % PADDING)
@@ -145,11 +143,8 @@ def _sort_pairs(
 ) -> tuple[Floats, Floats]:
     sums, strip = np.zeros(HEIGHT * WIDTH, steps.dtype), np.zeros((HEIGHT, WIDTH))
     bins, places = x_left.shape[1], np.zeros((HEIGHT, WIDTH), np.uint32)
-    largest, pairs, by_row = (
-        np.zeros((len(steps), bins)),
-        np.zeros((len(steps), bins)),
-        np.zeros((bins, 2 * HEIGHT)),
-    )
+    largest, pairs = np.zeros((len(steps), bins)), np.zeros((len(steps), bins))
+    by_row = np.zeros((bins, 2 * HEIGHT))
     for w in range(len(steps)):
         for first in range(0, right.shape[1], WIDTH):
             for top in range(

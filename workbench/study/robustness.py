@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from workbench.messages.wording import listing
 from workbench.study.base import EMPTY, Section
 from workbench.study.names import ByCriterion, CriterionNames, MethodKey, Plains, as_tuple
 
@@ -16,6 +17,10 @@ PARTS: tuple[Part, ...] = get_args(Part)
 SOURCES: tuple[Source, ...] = get_args(Source)
 USUAL_DRAWS = 1000
 USUAL_SPREAD = 0.5
+IDLE_SPREAD = (
+    "A spread says how far weights are drawn around the study's. It does not go with any weights,"
+    " an order or bounds: give one or the other."
+)
 _ONE_OR_MORE = BeforeValidator(lambda value: as_tuple(value) if isinstance(value, str) else value)
 _FOR_ALL = BeforeValidator(lambda value: {"*": value} if isinstance(value, int | float) else value)
 
@@ -59,6 +64,30 @@ class Robustness(Section):
                     " weight, and then its greatest, which must be above 0."
                 )
         return self
+
+    @model_validator(mode="after")
+    def _every_setting_takes_effect(self) -> Self:
+        if len(self.importance) == 1:
+            raise ValueError(
+                f"The order of importance names only '{self.importance[0]}'. Add at least one that"
+                " matters less."
+            )
+        if self.spread != USUAL_SPREAD and not self.draws_around:
+            raise ValueError(IDLE_SPREAD)
+        has_noise = any(self.noise.values())
+        if "noise" in self.vary and not has_noise:
+            raise ValueError("To vary the noise, say how large it is, such as 0.05 for 5%.")
+        for source, is_set in (("noise", has_noise), ("scaling", self.scalings)):
+            if is_set and self.vary and source not in self.vary:
+                raise ValueError(not_varied(source, self.vary))
+        return self
+
+
+def not_varied(source: str, vary: tuple[Source, ...]) -> str:
+    return (
+        f"What is set for the {source} has no effect while only {listing(vary)} may vary. Let"
+        f" '{source}' vary too, or leave that setting out."
+    )
 
 
 def robustness_of_format_1(section: Mapping[str, Any]) -> dict[str, Any]:

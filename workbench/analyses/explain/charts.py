@@ -52,7 +52,11 @@ def standings(criteria: pd.DataFrame) -> Any:
     )
     x = alt.X("value:Q", scale=alt.Scale(domain=[0, 1]), axis=axis)
     return _two_sided(
-        criteria["standing"], list(criteria["value"]), ["Better than most", "Worse than most"], 0.5, x
+        criteria["standing"],
+        list(criteria["value"]),
+        ["Better than most", "Worse than most"],
+        0.5,
+        x,
     )
 
 

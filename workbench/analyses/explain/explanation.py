@@ -214,7 +214,9 @@ def _values(result: Comparison, place: int) -> list[str]:
     """The cells as the user would write them. A gap says so, filled or not."""
     problem, readings = result.problem, result.prepared.readings
     as_read = readings.raw[np.searchsorted(readings.rows, result.rows[place])]
-    gaps = {each.name for each, cell in zip(readings.criteria, as_read, strict=True) if np.isnan(cell)}
+    gaps = {
+        each.name for each, cell in zip(readings.criteria, as_read, strict=True) if np.isnan(cell)
+    }
     texts = []
     for value, criterion in zip(problem.raw[place].tolist(), problem.settings, strict=True):
         if np.isnan(value):

@@ -26,7 +26,9 @@ def failed_requirements(result: Comparison, name: object) -> pd.DataFrame | None
         return None
 
     def values(requirement: str) -> str:
-        cells = {column: table.column(column).iloc[row] for column in columns_in(requirement, table)}
+        cells = {
+            column: table.column(column).iloc[row] for column in columns_in(requirement, table)
+        }
         return ", ".join(
             f"{result.settled.label_of(column)} is {_cell_text(cell)}"
             for column, cell in cells.items()

@@ -9,13 +9,13 @@ import pandas as pd
 from workbench.analyses.explain.explanation import HeadToHead, NotAdmitted, Profile, explain
 from workbench.analyses.explain.requirements import failed_requirements
 from workbench.analyses.index.profile_view import profile_views as pillar_views
-from workbench.analyses.robustness.wording import first_of, labels_of
+from workbench.analyses.robustness.wording import criterion_names, first_of, labels_of
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.core.registry import find_method
 from workbench.messages.wording import count, listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct
 from workbench.views.drawing import charts_of
-from workbench.views.phrases import name_of
+from workbench.views.phrases import name_of, names
 
 charts = charts_of("explain")
 
@@ -61,29 +61,31 @@ def profile_views(found: Profile) -> list[View]:
 
 
 def profile_view(found: Profile) -> View:
-    result = found.comparison
-    criteria = _labelled(result, found.criteria, unit=True)
-    known = criteria.dropna(subset="standing")
+    result, words = found.comparison, names(found.comparison)
+    known = found.criteria.dropna(subset="standing")
     shown = known.drop(known.index[CHARTED // 2 : -CHARTED // 2])
+    shown.index = labels_of(result, shown.index, unit=True)
     scope = first_of(len(shown), len(known), "strongest and weakest criteria")
     columns = {"value": "Value", "rank": "Rank", "standing": "Beats", "weight": "Weight"}
+    table = found.criteria.rename(columns=columns).rename_axis("Criterion")
     meaning = "A strength is in the best third of the objects, and a weakness in the worst third."
     title = "Strengths and weaknesses"
     blocks: list[Block] = [
         Text(_dominance(found)),
         Chart(title, lambda: charts.standings(shown), f"{scope}Its value stands beside each bar."),
-        Grid(title, criteria.rename(columns=columns), meaning, ["Beats", "Weight"]),
+        Grid(title, table, meaning, ["Beats", "Weight"], names=criterion_names(result, unit=True)),
     ]
-    ranks = _shown_rankings(result, found.ranks)
+    ranks = found.ranks.drop(_repeated(result))
     if len(ranks) > 1:
-        in_one_row = {name: ranks[[name]].array for name in ranks.index}
-        blocks.append(Grid("Rank under each method", pd.DataFrame(in_one_row)))
+        in_one_row = pd.DataFrame({key: ranks[[key]].array for key in ranks.index})
+        blocks.append(Grid("Rank under each method", in_one_row, names=words))
     if len(found.contributions.columns):
         caption = (
             "What each criterion adds to its score beyond the average object's, where a method is a"
             " sum."
         )
-        blocks.append(Grid("Contributions to its score", _terms(result, found.contributions), caption))
+        terms = found.contributions.rename_axis("Criterion")
+        blocks.append(Grid("Contributions to its score", terms, caption, names=words))
     return View(f"Profile of {name_of(result, found.label)}", _profile_finding(found), blocks)
 
 
@@ -100,11 +102,11 @@ def _profile_finding(found: Profile) -> str:
     return finding
 
 
-def _traits(result: Comparison, names: list[str], good: bool) -> str:
+def _traits(result: Comparison, criteria: list[str], good: bool) -> str:
     """Words that fit each criterion's direction: a low murder rate is a strength."""
     settings = {each.name: each for each in result.problem.settings}
     words = []
-    for name in names:
+    for name in criteria:
         criterion, label = settings[name], result.settled.label_of(name)
         if criterion.levels:
             words.append(f"{'good' if good else 'poor'} {label}")
@@ -117,8 +119,8 @@ def _traits(result: Comparison, names: list[str], good: bool) -> str:
 
 def _dominance(found: Profile) -> str:
     if len(found.dominators):
-        names = name_of(found.comparison, *found.dominators)
-        above = f"It is dominated by {names}: nowhere worse, and somewhere better."
+        others = name_of(found.comparison, *found.dominators)
+        above = f"It is dominated by {others}: nowhere worse, and somewhere better."
     else:
         above = "No object dominates it: none is as good on every criterion and better on one."
     return f"{above} It dominates {count(len(found.dominated), 'object')}."
@@ -126,44 +128,51 @@ def _dominance(found: Profile) -> str:
 
 def head_to_head_view(found: HeadToHead) -> View:
     result = found.comparison
-    names = name_of(result, found.a), name_of(result, found.b)
-    criteria = _duel_table(_labelled(result, found.criteria, unit=True), names, "Better", "weight")
-    blocks: list[Block] = [Grid("Criterion by criterion", criteria, percent=["Weight"])]
+    pair = name_of(result, found.a), name_of(result, found.b)
+    criteria = _duel_table(found.criteria.rename_axis("Criterion"), pair, "Better", "weight")
+    words = criterion_names(result, unit=True)
+    blocks: list[Block] = [
+        Grid("Criterion by criterion", criteria, percent=["Weight"], names=words)
+    ]
     if len(found.contributions.columns):
-        blocks += _difference(found, names)
-    rankings = _shown_rankings(result, found.rankings).rename_axis("Ranking")
+        blocks += _difference(found, pair)
+    rankings = found.rankings.drop(_repeated(result)).rename_axis("Ranking")
     if len(rankings) > 1:
-        table = _duel_table(rankings, names, "Prefers", "votes")
-        blocks.append(Grid("Which methods prefer whom", table))
-    title = f"{name_of(result, found.a, opening=True)} against {names[1]}"
+        table = _duel_table(rankings, pair, "Prefers", "votes")
+        blocks.append(Grid("Which methods prefer whom", table, names=names(result)))
+    title = f"{name_of(result, found.a, opening=True)} against {pair[1]}"
     return View(title, _duel_finding(found), blocks)
 
 
-def _duel_table(frame: pd.DataFrame, names: tuple[str, str], verdict: str, last: str) -> pd.DataFrame:
-    winners = frame["lead"].map({1: names[0], -1: names[1], 0: "tie"})
+def _duel_table(
+    frame: pd.DataFrame, pair: tuple[str, str], verdict: str, last: str
+) -> pd.DataFrame:
+    winners = frame["lead"].map({1: pair[0], -1: pair[1], 0: "tie"})
     # The fixed headers come first, so that an object of the same name is the one to get a number.
-    _, verdict, last_header, a, b = distinct([frame.index.name, verdict, last.capitalize(), *names])
+    _, verdict, last_header, a, b = distinct([frame.index.name, verdict, last.capitalize(), *pair])
     return pd.DataFrame({a: frame["a"], b: frame["b"], verdict: winners, last_header: frame[last]})
 
 
-def _difference(found: HeadToHead, names: tuple[str, str]) -> list[Block]:
+def _difference(found: HeadToHead, pair: tuple[str, str]) -> list[Block]:
     result, terms = found.comparison, found.contributions
     # The one to draw: the official method, or else one that follows the user's weights.
-    key = max(terms.columns, key=lambda key: (key == result.official, find_method(key).uses_weights))
-    drawn = _labelled(result, terms)[key]
-    largest = drawn[drawn.abs().nlargest(CHARTED).index].sort_values(ascending=False)
-    table = _terms(result, terms)
-    table = pd.concat([table, table.sum().to_frame("Difference in score").T]).rename_axis("Criterion")
+    key = max(
+        terms.columns, key=lambda key: (key == result.official, find_method(key).uses_weights)
+    )
+    largest = terms[key][terms[key].abs().nlargest(CHARTED).index].sort_values(ascending=False)
+    largest.index = labels_of(result, largest.index)
+    total = terms.sum().to_frame("Difference in score").T
+    table = pd.concat([terms, total]).rename_axis("Criterion")
     title = "What makes the difference"
-    meaning = f"These are exact: they add up to the score of {names[0]} less that of {names[1]}."
+    meaning = f"These are exact: they add up to the score of {pair[0]} less that of {pair[1]}."
     scope = first_of(CHARTED, len(terms), "largest")
     return [
         Chart(
             title,
-            lambda: charts.contributions(largest, names),
+            lambda: charts.contributions(largest, pair),
             f"Under {result.name_of(key)}. {scope}{meaning}",
         ),
-        Grid(title, table, f"{meaning} Only methods that are sums have them."),
+        Grid(title, table, f"{meaning} Only methods that are sums have them.", names=names(result)),
     ]
 
 
@@ -192,15 +201,6 @@ def _duel_finding(found: HeadToHead) -> str:
     return f"{finding}. It is better on {better}, and worse on {worse}."
 
 
-def _labelled(result: Comparison, by_criterion: pd.DataFrame, unit: bool = False) -> pd.DataFrame:
-    return by_criterion.set_axis(labels_of(result, by_criterion.index, unit).rename("Criterion"))
-
-
-def _terms(result: Comparison, terms: pd.DataFrame) -> pd.DataFrame:
-    return _labelled(result, terms).set_axis(distinct(map(result.name_of, terms.columns)), axis=1)
-
-
-def _shown_rankings(result: Comparison, by_ranking: Any) -> Any:
-    """Under their readable names. The consensus of one voter is that method, and is not repeated."""
-    shown = by_ranking.drop(CONSENSUS) if result.official else by_ranking
-    return shown.set_axis(distinct(map(result.name_of, shown.index)))
+def _repeated(result: Comparison) -> list[str]:
+    """The consensus of one voter is that method, and is not shown beside it."""
+    return [CONSENSUS] if result.official else []

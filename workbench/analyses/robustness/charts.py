@@ -79,7 +79,9 @@ def source_effects(effects: pd.DataFrame) -> Any:
         legend=alt.Legend(title=None, orient="top"),
     )
     axis = alt.Axis(title="Share of the variance of the ranks", format="%", tickCount=10)
-    base = alt.Chart(rows).encode(y=forms.name_axis(labels), yOffset=alt.YOffset("kind:N", sort=order))
+    base = alt.Chart(rows).encode(
+        y=forms.name_axis(labels), yOffset=alt.YOffset("kind:N", sort=order)
+    )
     return alt.layer(
         base.mark_bar(height=11).encode(x=alt.X("share:Q", scale=_SHARE, axis=axis), color=colour),
         base.mark_rule(color=forms.INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q"),

@@ -105,7 +105,9 @@ class ChoiceDraws:
     def _draws(self, numbers: range, stream: int) -> Integers:
         choices = self.choices
         blocks = range(numbers.start // BLOCK, (numbers.stop - 1) // BLOCK + 1)
-        generators = [np.random.default_rng([choices.sampler.seed, 2 + stream, at]) for at in blocks]
+        generators = [
+            np.random.default_rng([choices.sampler.seed, 2 + stream, at]) for at in blocks
+        ]
         even = np.concatenate([each.random((BLOCK, len(COLUMNS))) for each in generators])
         even = even[numbers.start % BLOCK :][: len(numbers)]
         sizes = {source: len(names) for source, names in choices.rules.items()}
@@ -136,7 +138,9 @@ class ChoiceDraws:
 
     def _prepared(self, draw: list[int]) -> Prepared:
         choices = self.choices
-        chosen = {source: names[draw[COLUMNS.index(source)]] for source, names in choices.rules.items()}
+        chosen = {
+            source: names[draw[COLUMNS.index(source)]] for source, names in choices.rules.items()
+        }
         study, what_if = choices.study_with(chosen), choices.what_if
         if not choices.noise:
             return what_if.with_study(study)

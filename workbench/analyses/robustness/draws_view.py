@@ -88,10 +88,10 @@ def _tier_finding(found: Uncertainty, summary: pd.DataFrame) -> str:
         leader = name_of(result, *first, opening=True)
         return f"{leader} stands alone in the first of {tiers:,} tiers{where}."
     if tiers == 1:
-        return f"These choices cannot tell any of the {len(first):,} objects from the leader{where}."
+        return f"None of the {len(first):,} objects can be told from the leader{where}."
     return (
-        f"The first of {tiers:,} tiers{where} holds {name_of(result, *first)}: these choices cannot"
-        " tell them from their leader."
+        f"The first of {tiers:,} tiers{where} holds {name_of(result, *first)}, too close to"
+        " tell from their leader."
     )
 
 
@@ -105,16 +105,23 @@ def _source_finding(effects: pd.DataFrame) -> str:
         return f"Only {names[0]} varied."
     level = totals.iloc[0] - totals <= np.hypot(errors.iloc[0], errors)
     if level.sum() > 1:
-        rivals = listing([name for name, near in zip(names, level, strict=True) if near], quote=False)
+        rivals = listing(
+            [name for name, near in zip(names, level, strict=True) if near], quote=False
+        )
         return f"The ranks vary most, and about equally, with {rivals}."
     return (
-        f"The largest share of the variation comes from {names[0]}, with a part in"
-        f" {percent(totals.iloc[0])} of it."
+        f"The largest share of the variation comes from {names[0]}: {percent(totals.iloc[0])},"
+        " counting the interplay with the rest."
     )
 
 
 def _effects(found: Uncertainty, effects: pd.DataFrame) -> list[Block]:
-    names = {"first": "Alone", "first_error": "Alone ±", "total": "In all", "total_error": "In all ±"}
+    names = {
+        "first": "Alone",
+        "first_error": "Alone ±",
+        "total": "In all",
+        "total_error": "In all ±",
+    }
     table = effects.rename(columns=names).assign(**{"Drawn from": pd.Series(found.varied)})
     title = "Where the variation comes from"
     meaning = (
@@ -159,19 +166,21 @@ def _first_chances(found: RankDistribution, objects: pd.Index) -> pd.DataFrame:
 
 
 def _first_place(found: RankDistribution, summary: pd.DataFrame, opening: bool = True) -> str:
-    result = found.comparison
-    ranked = summary.dropna(subset="first").sort_values("first", ascending=False, kind="stable")
-    winners = ranked.index[ranked["rank"] == 1]
-    winner, rivals = ranked.loc[winners[0]], ranked["first"].drop(winners[0])
+    """Of several that share first place now, the one that keeps it most often."""
+    result, chances = found.comparison, summary["first"].fillna(0).to_numpy()
+    by_chance = np.argsort(-chances, kind="stable")
+    winners = by_chance[summary["rank"].to_numpy(float, na_value=np.nan)[by_chance] == 1]
+    winner = winners[0]
+    rival = by_chance[by_chance != winner][0]
     place = "joint first" if len(winners) > 1 else "first"
-    margin = max(1, round(100 * winner["first_error"]))
+    margin = max(1, round(100 * summary["first_error"].iloc[winner]))
+    name = name_of(result, summary.index[winner], opening=opening)
     sentence = (
-        f"{name_of(result, winners[0], opening=opening)}, now {place}{under(result, found.ranking)},"
-        f" takes first place in {percent(winner['first'])} of {count(found.draws, 'draw')}"
-        f" (±{count(margin, 'point')})"
+        f"{name}, now {place}{under(result, found.ranking)}, takes first place in"
+        f" {percent(chances[winner])} of {count(found.draws, 'draw')} (±{count(margin, 'point')})"
     )
-    if rivals.iloc[0] > 0:
-        sentence += f", and {name_of(result, rivals.index[0])} in {percent(rivals.iloc[0])}"
+    if chances[rival] > 0:
+        sentence += f", and {name_of(result, summary.index[rival])} in {percent(chances[rival])}"
     return f"{sentence}."
 
 
@@ -189,7 +198,13 @@ def _intervals(
     title: str, found: RankDistribution, summary: pd.DataFrame, focus: object
 ) -> list[Block]:
     top = f"Top {found.top}"
-    places = {"tier": "Tier", "rank": "Present rank", "median": "Median", "low": "From", "high": "To"}
+    places = {
+        "tier": "Tier",
+        "rank": "Present rank",
+        "median": "Median",
+        "low": "From",
+        "high": "To",
+    }
     chances = {"first": "First", "first_error": "First ±", "top": top, "top_error": f"{top} ±"}
     names = places | chances
     table = summary.filter(list(names)).rename(columns=names).rename_axis("Object")

@@ -110,7 +110,9 @@ def fragility_seconds(result: Comparison, settings: Robustness) -> float:
 def leave_each_out(result: Comparison, settings: Robustness) -> Fragility:
     problem, key = result.problem, settings.ranking
     ranker = Ranker.of(result, key)
-    places = _most_influential(problem, result.ranking(key).ranks, _how_many_objects(result, settings))
+    places = _most_influential(
+        problem, result.ranking(key).ranks, _how_many_objects(result, settings)
+    )
     cases, failed = _criterion_cases(result, ranker)
     cases += [_Case("object", problem.objects[at], ranker, row=result.rows[at]) for at in places]
     keys = dict.fromkeys(each for each in (key, *ranker.methods) if each not in result.skipped)
@@ -189,7 +191,9 @@ def _criterion_cases(result: Comparison, ranker: Ranker) -> tuple[list[_Case], d
     problem = result.problem
     # A group that holds every criterion is the index itself.
     shares = problem.tree.totals(problem.weights)[problem.p :]
-    groups = [name for name, share in zip(problem.tree.groups, shares, strict=True) if share < 1 - 1e-12]
+    groups = [
+        name for name, share in zip(problem.tree.groups, shares, strict=True) if share < 1 - 1e-12
+    ]
     named: list[tuple[Kind, str]] = [("criterion", name) for name in problem.criteria]
     named += [("group", name) for name in groups]
     cases, failed = [], {}
@@ -269,7 +273,8 @@ def _stretch(whole: Problem, without: Problem) -> dict[str, Any]:
 
 def _largest_first(effects: Mapping[Any, _Effect], kinds: Mapping[str, Any]) -> pd.DataFrame:
     names = sorted(
-        effects, key=lambda name: (not effects[name].moves["new_winner"], -effects[name].moves["swaps"])
+        effects,
+        key=lambda name: (not effects[name].moves["new_winner"], -effects[name].moves["swaps"]),
     )
     index = pd.Index(names, name="without")
     columns = {

@@ -46,7 +46,9 @@ def fragility_view(found: Fragility, focus: object = None) -> View:
         blocks.append(Grid("Could not be ranked", reasons))
     sentences = [_criterion_finding(found), _object_finding(found), _reversal_finding(found)]
     finding = " ".join(filter(None, sentences))
-    return View("Fragility", finding or "Nothing can be left out and still leave a ranking.", blocks)
+    return View(
+        "Fragility", finding or "Nothing can be left out and still leave a ranking.", blocks
+    )
 
 
 def _ranking_name(result: Comparison, key: str) -> str:
@@ -96,7 +98,9 @@ def _reversal_finding(found: Fragility) -> str:
     if found.objects.empty:
         return ""
     if found.reversals.empty:
-        return f"Leaving out each of {count(len(found.objects), 'object')} in turn reverses no pair."
+        return (
+            f"Leaving out each of {count(len(found.objects), 'object')} in turn reverses no pair."
+        )
     without, ahead, behind, _, keys = found.reversals.iloc[0]
     return (
         f"If {name_of(result, without)} is left out, {name_of(result, ahead, behind)} swap under"
@@ -126,11 +130,14 @@ def _outliers(found: Fragility) -> list[Text]:
     stretching = found.objects[found.objects["stretch"] >= OUTLYING]
     for label, row in stretching.nlargest(MOST_OUTLIERS, "stretch").iterrows():
         swaps = found.swaps.loc[label].sort_values(ascending=False)
-        effects = {f"{n:,.0f} under {_ranking_name(result, key)}": n for key, n in swaps.items() if n > 0}
+        effects = {
+            f"{n:,.0f} under {_ranking_name(result, key)}": n for key, n in swaps.items() if n > 0
+        }
         if effects:
+            scale = result.settled.label_of(row["scale"])
             warnings.append(
                 f"{name_of(result, label, opening=True)} alone accounts for"
-                f" {percent(row['stretch'])} of the range of {result.settled.label_of(row['scale'])},"
+                f" {percent(row['stretch'])} of the range of {scale},"
                 " which squeezes the others together on a min-max scale. Pairs that swap without"
                 f" it: {listing(effects, 20, quote=False)}."
             )
@@ -149,7 +156,9 @@ def _object_grids(found: Fragility) -> list[Grid]:
         " due to this object alone."
     )
     grids = [Grid("Without each object", table, caption)]
-    swaps = found.swaps.drop(columns=CONSENSUS) if result.official and found.ranking == CONSENSUS else found.swaps
+    swaps = found.swaps
+    if result.official and found.ranking == CONSENSUS:  # it would repeat the official method
+        swaps = swaps.drop(columns=CONSENSUS)
     if len(swaps.columns) > 1:
         most = swaps.loc[swaps.sum(axis=1).nlargest(LISTED).index].rename_axis("Without")
         words = {key: result.name_of(key) for key in most}

@@ -12,8 +12,8 @@ from workbench.analyses.robustness import acceptability, fragility, tipping, unc
 from workbench.analyses.robustness.draws_view import choices_view, sureness, weights_view
 from workbench.analyses.robustness.fragility_view import fragility_view
 from workbench.analyses.robustness.ranker import outside_reason
-from workbench.analyses.robustness.run_time import CALL_SECONDS, FEWEST_DRAWS, announce
-from workbench.analyses.robustness.settings import refuse_unvaried, robustness_settings
+from workbench.analyses.robustness.run_time import FEWEST_DRAWS, announce, group_by_group
+from workbench.analyses.robustness.settings import refuse_idle_weights, robustness_settings
 from workbench.analyses.robustness.smallest_change import (
     ahead_and_behind,
     smallest_change_seconds,
@@ -31,8 +31,9 @@ from workbench.views.phrases import asides
 
 Done = Mapping[Part, Any] | None  # the results of parts that need not run again
 
+LABEL = "Robustness"
 SECONDS_FOR_A_SENTENCE = 3
-SHOWING_SECONDS = 60 * CALL_SECONDS  # to lay out one part's tables
+SHOWING_SECONDS = 0.015  # to lay out one part's tables
 
 
 class Analysis(NamedTuple):
@@ -105,7 +106,7 @@ def settings_for_parts(study: Study, named: Sequence[str], given: dict[str, Any]
                 settings=[f"robustness.{name}", "robustness.parts"],
             )
     if "weights" not in settings.parts:
-        refuse_unvaried(settings, given)
+        refuse_idle_weights(settings, given)
     return settings
 
 
@@ -120,7 +121,7 @@ def announce_parts(result: Comparison) -> None:
                 seconds += part_seconds(group, part, settings)
         return seconds
 
-    announce(result, "Robustness", seconds_of)
+    announce(result, LABEL, seconds_of)
 
 
 def asked_views(result: Comparison) -> tuple[list[View], list[str]]:
@@ -137,7 +138,7 @@ def asked_views(result: Comparison) -> tuple[list[View], list[str]]:
             views += _part_views(found, part, None)
         return views
 
-    return views_by_group(result, views_of), list(notes)
+    return views_by_group(result, group_by_group(result, LABEL, views_of)), list(notes)
 
 
 def report_views(result: Comparison, focus: object = None, done: Done = None) -> list[View]:

@@ -43,7 +43,10 @@ def reversals(
         return []
     ranks, ahead, behind = np.array(list(distinct.values())).T
     swap = (before[:, ahead] - before[:, behind]) * (after[:, ahead] - after[:, behind]) < 0
-    under = [tuple(key for key, swaps in zip(keys, pair, strict=True) if swaps) for pair in swap.T.tolist()]
+    under = [
+        tuple(key for key, swaps in zip(keys, pair, strict=True) if swaps)
+        for pair in swap.T.tolist()
+    ]
     return list(zip(labels[ahead], labels[behind], ranks.tolist(), under, strict=True))
 
 

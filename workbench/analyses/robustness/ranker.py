@@ -55,7 +55,8 @@ def _unpack(keys: list[str], packed: bytes) -> _Methods:
 class Ranker:
     """One method of a study, or its consensus. It can be sent to a cluster.
 
-    `term_sizes` tell each method's ties from rounding. `held` has the rankings of methods that the change at hand cannot reach
+    `term_sizes` tell each method's ties from rounding. `held` has the rankings of methods that the
+    change at hand cannot reach.
     """
 
     key: str

@@ -4,8 +4,9 @@ The estimates are in seconds of one core. They are rough, but the same on every 
 a study gives the same figures everywhere.
 """
 
+import itertools
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import TypeVar
 
@@ -14,11 +15,11 @@ import numpy as np
 from workbench.analyses.robustness.weight_draws import BLOCK
 from workbench.core.comparison import Comparison
 from workbench.core.registry import find_method
-from workbench.kernels.executor import one_blas_thread, run_pieces
+from workbench.kernels.executor import one_blas_thread, report, run_pieces, running
 from workbench.messages.errors import StudyError, WorkbenchError
 from workbench.messages.notes import Note
 from workbench.messages.wording import count
-from workbench.pipeline.long_work import MOST_SECONDS, duration, say_if_long
+from workbench.pipeline.long_work import FEW_OBJECTS, MOST_SECONDS, duration, say_if_long
 from workbench.study.robustness import USUAL_DRAWS, Robustness
 
 Shared = TypeVar("Shared")
@@ -27,7 +28,7 @@ Answer = TypeVar("Answer")
 
 PIECE_SECONDS = 0.25
 PIECE_CELLS = 2**18
-CALL_SECONDS = 4e-4  # to start one method, however small the table
+CALL_SECONDS = 2.5e-4  # to start one method, however small the table
 SECONDS_FOR_DRAWS = 60  # unless a number of draws is asked for
 FEWEST_DRAWS = 100
 SAMPLED_GROUPS = 12
@@ -53,8 +54,8 @@ def weighting_seconds(result: Comparison, keys: Collection[str]) -> float:
 def refitting_seconds(result: Comparison, keys: Collection[str]) -> float:
     """Fitting a changed table, and ranking it by these methods."""
     fitted = (result.pooled or result.prepared).problem
-    methods = sum(CALL_SECONDS + 2 * method_seconds(result, key, False) for key in keys)
-    fitting = 5e-4 + fitted.p * (4e-5 + 1e-7 * fitted.n)
+    methods = sum(CALL_SECONDS + method_seconds(result, key, False) for key in keys)
+    fitting = 2e-4 + fitted.p * (2e-5 + 1e-7 * fitted.n)
     return fitting + methods + _voting_seconds(result, keys)
 
 
@@ -91,7 +92,9 @@ def refusal(result: Comparison, seconds: float) -> str:
     remedy = "Ask"
     if quickest and 10 * costs[quickest] < sum(costs.values()):
         remedy = f"Examine a quick method, such as '{quickest}', ask"
-    size = count(len(result.groups), "group") if result.groups else count(largest.problem.n, "object")
+    size = (
+        count(len(result.groups), "group") if result.groups else count(largest.problem.n, "object")
+    )
     return (
         f"On {size} this would take {duration(seconds)}, and the limit is {MOST_SECONDS // 60}"
         f" minutes. {remedy} for fewer draws or objects, or allow large jobs."
@@ -127,6 +130,22 @@ def piece_size(objects: int, seconds_each: float) -> int:
     """How many rankings make a short piece of work: a power of 2, to suit the blocks of draws."""
     fitting = min(16 * BLOCK, PIECE_CELLS / objects, PIECE_SECONDS / seconds_each)
     return int(2 ** max(0, int(np.log2(fitting))))
+
+
+def group_by_group(
+    result: Comparison, label: str, analysis: Callable[[Comparison], Answer]
+) -> Callable[[Comparison], Answer]:
+    """`analysis`, with progress told by groups and not within each, if the result has groups."""
+    if not result.groups:
+        return analysis
+    started = itertools.count()
+
+    def reporting(group: Comparison) -> Answer:
+        report(label, next(started), len(result.groups))
+        with running(progress=lambda *_: None) if len(group.kept) <= FEW_OBJECTS else nullcontext():
+            return analysis(group)
+
+    return reporting
 
 
 def run_each(

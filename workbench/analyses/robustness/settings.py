@@ -3,18 +3,11 @@
 from typing import Any
 
 from workbench.messages.errors import StudyError
-from workbench.messages.wording import listing
-from workbench.study.robustness import USUAL_SPREAD, Robustness, Source
+from workbench.study.names import as_tuple
+from workbench.study.robustness import IDLE_SPREAD, USUAL_SPREAD, Robustness, not_varied
 from workbench.study.study import Study
 
-# The settings that say how a source of uncertainty is drawn.
-SETTINGS_OF_SOURCE: dict[Source, tuple[str, ...]] = {
-    "weights": ("weights", "spread", "importance", "bounds"),
-    "scaling": ("scalings",),
-    "noise": ("noise",),
-}
-_ANY_WEIGHTS = {"spread": USUAL_SPREAD}
-_NO_LIMITS = {"importance": (), "bounds": {}}
+WEIGHT_SETTINGS = ("weights", "spread", "importance", "bounds")
 
 
 def robustness_settings(study: Study, **given: Any) -> Robustness:
@@ -29,40 +22,29 @@ def robustness_settings(study: Study, **given: Any) -> Robustness:
     limited = bool(given.get("importance") or given.get("bounds"))
     if given.get("weights") == "around" and limited:
         raise StudyError(
-            "Weights are drawn around yours, or within an order or bounds, but not both.",
+            "Weights are drawn around the study's, or within an order or bounds, but not both.",
             settings=["robustness.weights"],
         )
     replaced: dict[str, Any] = {}
     if limited or given.get("weights") == "any":
-        replaced |= _ANY_WEIGHTS
         if "spread" in given:
-            raise idle_spread()
-    if "spread" in given:
-        replaced |= {"weights": "around"} | _NO_LIMITS
-    if "weights" in given:
-        replaced |= _NO_LIMITS
-    if given.get("vary"):
-        sources = section.changed(vary=given["vary"]).vary
-        replaced |= {} if "noise" in sources else {"noise": {}}
-        replaced |= {} if "scaling" in sources else {"scalings": ()}
+            raise StudyError(IDLE_SPREAD, settings=["robustness.spread"])
+        replaced["spread"] = USUAL_SPREAD
+    if "spread" in given or "weights" in given:
+        replaced |= {"weights": "around", "importance": (), "bounds": {}}
+    sources = as_tuple(given.get("vary", ()))
+    if sources and "noise" not in sources:
+        replaced["noise"] = {}
+    if sources and "scaling" not in sources:
+        replaced["scalings"] = ()
     return section.changed(**replaced | given)
 
 
-def idle_spread() -> StudyError:
-    return StudyError(
-        "A spread says how far weights are drawn around yours. It does not go with any weights, an"
-        " order or bounds: give one or the other.",
-        settings=["robustness.spread"],
-    )
-
-
-def refuse_unvaried(settings: Robustness, given: dict[str, Any]) -> None:
-    """Refuse those of the `given` settings that belong to a source which does not vary."""
-    for source, names in SETTINGS_OF_SOURCE.items():
-        idle = [name for name in names if given.get(name)]
-        if idle and settings.vary and source not in settings.vary:
-            raise StudyError(
-                f"The setting '{idle[0]}' has no effect while only {listing(settings.vary)} may"
-                f" vary. Let '{source}' vary too, or leave the setting out.",
-                settings=["robustness.vary", f"robustness.{idle[0]}"],
-            )
+def refuse_idle_weights(settings: Robustness, given: dict[str, Any]) -> None:
+    """Refuse `given` settings for drawing weights, if the weights are not among what varies."""
+    idle = [name for name in WEIGHT_SETTINGS if given.get(name)]
+    if idle and settings.vary and "weights" not in settings.vary:
+        raise StudyError(
+            not_varied("weights", settings.vary),
+            settings=["robustness.vary", f"robustness.{idle[0]}"],
+        )

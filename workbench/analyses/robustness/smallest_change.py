@@ -22,7 +22,7 @@ from workbench.study.criteria import Criterion
 LABEL = "Finding the smallest changes"
 SCANS = 6  # values tried, from the present one outwards, before halving
 SCANS_THROUGH_FORMULAS = 24  # where a better value may also do harm
-TYPICAL_TRIALS = 8
+TYPICAL_TRIALS = 6  # in time, as half of them leave the order as it was
 
 
 def smallest_changes(
@@ -133,7 +133,9 @@ def _levers(result: Comparison, what_if: WhatIf, place: int) -> list[_Lever]:
             values = values * table.numbers(criterion.denominator, result.rows[[place]])[0]
         present = float(f"{values[place]:.14g}") if criterion.denominator else float(values[place])
         can_change = criterion.name not in derived and not math.isnan(present)
-        ways = [_improvements(criterion, present, values, problem.raw[place, j])] if can_change else []
+        ways = (
+            [_improvements(criterion, present, values, problem.raw[place, j])] if can_change else []
+        )
         levers.append(_Lever(criterion.name, criterion, present, values, ways))
 
     inputs = dict.fromkeys(name for each in problem.criteria for name in what_if.inputs_of(each))
@@ -153,7 +155,9 @@ def _improvements(criterion: Criterion, present: float, values: Floats, divided:
     """Ever better values: the levels, or numbers up to the target or a range beyond the best."""
     way = -1 if criterion.direction == "min" else 1
     if criterion.is_ordinal:
-        levels = np.arange(1.0, len(criterion.levels) + 1) if criterion.levels else np.unique(values)
+        levels = (
+            np.arange(1.0, len(criterion.levels) + 1) if criterion.levels else np.unique(values)
+        )
         better = levels[(levels - present) * way > 0][::way].tolist()
         return _Steps(len(better), better.__getitem__, np.arange(0))
     per_unit = present / divided if criterion.denominator and divided else 1.0

@@ -204,10 +204,11 @@ def _first_change(
     inside = float(scan.problem.weights[criterion])
     ahead = GRID[(GRID - inside) * way > 0][::way]
     stride = int(np.clip(ROUND_SECONDS / scan.seconds_each / scan.problem.p, 1, 25))
+    cuts = np.array([0.25, 0.5, 0.75] if stride > 3 else [0.5])  # a round costs more than a trial
     outside = None
     while outside is None or abs(outside - inside) > PRECISION:
         if outside is not None:
-            shares = np.array([(inside + outside) / 2])
+            shares = inside + (outside - inside) * cuts
         elif len(ahead):
             shares, ahead = ahead[:stride], ahead[stride:]
         else:

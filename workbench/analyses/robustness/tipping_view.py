@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.robustness.tipping import PRECISION, TippingPoints
-from workbench.analyses.robustness.wording import first_of, labels_of, under
+from workbench.analyses.robustness.wording import criterion_names, first_of, labels_of, under
 from workbench.core.comparison import Comparison
 from workbench.messages.wording import count
 from workbench.views.blocks import Block, Chart, Grid, View
@@ -24,11 +24,11 @@ def tipping_view(found: TippingPoints, focus: object = None, paths: int = PATHS)
     if found.fixed:
         return View(title, found.fixed)
     ranges = nearest_first(found)
-    labelled = ranges.set_axis(labels_of(found.comparison, ranges.index).rename("Criterion"))
+    labelled = ranges.set_axis(labels_of(found.comparison, ranges.index))
     shares = {"share": "Share", "low": "From", "high": "To"}
     typed = {"weight": "Weight", "low_weight": "Weight from", "high_weight": "Weight to"}
     names = shares | typed | {"below": "Just below", "above": "Just above"}
-    table = labelled.filter(list(names)).rename(columns=names).replace(np.inf, np.nan)
+    table = ranges.filter(list(names)).rename(columns=names).replace(np.inf, np.nan)
     kept = "first place stays" if found.top == 1 else f"the top {found.top} stay the same"
     meaning = f"One weight moves, and the others keep their proportions. Within this range, {kept}."
     scope = first_of(CHARTED, len(ranges), "criteria nearest to tipping")
@@ -39,7 +39,14 @@ def tipping_view(found: TippingPoints, focus: object = None, paths: int = PATHS)
             lambda: charts.weight_ranges(labelled.head(CHARTED)),
             f"{scope}{meaning} The line is the present share.",
         ),
-        Grid(heading, table, meaning, percent=list(shares.values()), missing="no limit"),
+        Grid(
+            heading,
+            table.rename_axis("Criterion"),
+            meaning,
+            percent=list(shares.values()),
+            missing="no limit",
+            names=criterion_names(found.comparison),
+        ),
         *(path_chart(found, name, focus) for name in ranges.index[:paths]),
     ]
     return View(title, _tipping_finding(found, labelled), blocks)
@@ -66,7 +73,9 @@ def _tipping_finding(found: TippingPoints, ranges: pd.DataFrame) -> str:
     else:
         verb, end, change = "rises", nearest["high"], nearest["above"]
     if distance <= PRECISION:
-        return f"{subject} changes as soon as the weight of {label} {verb} at all, leaving {change}."
+        return (
+            f"{subject} changes as soon as the weight of {label} {verb} at all, leaving {change}."
+        )
     digits = int(np.clip(np.ceil(-np.log10(100 * distance)), 1, 4))  # enough to tell the two apart
     return (
         f"{subject} changes soonest when the share of {label} {verb} from"
@@ -89,7 +98,9 @@ def path_chart(found: TippingPoints, criterion: str, focus: object = None) -> Ch
 
     caption = first_of(depth, result.problem.n, "first places")
     caption += "The dashed line is the present share, and the result holds in the shaded range."
-    return Chart(f"Ranks against the weight of {result.settled.label_of(criterion)}", build, caption)
+    return Chart(
+        f"Ranks against the weight of {result.settled.label_of(criterion)}", build, caption
+    )
 
 
 def changes_view(
@@ -99,21 +110,20 @@ def changes_view(
     changes = changes.sort_values("of_range", kind="stable")
     rows = [_change_row(result, row) for row in changes.itertuples()]
     columns = ["Now", "Needed", "Change", "Of the range", "Remark"]
-    labels = labels_of(result, changes.index, unit=True).rename("Criterion")
-    table = pd.DataFrame(rows, labels, columns)
+    table = pd.DataFrame(rows, changes.index.rename("Criterion"), columns)
+    words = criterion_names(result, unit=True)
     aim = f"{name_of(result, lift)} above {name_of(result, above)}{under(result, key)}"
     if changes["change"].notna().any():
-        finding = (
-            f"The smallest change that lifts {aim} is in {labels[0]}, from {rows[0][0]} to"
-            f" {rows[0][1]}."
-        )
+        label = result.settled.label_of(changes.index[0], unit=True)
+        present, needed = rows[0][:2]
+        finding = f"The smallest change that lifts {aim} is in {label}, from {present} to {needed}."
     else:
         finding = f"No single improvement within reach lifts {aim}."
     caption = (
         "One value changes, and everything is ranked again. The search goes one whole range beyond"
         " the best."
     )
-    grid = Grid("What it would take", table, caption, percent=["Of the range"])
+    grid = Grid("What it would take", table, caption, percent=["Of the range"], names=words)
     return View("Smallest change", finding, [grid])
 
 
@@ -129,9 +139,12 @@ def _change_row(result: Comparison, row: Any) -> tuple[str, str, str, float, str
         change = f"up {count(int(row.change), 'level')}"
     else:
         change = f"{float(f'{row.change:.5g}'):+,.10g}"
-    remark = ""
-    if row.beyond_best:
-        remark = "better than any in the table" if row.Index in result.problem.criteria else "beyond any in the table"
+    if not row.beyond_best:
+        remark = ""
+    elif row.Index in result.problem.criteria:
+        remark = "better than any in the table"
+    else:
+        remark = "beyond any in the table"
     return present, _value_text(row.needed, 10), change, row.of_range, remark
 
 

@@ -12,11 +12,16 @@ from workbench.analyses.robustness.ranker import (
     steady_voter_notes,
     why_weights_do_nothing,
 )
-from workbench.analyses.robustness.settings import refuse_unvaried
 from workbench.analyses.robustness.weight_draws import BLOCK, WeightDraws, in_use, weight_draws
 from workbench.analyses.robustness.what_if import WhatIf
 from workbench.core.comparison import CONSENSUS, Comparison
-from workbench.messages.errors import NotApplicable, PluginError, StudyError, WorkbenchError, unknown
+from workbench.messages.errors import (
+    NotApplicable,
+    PluginError,
+    StudyError,
+    WorkbenchError,
+    unknown,
+)
 from workbench.messages.notes import Note
 from workbench.messages.wording import count, listing
 from workbench.study.gaps import gap_changes
@@ -57,7 +62,6 @@ class Choices:
     @classmethod
     def of(cls, result: Comparison, settings: Robustness) -> Self:
         """The sources in `settings.vary`, which must have alternatives, or else all that have."""
-        refuse_unvaried(settings, {"noise": settings.noise, "scalings": settings.scalings})
         ranker, sampler = Ranker.of(result, settings.ranking), weight_draws(result, settings)
         choices = cls(WhatIf.of(result), ranker, sampler, {}, {ranker.key: 1.0}, {}, {}, {}, [])
         closed = []
@@ -77,7 +81,9 @@ class Choices:
                 " give noise.",
                 settings=["methods.run", "robustness.noise"],
             )
-        in_order = {source: choices.varied[source] for source in SOURCES if source in choices.varied}
+        in_order = {
+            source: choices.varied[source] for source in SOURCES if source in choices.varied
+        }
         return replace(choices, varied=in_order)
 
     def study_with(self, chosen: Mapping[Source, str]) -> Study:
@@ -104,7 +110,7 @@ def _insisted_on(result: Comparison, settings: Robustness, source: Source, why: 
         return []
     text = f"The source '{source}' cannot vary. {why}"
     paths = ["robustness.noise"] if source == "noise" else ["robustness.vary"]
-    if result.settled.objects.only is None or (source == "noise" and not given["noise"]):
+    if result.settled.objects.only is None:
         raise StudyError(text, settings=paths)
     return [Note(text, "sources", "warning", paths)]
 
@@ -112,7 +118,9 @@ def _insisted_on(result: Comparison, settings: Robustness, source: Source, why: 
 def _weights(result: Comparison, settings: Robustness, choices: Choices) -> Opened:
     if reason := why_weights_do_nothing(result, settings.ranking):
         raise _NoAlternative(reason)
-    return choices.sampler.description, {"notes": choices.notes + steady_voter_notes(choices.ranker)}
+    return choices.sampler.description, {
+        "notes": choices.notes + steady_voter_notes(choices.ranker)
+    }
 
 
 def _methods(result: Comparison, settings: Robustness, choices: Choices) -> Opened:
@@ -125,7 +133,11 @@ def _methods(result: Comparison, settings: Robustness, choices: Choices) -> Open
     keys = ranker.ballot.keys
     silent = np.array([key in result.skipped or result.rankings[key].ties_all for key in keys])
     votes = ranker.votes(problem, weights, np.tile(silent, (len(weights), 1)))
-    voters = {key: vote for key, vote, out in zip(keys, votes.mean(axis=0), silent, strict=True) if vote and not out}
+    voters = {
+        key: vote
+        for key, vote, out in zip(keys, votes.mean(axis=0), silent, strict=True)
+        if vote and not out
+    }
     if len(voters) < 2:
         raise _NoAlternative("Only one method votes.")
     shares = {key: voters[key] / sum(voters.values()) for key in sorted(voters)}
@@ -153,7 +165,9 @@ def _scalings(result: Comparison, settings: Robustness, choices: Choices) -> Ope
     found = {}
     for key, parameter in offered.items():
         own = choices.ranker.params[key].get(parameter.name)
-        usual = [name for name in parameter.choices if name == own or name not in SCALINGS_ON_REQUEST]
+        usual = [
+            name for name in parameter.choices if name == own or name not in SCALINGS_ON_REQUEST
+        ]
         wanted = [name for name in parameter.choices if name in (settings.scalings or usual)]
         alone = replace(choices.ranker, key=key)
         options = [
@@ -226,7 +240,9 @@ def _outliers(result: Comparison, settings: Robustness, choices: Choices) -> Ope
 
 def _aggregations(result: Comparison, settings: Robustness, choices: Choices) -> Opened:
     methods, groups = choices.ranker.methods, result.problem.tree.groups
-    if not groups or not any(methods[key].uses_geometric_groups for key in _deciding(result, choices)):
+    if not groups or not any(
+        methods[key].uses_geometric_groups for key in _deciding(result, choices)
+    ):
         raise _NoAlternative("That takes groups of criteria, and the composite index as a voter.")
     own = {each.aggregation for each in result.problem.groups if each.name in groups}
     names = [AS_GIVEN] if len(own) > 1 else []
@@ -254,8 +270,7 @@ def _noise(result: Comparison, settings: Robustness, choices: Choices) -> Opened
                 f"'{name}' {why}, so it takes no noise of its own.", settings=["robustness.noise"]
             )
     if not noise:
-        unsaid = "Say how large the noise is, such as 0.05 for 5%."
-        raise _NoAlternative("No criterion is measured." if any(given.values()) else unsaid)
+        raise _NoAlternative("Levels take no noise." if given else "No noise is given.")
     words = [f"{result.settled.label_of(name)} {size:.1%}" for name, size in noise.items()]
     return listing(words, quote=False), {"noise": noise}
 

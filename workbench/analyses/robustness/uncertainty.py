@@ -20,7 +20,7 @@ from workbench.analyses.robustness.run_time import (
     refitting_seconds,
     weighting_seconds,
 )
-from workbench.analyses.robustness.settings import refuse_unvaried, robustness_settings
+from workbench.analyses.robustness.settings import refuse_idle_weights, robustness_settings
 from workbench.analyses.robustness.source_effects import effect_moments, effects_table
 from workbench.analyses.robustness.uncertain_choices import Choices
 from workbench.arrays import Floats
@@ -100,7 +100,7 @@ def uncertainty(
     settings = robustness_settings(
         result.settled, ranking=ranking, draws=draws, seed=seed, top=top, **given, **sources
     )
-    refuse_unvaried(settings, given)
+    refuse_idle_weights(settings, given)
     announce(result, LABEL, lambda group: uncertainty_seconds(group, settings))
     return under_drawn_choices(result, settings)
 
@@ -110,7 +110,11 @@ def uncertainty_seconds(result: Comparison, settings: Robustness) -> float:
     each = _seconds_a_draw(result, choices)
     tables = np.prod([len(names) for names in choices.rules.values()])
     batches = tables * (len(choices.methods) + 4 * len(choices.scalings))
-    one_off = batches * refitting_seconds(result, deciding_methods(result, settings.ranking)) / len(choices.methods)
+    one_off = (
+        batches
+        * refitting_seconds(result, deciding_methods(result, settings.ranking))
+        / len(choices.methods)
+    )
     return float(one_off + number_of_draws(settings, each) * each)
 
 
@@ -164,7 +168,9 @@ def _seconds_a_draw(result: Comparison, choices: Choices) -> float:
     elif "weights" in choices.varied:
         seconds_of = weighting_seconds
     else:  # the few distinct draws are ranked once for each piece
-        return 1e-7 * result.problem.n + 1e-3 * refitting_seconds(result, deciding_methods(result, choices.ranker.key))
+        return 1e-7 * result.problem.n + 1e-3 * refitting_seconds(
+            result, deciding_methods(result, choices.ranker.key)
+        )
     each = sum(
         share * seconds_of(result, deciding_methods(result, key))
         for key, share in choices.methods.items()

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.analyses.robustness.settings import idle_spread
 from workbench.arrays import Floats
 from workbench.core.comparison import Comparison
 from workbench.core.problem import Problem
 from workbench.kernels.weight_walk import Limits, centre, walk
 from workbench.messages.errors import StudyError, unknown
 from workbench.messages.wording import listing
-from workbench.study.robustness import USUAL_SPREAD, Robustness
+from workbench.study.robustness import Robustness
 
 BLOCK = 64  # draws that come from one generator
 
@@ -40,7 +39,9 @@ class WeightDraws:
         """Draws by nodes: the random part of `weights`. Different streams are independent."""
         blocks = range(draws.start // BLOCK, (draws.stop - 1) // BLOCK + 1)
         drawn = [
-            self._block(np.random.default_rng([self.seed, stream, block]), draws.stop - block * BLOCK)
+            self._block(
+                np.random.default_rng([self.seed, stream, block]), draws.stop - block * BLOCK
+            )
             for block in blocks
         ]
         return np.maximum(np.concatenate(drawn)[draws.start % BLOCK :], 1e-300)
@@ -78,18 +79,12 @@ class WeightDraws:
 def weight_draws(result: Comparison, settings: Robustness) -> WeightDraws:
     """The draws that `settings` ask for. A limit that cannot take effect is refused."""
     tree = result.problem.tree
-    if not settings.draws_around and settings.spread != USUAL_SPREAD:
-        raise idle_spread()
-    if len(settings.importance) == 1:
-        raise StudyError(
-            f"The order of importance names only '{settings.importance[0]}'. Add at least one that"
-            " matters less.",
-            settings=["robustness.importance"],
-        )
     criteria, groups = sorted(result.problem.criteria), sorted(tree.groups)
     names = criteria + groups
     ordered = in_use(result, settings.importance, "importance", names)
-    bounded = {name: settings.bounds[name] for name in in_use(result, settings.bounds, "bounds", names)}
+    bounded = {
+        name: settings.bounds[name] for name in in_use(result, settings.bounds, "bounds", names)
+    }
     low, high = np.array([bounded.get(name, (0.0, 1.0)) for name in names]).T
     order = np.array([names.index(name) for name in ordered], dtype=np.intp)
     limits = Limits(_parents(result.problem, criteria, groups), low, high, order)
@@ -100,7 +95,7 @@ def weight_draws(result: Comparison, settings: Robustness) -> WeightDraws:
         words.insert(0, " ≥ ".join(map(label, ordered)))
     within = listing(words, most=30, quote=False)
     if settings.draws_around:
-        description = f"each weight up to {settings.spread:.0%} above or below yours"
+        description = f"each weight up to {settings.spread:.0%} above or below its stated value"
     else:
         description = f"any weights with {within}" if words else "any weights at all"
     if groups:

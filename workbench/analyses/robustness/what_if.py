@@ -100,7 +100,9 @@ class WhatIf:
         if objects.period or counts_rows or reshaped:
             left_out = [*objects.exclude, self.labels[row]]
             study = self.study.changed(objects={"exclude": left_out})
-            return self._selected(shape(self.source, study).table if reshaped else self.table, study)
+            return self._selected(
+                shape(self.source, study).table if reshaped else self.table, study
+            )
         staying = np.flatnonzero(self.readings.rows != row)
         return self._fitted(self.readings.of_objects(staying), self.study)
 
@@ -165,7 +167,11 @@ def study_without(study: Study, name: str, is_group: bool) -> Study:
     def within(group: str | None) -> bool:
         return group is not None and (group == name or within(parents[group]))
 
-    gone = [each.name for each in study.criteria if (within(each.group) if is_group else each.name == name)]
+    gone = [
+        each.name
+        for each in study.criteria
+        if (within(each.group) if is_group else each.name == name)
+    ]
     staying = tuple(each for each in study.criteria if each.name not in gone)
     if not staying:
         raise NothingToRank("It is the only criterion.")

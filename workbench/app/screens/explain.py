@@ -71,7 +71,9 @@ def head_to_head() -> None:
 
 def smallest_change(a: object, b: object) -> None:
     keys = rankings_to_examine(result)
-    key = choice("Ranking in which to overtake", keys, "overtaken", format_func=result.name_of, width=260)
+    key = choice(
+        "Ranking in which to overtake", keys, "overtaken", format_func=result.name_of, width=260
+    )
     above, lift = ahead_and_behind(result, a, b, key)
     changes = long_work.on_button(
         "changes",

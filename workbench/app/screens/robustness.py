@@ -23,7 +23,9 @@ with tab:
     with st.container(horizontal=True):
         form.ranking_control(result)
         if part == "tipping":
-            form.setting(st.number_input, "Places that must stay", "tipping_top", min_value=1, width=200)
+            form.setting(
+                st.number_input, "Places that must stay", "tipping_top", min_value=1, width=200
+            )
         else:
             form.weights_control()
         if part == "choices":
@@ -38,5 +40,7 @@ with tab:
         form.show_answer(tipping_view(found, space.focus, paths=0), found.notes, headline)
         if not found.fixed:
             names, label_of = list(nearest_first(found).index), result.settled.label_of
-            followed = choice("Weight to follow", names, "followed", format_func=label_of, width=320)
+            followed = choice(
+                "Weight to follow", names, "followed", format_func=label_of, width=320
+            )
             show.blocks([path_chart(found, followed, space.focus)], "path")

@@ -1,1 +1,0 @@
-from workbench.analyses.robustness.settings import robustness_settings as robustness_settings
