@@ -149,7 +149,8 @@ def test_a_long_tail_is_logged_and_mirrored_under_negative_skew():
 def test_the_outlier_rule_keeps_every_criterion_alive():
     assert treated([0] * 29 + [1]).problem.values[:, 0].tolist() == [0] * 29 + [1]
     assert len(np.unique(treated([0] * 28 + [1, 100]).problem.values[:, 0])) == 3
-    assert treated([*range(29), 1000]).problem.values[-1, 0] == 28
+    fitted = treated([*range(29), 1000]).prepared.fitted[0]
+    assert fitted.transform(np.array([-5.0, 1000]), "AB").tolist() == [-5, 28]
     assert treated([*range(29), 1000], goalposts={"x": (0, 2000)}).problem.values[-1, 0] == 1000
 
 

@@ -46,3 +46,16 @@ def test_mirror_images_tie_among_thousands():
     assert (ranks[:1500] == ranks[1500:]).all()
     assert len(set(ranks)) > 1400
     assert not wb.dominance_audit(result)["violations"].any()
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_a_large_frontier_is_found_bit_by_bit(whole):
+    random = np.random.default_rng(2)
+    values = random.integers(0, 3, (700, 12)) if whole else random.random((700, 12))
+    frame = pd.DataFrame(values).rename(columns=str)
+    result = wb.compare(frame, maximize="*", methods="bod", params={"bod": {"floor": 0}})
+    scaled, scores = result.problem.scaled, result.scores["bod"]
+    expected = [-linprog(-row, scaled, np.ones(700)).fun for row in scaled[:15]]
+    assert_allclose(scores[:15], expected, atol=1e-7)
+    sums = result.details["bod"].shares.to_numpy() @ scaled.T
+    assert_allclose(sums.diagonal() / sums.max(axis=1), scores, atol=1e-9)

@@ -25,7 +25,7 @@ class FittedCriterion:
 
     fill, fill_by_group  stand in for a gap
     numbers              an ordinal criterion's numbers, worst first, become the levels 1, 2, ...
-    limits               winsorise
+    limits               winsorise; None at an end that is left open
     skew_log             (end, offset, sign) take sign * ln(sign * (x - end) + offset), which draws
                          in a long tail; a value beyond `end` counts as `end`
     settings             give the logarithm, and then the distance to the target
@@ -38,7 +38,7 @@ class FittedCriterion:
     fill: float | None = None
     fill_by_group: Mapping[str, float] = field(default_factory=dict)
     numbers: tuple[float, ...] = ()
-    limits: tuple[float, float] | None = None
+    limits: tuple[float | None, float | None] | None = None
     skew_log: tuple[float, float, float] | None = None
     clip: tuple[float, float] | None = None
     worst: float = 0.0

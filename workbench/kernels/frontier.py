@@ -7,58 +7,84 @@ polytope.
 
 import numpy as np
 
-from workbench.arrays import Floats
-from workbench.kernels.codes import Integers, encode
+from workbench.arrays import Floats, Integers
+from workbench.kernels.codes import encode
 from workbench.kernels.compiled import kernel
 from workbench.kernels.dominance import dominance_cost, pareto_layers
-from workbench.kernels.executor import run_pieces
+from workbench.kernels.executor import report, run_pieces
 
+LABEL = "Benefit of the doubt"
 STEPS_PER_PIECE = 2**26
+SUMS_AT_ONCE = 2**21
+FIRST_BATCH = 128
 FLAT = 1e-11  # a slope below this, along an edge of unit length, is rounding
 
 
 def best_weighted_sums(table: Floats) -> tuple[Floats, Floats]:
-    """The best sums of a table of values from 0 to 1, and for each row weights that reach its
-    sum.
-    """
+    """The best sums of a table of values from 0 to 1, and the weights that reach each."""
     coded = encode(table)
     rows, outer = np.empty((coded.size, table.shape[1])), np.empty(coded.size, dtype=bool)
     rows[coded.inverse], outer[coded.inverse] = table, pareto_layers(coded) == 1
     weights = np.empty(rows.shape)
-    weights[outer] = _solve(rows[outer], rows[outer])
+    weights[outer] = _solve_among_themselves(rows[outer])
     if not outer.all():  # only rows that reach 1 can hold another back
         frontier = np.einsum("ij,ij->i", rows[outer], weights[outer]) > 1 - 1e-6
-        weights[~outer] = _solve(rows[~outer], rows[outer][frontier])
+        weights[~outer] = _solve(rows[~outer], rows[outer][frontier], LABEL)
     sums = np.einsum("ij,ij->i", rows, weights)
     return np.where(sums > 1 - 1e-9, 1.0, sums)[coded.inverse], weights[coded.inverse]
 
 
 def frontier_cost(sample: Floats, rows: int) -> float:
-    """The seconds for a billion pairs, in a table of so many `rows` like those of a shuffled
-    `sample`.
+    """At most the seconds for a billion pairs, for so many `rows` like the shuffled `sample`.
 
     Nearly all of it goes on the rows that nothing dominates. Their share falls like a power of the
     table's size.
     """
-    fewer, share = (
-        np.mean(pareto_layers(encode(part)) == 1)
-        for part in (sample[: len(sample) // 4 + 1], sample)
-    )
+    quarter = sample[: len(sample) // 4 + 1]
+    fewer, share = (np.mean(pareto_layers(encode(part)) == 1) for part in (quarter, sample))
     share *= min(1, share / fewer) ** (np.log(rows / len(sample)) / np.log(4))
     p = sample.shape[1]
-    return float(
-        dominance_cost(p) + (90 + 6 * p) * (share**2 + (1 - share) * min(share, 10 * p / rows))
-    )
+    pairs = share**2 + (1 - share) * min(share, 10 * p / rows)
+    return float(dominance_cost(p) + (90 + 6 * p) * pairs)
 
 
-def _solve(rows: Floats, limiting: Floats) -> Floats:
+def _solve_among_themselves(rows: Floats) -> Floats:
+    """Few rows ever hold another back, so the programmes start with only those known to.
+
+    Weights that lift some other row past 1 reveal one more such row, and are worked out again.
+    """
+    if len(rows) <= 2 * FIRST_BATCH:
+        return _solve(rows, rows, LABEL)
+    limiting = np.zeros(len(rows), dtype=bool)
+    limiting[rows.argmax(axis=0)] = True
+    weights, waiting = np.empty(rows.shape), np.argsort(-rows.sum(axis=1))
+    while len(waiting):
+        report(LABEL, len(rows) - len(waiting), len(rows))
+        batch, waiting = np.split(waiting, [max(FIRST_BATCH, np.count_nonzero(limiting))])
+        weights[batch] = _solve(rows[batch], rows[limiting])
+        highest = _highest_rows(weights[batch], rows)
+        lifted = np.einsum("ij,ij->i", weights[batch], rows[highest]) > 1 + 1e-14
+        again = lifted & ~limiting[highest]
+        limiting[highest[again]] = True
+        waiting = np.r_[waiting, batch[again]]
+    report(LABEL, len(rows), len(rows))
+    return weights
+
+
+def _highest_rows(weights: Floats, rows: Floats) -> Integers:
+    """Under each row of `weights`, which of `rows` has the largest sum."""
+    step = max(1, SUMS_AT_ONCE // len(rows))
+    parts = np.split(weights, range(step, len(weights), step))
+    return np.concatenate([(part @ rows.T).argmax(axis=1) for part in parts])
+
+
+def _solve(rows: Floats, limiting: Floats, label: str = "") -> Floats:
     p = rows.shape[1]
     normals = np.ascontiguousarray(np.vstack([-np.eye(p), limiting]).T)
-    step = max(
-        1, STEPS_PER_PIECE // (max(p, 30) * normals.size)
-    )  # a dense frontier takes many turns
+    turns = max(p, 30)  # a dense frontier takes many, however few the criteria
+    step = max(1, STEPS_PER_PIECE // (turns * normals.size))
     pieces = [rows[start : start + step] for start in range(0, len(rows), step)]
-    return np.vstack(list(run_pieces(_solve_piece, normals, pieces, "Benefit of the doubt")))
+    return np.vstack(list(run_pieces(_solve_piece, normals, pieces, label)))
 
 
 def _solve_piece(normals: Floats, rows: Floats) -> Floats:

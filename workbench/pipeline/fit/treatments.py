@@ -54,6 +54,9 @@ def learn_outliers(
     if ((known == low) | (known == high)).all():
         return None
     if limits := winsorising_limits(known, settings.outlier_points):
-        return replace(fitted, limits=limits)
+        # An end without outliers stays open, so that a later value beyond it still counts.
+        lower = limits[0] if limits[0] > low else None
+        upper = limits[1] if limits[1] < high else None
+        return replace(fitted, limits=(lower, upper))
     offset = LOG_OFFSET * (high - low)
     return replace(fitted, skew_log=(low, offset, 1.0) if skewness > 0 else (high, offset, -1.0))
