@@ -232,6 +232,7 @@ def test_the_tender_has_its_known_totals():
         {"combine": "worst", "correct_leniency": True},
         {"repeat": "Judge"},
         {"by": "Judge"},
+        {"row_by_row": True},
         {"without_raters": ["Anne"]},
         {"maximize": [], "minimize": [], "order": LEVELS, "correct_leniency": True},
     ],

@@ -210,7 +210,7 @@ def _doubts_about_units(merits: Floats, names: list[str]) -> list[str]:
 def _over_repeats(result: Comparison, settings: Significance) -> Differences:
     from scipy.special import stdtr, stdtrit
 
-    repeats, shape = result.shaped.repeats, result.settled.shape
+    repeats = result.shaped.repeats
     score = FixedScore(result)
     if repeats is None or not score.marks:
         raise StudyError(
@@ -222,16 +222,7 @@ def _over_repeats(result: Comparison, settings: Significance) -> Differences:
             "A rater's marks are not independent of each other, so raters are dropped whole.",
             settings=["significance.independent"],
         )
-    objects, runs, _ = score.reviews
-    filled = len(objects) / (result.problem.n * len(np.unique(runs)))
-    corrected = shape.correct_leniency and filled < 1
-    if repeats.are_raters and (corrected or filled < NEARLY_COMPLETE):
-        noise = over_repeats.panel_model(score, corrected)
-    elif repeats.are_raters or not shape.long:
-        noise = over_repeats.jackknife(score, bool(settings.independent))
-    else:
-        noise = over_repeats.jackknife(score, settings.independent)
-
+    noise = _noise(score, settings.independent)
     order = np.argsort(-noise.scores, kind="stable")
     errors = np.sqrt(noise.variances)
     summary = pd.DataFrame(
@@ -255,6 +246,17 @@ def _over_repeats(result: Comparison, settings: Significance) -> Differences:
         too_few = f"No cell has more than one '{repeats.by}', so the noise cannot be measured."
     notes = [] if too_few else _doubts_about_repeats(found, score)
     return replace(found, notes=notes, ranking=score.key, too_few=too_few)
+
+
+def _noise(score: FixedScore, independent: bool | None) -> over_repeats.Noise:
+    shape = score.result.settled.shape
+    if shape.rater is None:  # a row of a wide table is one run, which yields all criteria
+        return over_repeats.jackknife(score, independent if shape.long else bool(independent))
+    objects, raters, _ = score.reviews
+    if len(objects) < NEARLY_COMPLETE * score.result.problem.n * len(np.unique(raters)):
+        return over_repeats.panel_model(score, shape.correct_leniency)
+    noise = over_repeats.jackknife(score, by_criterion=False)
+    return replace(noise, scores=score.as_ranked) if shape.correct_leniency else noise
 
 
 def _doubts_about_repeats(found: Differences, score: FixedScore) -> list[str]:

@@ -93,7 +93,7 @@ def _looked_up(new_codes: Integers, codes: Integers) -> Integers:
 def _factorized(column: pd.Series) -> tuple[Integers, pd.Index]:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind == "i" and len(column):
         numbers = column.to_numpy()
-        if 0 <= numbers.min() and numbers.max() < 1_000:  # runs and folds need no hashing
+        if numbers.min() >= 0 and numbers.max() < 1_000:  # runs and folds need no hashing
             present = np.flatnonzero(np.bincount(numbers))
             if present[-1] == len(present) - 1:
                 return numbers, pd.Index(present)

@@ -8,6 +8,7 @@ from workbench.study.criteria import CriterionOptions
 from workbench.study.mentions import without
 from workbench.study.names import as_tuple
 from workbench.study.study import Study
+from workbench.tables.cells import folded
 from workbench.tables.table import Table
 
 # Of the options that name criteria, those that say which way is better.
@@ -50,15 +51,16 @@ def with_long_criteria(
     for option in CriterionOptions.__annotations__.keys() - set(_NOT_BY_COLUMN):
         given = options.get(option)
         names = _names_in(given)
-        if value not in names:
+        typed = next((name for name in names if folded(name) == folded(value)), None)
+        if typed is None or typed in columns:
             continue
         own = {*names, *ignored, *(defined if option in _DEFINING else ())}
         rest = [name for name in columns if name not in own]
         if isinstance(given, Mapping):
             settings = {str(name): setting for name, setting in given.items()}
-            expanded[option] = dict.fromkeys(rest, settings.pop(value)) | settings
+            expanded[option] = dict.fromkeys(rest, settings.pop(typed)) | settings
         else:
-            expanded[option] = [*(name for name in names if name != value), *rest]
+            expanded[option] = [*(name for name in names if name != typed), *rest]
     return study, expanded
 
 

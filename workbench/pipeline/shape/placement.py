@@ -22,6 +22,7 @@ from workbench.tables.names import made_unique
 from workbench.tables.table import Table
 
 MOST_CELLS = 100_000_000
+NEARLY_ALL = 0.95  # of the rows: keys that tell these apart are right, and the rest are slips
 _RUN_SETTINGS = ["shape.repeat", "shape.rater", "input.name", "objects.keep"]
 
 
@@ -54,14 +55,8 @@ class Placement:
 
 def place(table: Table, study: Study) -> Placement:
     shape, objects = study.shape, study.objects
-    for column in shape.columns:
-        table.column(column)  # raises, with the nearest name
-    splitting = list(dict.fromkeys(n for n in (objects.by, objects.period) if n and has(table, n)))
-    if both := [name for name in splitting if name in shape.columns]:
-        raise StudyError(
-            f"The column '{both[0]}' cannot both shape the table and split its objects.",
-            settings=["objects.by" if both[0] == objects.by else "objects.period"],
-        )
+    splitting = [name for name in (objects.by, objects.period) if name and has(table, name)]
+    _check_columns(table, study, splitting)
     inner = [name for name in shape.columns if name not in shape.long[1:]]
     taken = {*shape.columns, *splitting}
     chosen = [name for name in study.input.name or () if name not in taken]
@@ -99,6 +94,22 @@ def place(table: Table, study: Study) -> Placement:
     )
 
 
+def _check_columns(table: Table, study: Study, splitting: list[str]) -> None:
+    kinds = [table.column(name).dtype.kind for name in study.shape.columns]  # raises if one lacks
+    if both := [name for name in splitting if name in study.shape.columns]:
+        raise StudyError(
+            f"The column '{both[0]}' cannot both shape the table and split its objects.",
+            settings=["objects.by" if both[0] == study.objects.by else "objects.period"],
+        )
+    if study.shape.long and kinds[0] == "f" and kinds[1] == "O":
+        numbers, words = study.shape.long
+        raise StudyError(
+            f"'{numbers}' holds numbers and '{words}' words. The column that names the criterion"
+            " comes first, and then the one with its value.",
+            settings=["shape.long"],
+        )
+
+
 def _name_keys(
     table: Table, taken: set[str], found: list[Key], within: list[Key], splits: list[Key]
 ) -> list[Key]:
@@ -128,8 +139,10 @@ def _name_keys(
             f"{table.source} has no column that names the objects. Choose one.",
             settings=["input.name"],
         )
-    # Of several, the one that tells the most rows apart; and of those, the first.
-    return [max(candidates, key=lambda key: distinct([key, *splits, *within]))]
+    for key in candidates:
+        if distinct([key, *splits, *within]) >= NEARLY_ALL * len(table.frame):
+            return [key]
+    return candidates[:1]
 
 
 def _without_blank_rows(table: Table, study: Study, rows: Integers, keys: list[Key]) -> Integers:
@@ -219,9 +232,10 @@ def _objects(
         places[numbers[first]] = np.arange(len(first))
         codes = places[numbers]
         names, splits = [key.take(first) for key in names], [key.take(first) for key in splits]
-    if distinct(names) < len(first):
-        names, splits = [*names, *splits], []
-    if len(names) == 1 and table.layout.format == "DataFrame":
+    if distinct(names) < len(first):  # the same name in several groups or periods
+        texts = _joined(names, " ") + " (" + _joined(splits, " ") + ")"
+        labels, names, splits = made_unique(texts, "names")[0], [*names, *splits], []
+    elif len(names) == 1 and table.layout.format == "DataFrame":
         labels = names[0].labels[names[0].codes]
     else:
         labels = made_unique(_joined(names, " "), "names")[0]

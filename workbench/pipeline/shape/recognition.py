@@ -12,6 +12,7 @@ from workbench.messages.errors import StudyError
 from workbench.messages.wording import count, listing
 from workbench.pipeline.shape.filters import columns_named, has
 from workbench.pipeline.shape.keys import Key, distinct, key_of
+from workbench.pipeline.shape.placement import NEARLY_ALL
 from workbench.pipeline.shape.reshaping import YEAR_HEADING
 from workbench.pipeline.shape.source import plain_names
 from workbench.study.study import Study
@@ -166,7 +167,7 @@ def _telling_apart(
     for size in (1, 2, 3):
         for chosen in combinations(keys.values(), size):
             kinds = [roles.get(key.column) for key in chosen]
-            if len(set(kinds)) < size or rows.distinct(names, *chosen) < 0.95 * total:
+            if len(set(kinds)) < size or rows.distinct(names, *chosen) < NEARLY_ALL * total:
                 continue
             has_heading = any(kind not in (None, "period") for kind in kinds)
             for key in (key for key in chosen if key.column not in roles):

@@ -32,6 +32,11 @@ def shape(source: Table, study: Study, options: Mapping[str, Any] | None = None)
     """The table with one row an object. `options` are the keywords that `compare` was given."""
     options = options or {}
     other = joined_table(source, study)
+    if study.shape.reshapes and options.get("row_by_row"):
+        raise StudyError(
+            f"Rows cannot both be ranked on their own and combined by {listing(study.shape.columns)}.",
+            settings=["shape.row_by_row"],
+        )
     if study.shape.reshapes:
         return _reshaped(source, other, study, options)
     if not study.shape.row_by_row:
