@@ -55,7 +55,9 @@ def test_a_sound_index_draws_no_points():
 
 def test_influence_is_the_share_of_the_variance():
     result = wb.compare("cars", methods="composite", weights={"hp": 3}, **CARS)
-    terms = pd.DataFrame(result.problem.scaled * result.problem.weights, columns=result.problem.criteria)
+    terms = pd.DataFrame(
+        result.problem.scaled * result.problem.weights, columns=result.problem.criteria
+    )
     index = terms.sum(axis=1)
     influence = wb.coherence(result, removal=False).members["influence"]
     np.testing.assert_allclose(influence[terms.columns], terms.apply(index.cov) / index.var())
@@ -69,7 +71,11 @@ def with_gaps():
     return frame
 
 
-GROUPED = {"maximize": "*", "groups": {"one": list("abc"), "two": list("de")}, "methods": "composite"}
+GROUPED = {
+    "maximize": "*",
+    "groups": {"one": list("abc"), "two": list("de")},
+    "methods": "composite",
+}
 
 
 def test_open_gaps_are_left_out_of_each_correlation():
@@ -134,5 +140,6 @@ def test_the_commands(cli):
     said = cli("pillars", "cars", *groups, "--object", "Valiant", "--peers", "cyl")[1]
     assert "Ranks by pillar" in said and "whose cyl is 6" in said
     assert "Cronbach's alpha is -2.73" in cli("coherence", "cars", *groups)[1]
+    assert '"pace_score","pace_rank"' in cli("pillars", "cars", *groups, "--format", "csv")[1]
     assert "in no groups" in cli("pillars", "cars")[2]
     assert "--object" in cli("pillars", "cars", *groups, "--peers", "cyl")[2]

@@ -73,7 +73,9 @@ def test_a_fixed_composite_gives_the_comparisons_index_and_pillars(options):
 
 def test_a_group_in_which_less_is_better_is_turned_round_once():
     study = wb.compare(towns(), methods="composite", gaps="mean", **TREE).study
-    groups = [each.changed(direction="min") if each.name == "two" else each for each in study.groups]
+    groups = [
+        each.changed(direction="min") if each.name == "two" else each for each in study.groups
+    ]
     result = wb.compare(towns(), study=study.changed(groups=groups))
     applied = wb.fit_model(result).apply(towns())
     np.testing.assert_array_equal(applied.scores, result.scores["composite"])
@@ -107,7 +109,10 @@ def test_next_year_stands_beside_the_earlier_scores():
     np.testing.assert_allclose(applied.scores, by_hand(new))
     np.testing.assert_allclose(applied.earlier["score"], by_hand(old).reindex(new.index))
     moved = applied.movement
-    assert moved.ranks["before"].to_dict() == by_hand(old).rank(ascending=False).drop("Lorne").to_dict()
+    assert (
+        moved.ranks["before"].to_dict()
+        == by_hand(old).rank(ascending=False).drop("Lorne").to_dict()
+    )
     assert moved.ranks.loc["Galt", "change"] < 0
     assert (list(moved.new.index), list(moved.gone.index)) == (["Mora"], ["Lorne"])
     assert "New: Mora. Gone: Lorne." in wb.view(applied).finding
@@ -116,7 +121,9 @@ def test_next_year_stands_beside_the_earlier_scores():
 def test_any_earlier_table_can_be_the_start():
     model = wb.fit_model(wb.compare(OLD, **LANDS), "uti")
     back = model.apply(OLD, since=NEW)
-    assert back.earlier["score"].dropna().to_dict() == model.apply(NEW).scores.drop("Mora").to_dict()
+    assert (
+        back.earlier["score"].dropna().to_dict() == model.apply(NEW).scores.drop("Mora").to_dict()
+    )
     assert list(back.movement.new.index) == ["Lorne"]
 
 
@@ -153,7 +160,8 @@ def test_a_study_holds_the_model_and_its_limits(tmp_path, cli):
     assert "lands-2024.csv" in described.finding
     wb.save_study(held, study)
     by_study, by_file = (
-        json.loads(cli("model", "apply", each, NEW, "--format", "json")[1]) for each in (study, model)
+        json.loads(cli("model", "apply", each, NEW, "--format", "json")[1])
+        for each in (study, model)
     )
     assert by_study["score"] == by_file["score"] and by_file["gone"] == ["Lorne"]
     assert (by_study["drift"]["refit_advised"], by_file["drift"]["refit_advised"]) == (False, True)
@@ -177,6 +185,8 @@ def test_a_weight_takes_effect(tmp_path, cli):
         "--method-weight uti=2",
         "--reference disp",
         "--ridge 0",
+        "--select 3",
+        "--method uti --row-weights hp",
         "--allow-large",
     ],
 )

@@ -25,7 +25,7 @@ def test_pillars_and_their_audit():
     assert "median of all 12 objects" in words(app)
     app.selectbox("index.peers").select("Region")
     assert "whose Region is" in words(shown(app))
-    assert "On Economy, Harlow leads" in words(opened("pillars", lands()))
+    assert "On Economy, Corva leads" in words(opened("pillars", lands()))
     assert "Leaving out each member" in words(opened("coherence", lands()))
     assert "in no groups" in words(opened("pillars"))
 

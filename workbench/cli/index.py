@@ -26,11 +26,16 @@ def pillars(
     """Show the scores and ranks on each group of criteria, and what makes up each score."""
     from workbench.analyses.index.pillars import pillars
     from workbench.analyses.index.profile_view import profile_views
+    from workbench.export.text import csv_bytes
 
     if peers and focus is None:
         raise StudyError("--peers are those of one object. Name it with --object.")
     result = request.compare(index={"peers": peers} if peers else None)
-    request.show([*pillars(result).views(focus), *profile_views(result, focus)])
+    found = pillars(result)
+    if request.kind == "csv" and focus is None:
+        request.write(csv_bytes(found.columns().rename_axis("object").reset_index()))
+    else:
+        request.show([*found.views(focus), *profile_views(result, focus)])
 
 
 @commands.command(rich_help_panel=PANEL)

@@ -35,7 +35,9 @@ def fit(
     check_writable(output, [*request.protected, request.save_study])
     # Standard input can be read only once.
     table = request.table if request.file == "-" else None
-    request.study, method = study_to_fix(table or request.file, request.study, request.given_options({}))
+    request.study, method = study_to_fix(
+        table or request.file, request.study, request.given_options({})
+    )
     result = request.compare(table, methods=[method])
     fixed = wb.fit_model(next(iter(result.groups.values()), result), method)
     fixed.save(output)
@@ -96,7 +98,9 @@ def apply(
     saved, limits = model_and_limits(request.also_read[0])
     request.also_read += [Path(each) for each in (since, join) if each]
     given: dict[str, Any] = {
-        "study": wb.Study().changed(input=request.study.input, model=limits),
+        "study": wb.Study().changed(
+            input=request.study.input, shape=request.study.shape, model=limits
+        ),
         "since": since,
         "keep": options.objects(keep=keep)["keep"],
         "exclude": exclude,

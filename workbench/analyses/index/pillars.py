@@ -28,6 +28,14 @@ class Pillars(Result):
     comparison: Comparison
     notes: Sequence[str] = field(default_factory=list)
 
+    def columns(self) -> pd.DataFrame:
+        """`<group>_score` and `<group>_rank` for every group."""
+        columns = {}
+        for name in self.scores:
+            columns[f"{name}_score"] = self.scores[name]
+            columns[f"{name}_rank"] = self.ranks[name]
+        return pd.DataFrame(columns, index=self.scores.index)
+
     def views(self, focus: object = None) -> list[View]:
         from workbench.analyses.groups import views_by_group
         from workbench.analyses.index.view import pillars_view
@@ -89,11 +97,5 @@ def _is_a_group(name: str, result: Comparison) -> bool:
 
 
 def pillar_columns(result: Comparison) -> pd.DataFrame:
-    """`<group>_score` and `<group>_rank` for every group, or no columns if there are no pillars."""
-    columns = {}
-    if has_pillars(result):
-        found = pillars(result)
-        for name in found.scores:
-            columns[f"{name}_score"] = found.scores[name]
-            columns[f"{name}_rank"] = found.ranks[name]
-    return pd.DataFrame(columns, index=result.objects)
+    """The pillars' columns for a file, or none if there are no pillars."""
+    return pillars(result).columns() if has_pillars(result) else pd.DataFrame(index=result.objects)

@@ -18,15 +18,17 @@ WITHOUT_EFFECT = {
     "references": "references",
     "ridge": "relevance.ridge",
     "allow_large": "methods.allow_large",
-    "decision": "decision",
 }
+STATED = ("manual", "roc", "ahp")
 WEIGHING = ("weights", "weighting", "groups")
 
 
 def study_to_fix(data: Data, study: Study, options: Mapping[str, Any]) -> tuple[Study, str]:
     """The study for one method alone, and that method. An option without effect is refused."""
     given = {name for name, value in options.items() if value or value == 0}
-    if idle := [setting for name, setting in WITHOUT_EFFECT.items() if name in given]:
+    idle = [setting for name, setting in WITHOUT_EFFECT.items() if name in given]
+    idle += [f"decision.{name}" for name in options.get("decision") or ()]
+    if idle:
         raise StudyError(
             "A model holds one method's index, and nothing about a consensus, other rankings or a"
             " decision. Leave that out.",
@@ -38,11 +40,20 @@ def study_to_fix(data: Data, study: Study, options: Mapping[str, Any]) -> tuple[
     if others:
         raise StudyError("A model fixes one method. Name only one.", settings=["methods.run"])
     check_fixable(method, settled)
-    if method == "pca" and given.intersection(WEIGHING) and (states_weights(settled) or settled.groups):
+    if (
+        method == "pca"
+        and given.intersection(WEIGHING)
+        and (states_weights(settled) or settled.groups)
+    ):
         raise StudyError(
             "pca finds its own weights, and would ignore these weights and groups. Fix uti or"
             " composite.",
             settings=["methods.run"],
+        )
+    if "row_weights" in given and method != "pca" and settled.weighting.scheme in STATED:
+        raise StudyError(
+            "Row weights count only in weights that are drawn from the data, and these are stated.",
+            settings=["objects.row_weights"],
         )
     if strangers := options.get("params", {}).keys() - {method}:
         raise StudyError(

@@ -7,6 +7,7 @@ import pandas as pd
 
 from workbench.analyses.model.saved import SavedModel
 from workbench.analyses.trends.earlier import objects_in
+from workbench.analyses.trends.movement import table_title
 from workbench.arrays import Integers
 from workbench.messages.errors import StudyError
 from workbench.messages.notes import Note
@@ -66,7 +67,7 @@ def rows_to_score(
         only = group_named(selection, objects.period, only)
         shown = selection.groups[only].kept
         table = _with_plain_names(table, shown, objects.period)
-    title = ", ".join(filter(None, [table.source, only]))
+    title = table_title(table, only)
     return Rows(table, shown, selection.kept, title, objects.period or objects.by, notes)
 
 

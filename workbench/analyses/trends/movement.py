@@ -79,11 +79,13 @@ def movement(before: Comparison, after: Comparison, key: str = CONSENSUS) -> Mov
 
 
 def movement_since_group(result: Comparison, start: str, key: str = CONSENSUS) -> ByGroup:
-    """Every other group or period of a result against the one called `start`."""
+    """Every other group against the one called `start`; or the result's period against that."""
     parts = result.groups or result.periods
     if start not in parts:
         raise StudyError(unknown("group", start, parts), settings=["objects.by"])
     others = {name: each for name, each in parts.items() if name != start}
+    if result.period in others:
+        others = {result.period: result}
     return _for_matching_groups(dict.fromkeys(others, parts[start]), others, key)
 
 
@@ -100,9 +102,7 @@ def _for_matching_groups(
     return ByGroup(found, dict.fromkeys(lone, "It is on one side only, and is not compared."))
 
 
-def remembered(
-    result: Comparison, key: str = CONSENSUS, scores: Floats | None = None
-) -> Earlier:
+def remembered(result: Comparison, key: str = CONSENSUS, scores: Floats | None = None) -> Earlier:
     """A ranking as plain values, to keep in a study. Or else these `scores` of its objects."""
     if result.problem.n > MOST_REMEMBERED:
         raise StudyError(
@@ -114,7 +114,7 @@ def remembered(
     ranked = ~np.isnan(ranks)
     only = result.period or result.settled.objects.only
     return Earlier(
-        title=", ".join(filter(None, [result.table.source, only])),
+        title=table_title(result.table, only),
         names=identities(result.table, objects[ranked], _split_by(result)).tolist(),
         ranks=ranks[ranked].astype(int).tolist(),
         scores=() if scores is None else scores[ranked].tolist(),
@@ -163,6 +163,11 @@ def moves(
         notes=notes,
         rescaled=rescaled,
     )
+
+
+def table_title(table: Table, only: str | None) -> str:
+    """A table's name, with the group or the period that is meant."""
+    return f"{table.source} ({only})" if only else table.source
 
 
 def identities(table: Table, labels: pd.Index, split_by: str | None = None) -> pd.Index:

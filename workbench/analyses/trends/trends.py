@@ -83,15 +83,20 @@ def trends(result: Comparison, ranking: str = CONSENSUS, *, since: object = None
 
 
 def period_table(result: Comparison) -> pd.DataFrame:
-    """One row an object and period: the consensus, each ranking, and the pillars."""
+    """One row an object and period: the consensus, each ranking, and the pillars.
+
+    A score that cannot be compared between periods is left out.
+    """
     _need_periods(result)
     pieces = []
     for name, period in result.periods.items():
+        official = ["rank", "score"] if result.measures() else ["rank"]
+        measuring = [key for key in period.keys if result.measures(key)]
         columns = [
             pd.DataFrame({"object": period.objects, "period": name}, period.objects),
-            period.consensus[["rank", "score"]].add_prefix("consensus_"),
+            period.consensus[official].add_prefix("consensus_"),
             period.ranks.add_suffix("_rank"),
-            period.scores.add_suffix("_score"),
+            period.scores[measuring].add_suffix("_score"),
             pillar_columns(period),
         ]
         piece = pd.concat(columns, axis=1)
