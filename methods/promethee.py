@@ -72,7 +72,8 @@ def promethee(
     preferences = _preferences(problem, preference=preference, q=q, p=p, s=s)
     flows = wb.kernels.promethee_flows(problem.oriented, preferences)
     scores = wb.kernels.scaled_sum(flows, 0.0, 1.0, problem.weights)
-    return wb.Scored(scores, partial(_details, problem, preferences, flows))
+    notes = _idle_thresholds(problem, preferences, {"q": q, "p": p, "s": s})
+    return wb.Scored(scores, partial(_details, problem, preferences, flows), notes)
 
 
 def _details(
@@ -121,3 +122,25 @@ def _preferences(problem: wb.Problem, **params: Any) -> "list[wb.kernels.Prefere
                 settings=["methods.params"],
             )
     return preferences
+
+
+def _idle_thresholds(
+    problem: wb.Problem, preferences: "list[wb.kernels.Preference]", thresholds: dict[str, Any]
+) -> "list[wb.Note]":
+    """Refuse a lone threshold that no shape uses. A set may serve several shapes in turn."""
+    given = {name: value for name, value in thresholds.items() if value is not None}
+    notes = []
+    for name, value in given.items():
+        pairs = zip(preferences, problem.per_criterion(value, None), strict=True)
+        shapes = [each.shape for each, threshold in pairs if threshold is not None]
+        if not shapes or any(name in USES[shape] for shape in shapes):
+            continue
+        takers = " or ".join(shape for shape, uses in USES.items() if name in uses)
+        text = (
+            f"PROMETHEE's preference '{shapes[0]}' has no threshold {name}. Choose {takers}, or"
+            f" leave {name} out."
+        )
+        if len(given) == 1:
+            raise wb.StudyError(text, settings=["methods.params"])
+        notes.append(wb.Note(text, "parameters", "warning", ["methods.params"]))
+    return notes

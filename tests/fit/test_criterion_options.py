@@ -76,6 +76,7 @@ def test_columns_are_found_as_people_type_them():
         ({"ignore": "hp", "weights": {"hp": 2}}, "both a criterion and ignored"),
         ({"groups": {"g": ["hp"]}, "log": "g"}, "is a group, which takes no log"),
         ({"ordinal": list(CARS), "log": "*"}, "Levels are not numbers"),
+        ({"methods": "promethee", "params": {"promethee": {"q": 1}}}, "has no threshold q"),
         ({"denominators": {"hp": "hp"}}, "divided by itself"),
         ({"weighting": {"judgements": [{"more": "hp", "less": "wt", "times": "x"}]}}, "1/9 to 9"),
     ],

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from workbench.cli.options import Texts, lists_by_name, option, pairs
+from workbench.messages.errors import StudyError
 
 
 def _many(metavar: str, text: str) -> Any:
@@ -69,7 +70,9 @@ def _levels(text: str) -> list[str]:
 
 
 def _ends(text: str) -> tuple[float, float]:
-    low, _, high = text.partition(":")
+    low, colon, high = text.partition(":")
+    if not colon:
+        raise StudyError(f"'{text}' is not two numbers. Write LOW:HIGH, such as 0:10.")
     return float(low), float(high)
 
 

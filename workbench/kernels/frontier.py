@@ -60,7 +60,7 @@ def _solve_among_themselves(rows: Floats) -> Floats:
     weights, waiting = np.empty(rows.shape), np.argsort(-rows.sum(axis=1))
     while len(waiting):
         report(LABEL, len(rows) - len(waiting), len(rows))
-        batch, waiting = np.split(waiting, [max(FIRST_BATCH, np.count_nonzero(limiting))])
+        batch, waiting = np.split(waiting, [max(FIRST_BATCH, int(limiting.sum()))])
         weights[batch] = _solve(rows[batch], rows[limiting])
         highest = _highest_rows(weights[batch], rows)
         lifted = np.einsum("ij,ij->i", weights[batch], rows[highest]) > 1 + 1e-14

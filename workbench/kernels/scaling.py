@@ -149,7 +149,8 @@ def scaled_ranks(oriented: Floats, gaps: Booleans | None) -> Floats:
     if gaps is None:
         return (midranks(oriented.T).T - 1) / (len(oriented) - 1)
     ranks = midranks(np.where(gaps, np.nan, oriented).T).T
-    return np.nan_to_num((ranks - 1) / np.maximum((~gaps).sum(axis=0) - 1, 1))
+    steps = np.maximum((~gaps).sum(axis=0) - 1, 1)
+    return np.where(gaps, 0.0, (ranks - 1) / steps)
 
 
 def floors(problem: Measured, scaling: Scaling, floor: float) -> Floats:

@@ -17,7 +17,7 @@ class Reference(str):
 
     authors: tuple[str, ...]
     year: int | None
-    title: str
+    title: str  # type: ignore[assignment]  # BibTeX's word, in place of the method of str
     source: str
     volume: str
     pages: str

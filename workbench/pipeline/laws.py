@@ -90,7 +90,7 @@ def _trial(
         Criterion(name=f"c{j}", direction=directions[j], weight=weights[j]) for j in range(p)
     )
     row_weights = random.uniform(0.2, 3, n) if random.random() < 0.5 else np.ones(n)
-    return Trial(method, params, values.astype(float), criteria, row_weights)
+    return Trial(method, params, values.astype(float), criteria, np.asarray(row_weights))
 
 
 def _tables(random: Random) -> Iterator[tuple[str, Floats]]:

@@ -126,7 +126,10 @@ def outliers_view(found: Preparation) -> View:
     ).set_axis(pd.Index(map(label_of, outliers.index), name="Criterion"))
     if not treated:
         table = table[["Skewness", "Kurtosis"]]
-    blocks = [_outliers_chart(found, treated), Grid("Criteria with outliers", table, RULE)]
+    blocks: list[Block] = [
+        _outliers_chart(found, treated),
+        Grid("Criteria with outliers", table, RULE),
+    ]
     return View("Outliers", _outliers_finding(found, treated), blocks)
 
 

@@ -90,7 +90,8 @@ def complete(
     if fills or settings.gaps in OVER_TIME:
         filled = _filled(readings, settings, fills, gaps)
     left = np.isnan(filled)
-    ranked = ~left.all(axis=1) if settings.gaps == "own-average" else ~left.any(axis=1)
+    most_left = raw.shape[1] - 1 if settings.gaps == "own-average" else 0
+    ranked = left.sum(axis=1) <= most_left
     if settings.least_coverage:
         ranked &= ~is_below(coverage_of(raw), settings.least_coverage)
     return Completed(readings, settings, filled, ranked)

@@ -209,4 +209,4 @@ def cell_of(setting: str, value: Any) -> str | float:
         return text if _levels(text) == value else json.dumps(value, ensure_ascii=False)
     if isinstance(value, tuple):  # a spreadsheet would take 0:10 for a time of day
         return " to ".join(repr(float(end)).removesuffix(".0") for end in value)
-    return "yes" if value is True else value  # type: ignore[no-any-return]
+    return "yes" if value is True else value

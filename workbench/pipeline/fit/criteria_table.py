@@ -89,7 +89,7 @@ def with_criteria_sheet(study: Study, table: Table, search: bool) -> tuple[Study
     path = table.recipe.get("path")
     for name in _likeliest_first(others, search) if path else ():
         try:
-            rows = _cells(path, name)[0]
+            rows = _cells(str(path), name)[0]
         except TableError:
             continue  # the user has not asked for this sheet
         if not is_criteria_table(rows, [*table.names, *table.frame]):

@@ -137,13 +137,15 @@ def _outlier_notes(prepared: Prepared) -> Iterator[Note]:
     logged = [each.settings.called for each in learnt if each.skew_log]
     if pulled:
         yield Note(
-            f"Pulled in the outliers of {listing(pulled)}.",
+            f"Pulled in the outliers of {listing(pulled, 3)}.",
             "outliers",
             "info",
             ["objects.outliers"],
         )
     if logged:
-        text = f"Took the logarithm of {listing(logged)}, for having too many outliers to pull in."
+        text = (
+            f"Took the logarithm of {listing(logged, 3)}, for having too many outliers to pull in."
+        )
         yield Note(text, "outliers", "info", ["objects.outliers"])
 
 

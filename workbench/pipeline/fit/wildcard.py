@@ -35,7 +35,7 @@ def give_to_all(
     free = [name for name in table.frame if name not in ignored]
     if "levels" in rest:
         _give_levels(merged, rest.pop("levels"), table, [name for name in free if name not in busy])
-    sense = {key: rest.pop(key) for key in ("direction", "target") if key in rest}
+    sense: Settings = {key: rest.pop(key) for key in ("direction", "target") if key in rest}
     if "marks" in rest and not sense and not _takers(merged, own, ignored, "marks", rest["marks"]):
         sense = {"direction": "max"}
     notes = _give_sense(merged, sense, table, free, busy) if sense else []
