@@ -33,8 +33,9 @@ def pairs(given: Texts, flag: str, convert: Callable[[str], Any] = str) -> dict[
             raise StudyError(
                 f"{flag} '{text}': '{value}' is not in the form that --help shows."
             ) from None
-        if found.setdefault(name, value) != value:
+        if name in found and found[name] != value:
             raise StudyError(f"{flag} is given twice for '{name}', with different values.")
+        found[name] = value
     return found
 
 

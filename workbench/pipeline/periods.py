@@ -11,7 +11,7 @@ from workbench.messages.errors import NothingToRank, StudyError
 from workbench.messages.notes import Note
 from workbench.pipeline.contests import Run, announce, rank_contest, rank_each
 from workbench.pipeline.select import group_named
-from workbench.pipeline.shape.source import plain_names
+from workbench.pipeline.shape.source import UNNAMED, plain_names
 from workbench.tables.table import Table
 
 
@@ -20,6 +20,9 @@ def rank_periods(run: Run, selection: Selection) -> Comparison:
     column, only = str(run.study.objects.period), run.study.objects.only
     names = plain_names(run.shaped.table, without=[column]).to_numpy(object)
     _refuse_repeated_names(names, selection, column)
+    if run.shaped.table.names.empty:  # or the labels, which now change, would be the only names
+        named = replace(run.shaped.table, names=pd.DataFrame({UNNAMED: names}))
+        run = replace(run, shaped=replace(run.shaped, table=named))
     dated = _dated_labels(run.shaped.table, names, selection)
     pooled = _relabelled(run, dated).prepare(selection)
     announce(run, pooled.problem, [pooled.problem.n])
@@ -80,7 +83,7 @@ def _dated_labels(table: Table, names: np.ndarray, selection: Selection) -> np.n
 
 def _relabelled(run: Run, labels: np.ndarray) -> Run:
     table, index = run.shaped.table, pd.Index(labels, dtype="str")
-    names = table.names.set_axis(index) if len(table.names) else table.names
+    names = table.names.set_axis(index)
     table = replace(table, frame=table.frame.set_axis(index), names=names)
     return replace(run, shaped=replace(run.shaped, table=table))
 

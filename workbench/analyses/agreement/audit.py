@@ -5,7 +5,7 @@ import pandas as pd
 
 from workbench import kernels
 from workbench.analyses.groups import for_each_group
-from workbench.analyses.pareto.dominance import refuse_long_pass
+from workbench.analyses.pareto.dominance import check_dominance_applies
 from workbench.core.comparison import Comparison, whole_numbers
 
 
@@ -18,7 +18,7 @@ def dominance_audit(result: Comparison) -> pd.DataFrame:
     ranks.
     """
     problem, rankings = result.problem, result.rankings_and_consensus
-    refuse_long_pass(result, "the dominance audit", len(rankings))
+    check_dominance_applies(result, "the dominance audit", len(rankings))
     ranks = np.array([each.ranks for each in rankings.values()])
     found = kernels.dominance_violation(problem.coded, ranks)
     table = pd.DataFrame(

@@ -27,7 +27,12 @@ class HasseDiagram:
     whole: bool
 
 
-def refuse_long_pass(result: Comparison, who: str, lanes: int = 1) -> None:
+def check_dominance_applies(result: Comparison, who: str, lanes: int = 1) -> None:
+    if result.problem.gaps is not None:
+        raise NotApplicable(
+            "Dominance needs a value in every cell, and some objects have gaps.",
+            settings=["objects.gaps"],
+        )
     cost = kernels.dominance_cost(result.problem.p, lanes)
     try:
         refuse_many_pairs(
@@ -39,7 +44,7 @@ def refuse_long_pass(result: Comparison, who: str, lanes: int = 1) -> None:
 
 def layers(result: Comparison) -> pd.Series:
     """Each ranked object's Pareto layer, 1 for those that nothing dominates."""
-    refuse_long_pass(result, "the Pareto layers")
+    check_dominance_applies(result, "the Pareto layers")
     return pd.Series(
         kernels.pareto_layers(result.problem.coded), index=result.problem.objects, name="layer"
     )

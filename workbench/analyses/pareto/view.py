@@ -25,7 +25,7 @@ MEANING = (
 
 
 def report_views(result: Comparison, focus: object = None) -> list[View]:
-    return pareto_views(result, focus)
+    return pareto_views(result, focus) if result.problem.gaps is None else []
 
 
 def pareto_views(

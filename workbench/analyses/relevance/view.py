@@ -72,6 +72,8 @@ def relevance_view(fit: RetroRegression) -> View:
     own = response_view(fit, main)
     with_r_squared = pd.concat([fit.coefficients.loc[order], fit.r_squared.to_frame().T])
     blocks: list[Block] = [*own.charts, *_shared_credit(fit)]
+    if result.problem.gaps is not None:
+        blocks.append(Text("In this regression alone, a gap counts as the median.", "aside"))
     blocks += [_grid(result, "Ridge coefficients", with_r_squared[shown]), *own.grids]
     if others:
         top = fit.coefficients.loc[order[:CHARTED], shown]
