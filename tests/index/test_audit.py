@@ -136,7 +136,16 @@ def test_the_charts_are_valid():
 
 
 def test_the_commands(cli):
-    groups = "--group mpg=thrift --group wt=thrift --group hp=pace --group qsec=pace".split()
+    groups = [
+        "--group",
+        "mpg=thrift",
+        "--group",
+        "wt=thrift",
+        "--group",
+        "hp=pace",
+        "--group",
+        "qsec=pace",
+    ]
     said = cli("pillars", "cars", *groups, "--object", "Valiant", "--peers", "cyl")[1]
     assert "Ranks by pillar" in said and "whose cyl is 6" in said
     assert "Cronbach's alpha is -2.73" in cli("coherence", "cars", *groups)[1]

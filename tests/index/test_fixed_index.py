@@ -30,6 +30,15 @@ def test_a_file_of_format_1_scores_as_it_did(model, table):
             np.testing.assert_array_equal(scores, np.array(expected, dtype=float))
 
 
+def test_the_column_of_gap_groups_is_needed_only_for_gaps():
+    model = wb.load_model(HERE / "format_1" / "uti-group-median.json")
+    later = pd.read_csv(HERE / "format_1" / "later.csv", index_col=0)
+    whole = later.dropna().index
+    without = model.apply(later.drop(columns="region")).scores
+    assert without[whole].equals(model.apply(later).scores[whole])
+    assert without.drop(whole).isna().all()
+
+
 def towns():
     rng = np.random.default_rng(5)
     frame = pd.DataFrame(rng.lognormal(1, 0.4, (30, 4)), columns=["a", "b", "price", "people"])
@@ -92,6 +101,7 @@ def test_a_value_below_a_geometric_scale_counts_as_the_worst():
 
 def test_a_tender_with_raters_is_scored_in_its_own_shape():
     result = wb.compare("tender")
+    result = wb.compare("tender", without_raters=result.shaped.repeats.run_names[:1])
     applied = wb.apply_model(wb.fit_model(result), result.source, study=result.study)
     np.testing.assert_array_equal(applied.scores, result.consensus["score"])
 

@@ -176,7 +176,10 @@ def test_the_kept_file_goes_on_loading():
         (lambda frame: frame.drop(columns="income"), "no column 'income'"),
         (lambda frame: frame.replace("good", "superb"), "'superb' in column 'service'"),
         (lambda frame: frame.replace({"grade": {7: 5}}), "'grade' is 5 .* levels 7, 2 and 1"),
-        (lambda frame: frame.assign(income=0), "'per_head' cannot take a logarithm: it is 0 for 'town 0'"),
+        (
+            lambda frame: frame.assign(income=0),
+            "'per_head' cannot take a logarithm: it is 0 for 'town 0'",
+        ),
         (lambda frame: frame.assign(people=99), "score no object.*people < 12"),
     ],
 )

@@ -69,9 +69,8 @@ def check_drift(model: IndexModel, indexed: Indexed, limits: DriftLimits) -> Dri
         verdict = _still_holds(angle, tau)
     shifts = {} if few or n < 2 else _shifts(model, positions)
     weights = pd.DataFrame({"stored": model.weights, "refitted": refitted}).rename_axis("criterion")
-    return Drift(
-        bool(signs), verdict + _shifts_in_words(model, shifts), angle, tau, weights, outside, shifts
-    )
+    verdict += _shifts_in_words(model, shifts)
+    return Drift(bool(signs), verdict, angle, tau, weights, outside, shifts)
 
 
 def _refit(model: IndexModel, indexed: Indexed) -> tuple[Floats, float]:

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.model.index_model import FixableMethod, IndexModel, Term
+from workbench.analyses.outcomes.outcome import sources_of
 from workbench.analyses.trends.movement import remembered
 from workbench.arrays import Floats
 from workbench.core.comparison import Comparison
+from workbench.core.prepared import Prepared
 from workbench.core.problem import Problem
 from workbench.core.registry import find_method
 from workbench.expressions import columns_in, depends_on_other_rows
@@ -41,22 +43,6 @@ def fit_model(result: Comparison, method: str | None = None) -> IndexModel:
     prepared = result.pooled or result.prepared
     problem = prepared.problem
     params = find_method(method).settle(study.methods.params.get(method, {}))
-    coefficients, scale = weights_of(problem, method), _scale_of(problem, method, params)
-    lifts = np.zeros(problem.p)
-    if method == "composite":
-        lifts = floors(problem, params["scaling"], params["floor"])
-    varies = np.isfinite(scale.span)
-    terms = [
-        Term(
-            fitted=fitted,
-            coefficient=coefficients[j] if varies[j] else 0,
-            origin=scale.origin[j],
-            span=scale.span[j] if varies[j] else 1,
-            reciprocal=bool(scale.reciprocal[j]),
-            floor=lifts[j],
-        )
-        for j, fitted in enumerate(prepared.fitted)
-    ]
     where = result.shaped.unapplied(study.objects).where
     scored, needed = _columns_used(result, where)
     rules = study.objects.changed(exclude=(), keep={}, by=None, only=None)
@@ -72,7 +58,7 @@ def fit_model(result: Comparison, method: str | None = None) -> IndexModel:
         "where": where,
         "shape": study.shape.changed(join=None, without_raters=()),
         "rules": rules.changed(where=[each for each in rules.where if each not in where]),
-        "terms": terms,
+        "terms": _terms(prepared, method, params),
         # The criteria of a group in which less is better have been turned round already.
         "groups": [group.changed(direction="max") for group in study.groups],
         "weighting": Study().weighting if method == "pca" else study.weighting,
@@ -82,6 +68,26 @@ def fit_model(result: Comparison, method: str | None = None) -> IndexModel:
         scores = find_method(method).score(result.problem, params)[0]
         content["earlier"] = remembered(result, scores=scores)
     return IndexModel.parse(content, "The model")
+
+
+def _terms(prepared: Prepared, method: str, params: Mapping[str, Any]) -> list[Term]:
+    problem = prepared.problem
+    coefficients, scale = weights_of(problem, method), _scale_of(problem, method, params)
+    lifts = np.zeros(problem.p)
+    if method == "composite":
+        lifts = floors(problem, params["scaling"], params["floor"])
+    varies = np.isfinite(scale.span)
+    return [
+        Term(
+            fitted=fitted,
+            coefficient=coefficients[j] if varies[j] else 0,
+            origin=scale.origin[j],
+            span=scale.span[j] if varies[j] else 1,
+            reciprocal=bool(scale.reciprocal[j]),
+            floor=lifts[j],
+        )
+        for j, fitted in enumerate(prepared.fitted)
+    ]
 
 
 def usual_method(study: Study) -> str:
@@ -109,6 +115,7 @@ def states_weights(study: Study) -> bool:
 
 def fixable_methods(study: Study) -> list[str]:
     """The methods that can be fixed under a settled study, the usual one first."""
+    check_fixable("composite", study)
     methods = dict.fromkeys([usual_method(study), *FIXABLE])
     return [method for method in methods if not _obstacle(method, study)]
 
@@ -124,6 +131,8 @@ def _obstacle(method: str, study: Study) -> str:
             f"Only {listing(FIXABLE, quote=False)} can be fixed, not '{method}': a model scores"
             " each object alone, on stored scales."
         )
+    if study.shape.correct_leniency:
+        return "The correction for leniency depends on the other objects, so it cannot be fixed."
     if method != "composite" and any(each.aggregation == "geometric" for each in study.groups):
         return f"{method} is a sum, and would ignore the geometric groups. Fix composite."
     if method == "pca" and states_a_formula(study):
@@ -153,7 +162,7 @@ def _columns_used(result: Comparison, where: tuple[str, ...]) -> tuple[set[str],
     direct = [name for each in result.problem.settings for name in (each.name, each.denominator)]
     direct += [study.objects.gap_group]
     direct += [name for formula in where for name in columns_in(formula, table)]
-    scored = _with_sources(set(filter(None, direct)), result)
+    scored = sources_of(filter(None, direct), study, table)
     formulas = {
         f"derived column '{name}' = {formula}": formula
         for name, formula in study.input.derive.items()
@@ -168,15 +177,7 @@ def _columns_used(result: Comparison, where: tuple[str, ...]) -> tuple[set[str],
             )
     row_weights = study.objects.row_weights
     for_the_refit = set(columns_in(row_weights, table)) if row_weights else set()
-    return scored, scored | _with_sources(for_the_refit, result)
-
-
-def _with_sources(columns: set[str], result: Comparison) -> set[str]:
-    """The columns, and all that they are derived from. A formula uses only those before it."""
-    for name, formula in reversed(list(result.settled.input.derive.items())):
-        if name in columns:
-            columns = columns | set(columns_in(formula, result.table))
-    return columns
+    return scored, scored | sources_of(for_the_refit, study, table)
 
 
 def _caveats(problem: Problem, method: str) -> list[str]:

@@ -20,7 +20,7 @@ from workbench.pipeline.fit.prepare import transform
 from workbench.pipeline.select import failed_requirements
 from workbench.study.base import EMPTY, Section, Weight
 from workbench.study.criteria import Criterion, Group
-from workbench.study.gaps import OVER_TIME
+from workbench.study.gaps import OVER_TIME, gap_changes
 from workbench.study.model import Earlier
 from workbench.study.names import ByPlain, Plains
 from workbench.study.objects import Objects
@@ -193,11 +193,12 @@ class IndexModel(SavedModel):
             )
 
     def rules_for(self, table: Table) -> Objects:
-        """Next year's table may be of one period, and then has no other to fill a gap from."""
-        if self.rules.period in (None, *table.names, *table.frame):
-            return self.rules
-        gaps = {"gaps": "unranked", "coverage": None} if self.rules.gaps in OVER_TIME else {}
-        return self.rules.changed(period=None, **gaps)
+        """A table without the column of periods or of gap groups cannot have gaps filled by it."""
+        rules, present = self.rules, {None, *table.names, *table.frame}
+        undated = rules.period not in present
+        if rules.gap_group not in present or (undated and rules.gaps in OVER_TIME):
+            rules = rules.changed(**gap_changes(rules, {"gaps": "unranked"}))
+        return rules.changed(period=None) if undated else rules
 
     def _scores(self, values: Floats) -> tuple[Floats, dict[str, Floats], Booleans]:
         """The index, its groups, and the rows that fell off the bottom of a geometric scale."""

@@ -57,7 +57,7 @@ def study_to_fix(data: Data, study: Study, options: Mapping[str, Any]) -> tuple[
         )
     if strangers := options.get("params", {}).keys() - {method}:
         raise StudyError(
-            f"The model fixes {method}, so the parameters of {min(strangers)} would have no effect.",
+            f"The model fixes {method}, so parameters of {min(strangers)} would do nothing.",
             settings=["methods.params"],
         )
     if settled.objects.by and len(ready.selection.groups) > 1:

@@ -10,9 +10,9 @@ from workbench.analyses.trends.earlier import objects_in
 from workbench.analyses.trends.movement import table_title
 from workbench.arrays import Integers
 from workbench.messages.errors import StudyError
-from workbench.messages.notes import Note
+from workbench.messages.notes import Note, as_note
 from workbench.pipeline.select import group_named, select
-from workbench.pipeline.shape.source import load_source, plain_names
+from workbench.pipeline.shape.source import NAME_TOPICS, load_source, plain_names
 from workbench.pipeline.shape.stage import shape
 from workbench.pipeline.sources import Data, name_source
 from workbench.study.objects import Objects
@@ -46,9 +46,12 @@ def rows_to_score(
     """
     recipe = model.recipe()
     reading = study.input.changed(derive=recipe.input.derive)
+    shaping: dict[str, Any] = {"join": study.shape.join}
     if foreign:
         reading = reading.changed(corrections=())
-    recipe = recipe.changed(input=reading, shape={"join": study.shape.join})
+    elif recipe.shape.rater:
+        shaping["without_raters"] = study.shape.without_raters
+    recipe = recipe.changed(input=reading, shape=shaping)
     source, recipe = load_source(data, name_source(data, recipe), join)
     source = model.as_fitted(source)
     chosen = _fitting(study.objects, source) if foreign else study.objects
@@ -60,6 +63,7 @@ def rows_to_score(
     selection = select(table, objects)
     shown, only, notes = selection.kept, objects.only, [*table.notes, *selection.notes]
     if objects.period and selection.groups:
+        notes = [note for note in notes if as_note(note).topic not in NAME_TOPICS]
         if only is None:
             only = list(selection.groups)[-1]
             text = f"Of the periods in '{objects.period}', the latest is scored: {only}."

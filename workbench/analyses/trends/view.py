@@ -187,14 +187,17 @@ def _causes(found: Trends, focus: object) -> View:
             f"For {name}: the {MOST_STACKED} of {len(own):,} criteria that changed its score most.",
         )
     table = pd.concat([gains[movers].rename("Change of score"), causes], axis=1)
-    largest = [
-        f"{label} ({part:+.3g})" for label, part in own.head(3).items() if abs(part) > UNCHANGED
-    ]
-    finding = f"The score of {name} did not change from {found.since} to {found.until}."
-    if largest:
-        finding = (
-            f"The score of {name} changed by {gains[subject]:+.3g} from {found.since} to"
-            f" {found.until}, through {listing(largest, quote=False)}"
-            f"{' above all' if (own.abs() > UNCHANGED).sum() > len(largest) else ''}."
-        )
+    finding = _causes_in_words(found, name, own)
     return View(title, finding, [chart, Grid(title, table.rename_axis("Object"), caption)])
+
+
+def _causes_in_words(found: Trends, name: str, parts: pd.Series) -> str:
+    """`parts` are one object's, the largest first."""
+    span = f"from {found.since} to {found.until}"
+    named_parts = [
+        f"{label} ({part:+.3g})" for label, part in parts.items() if abs(part) > UNCHANGED
+    ]
+    if not named_parts:
+        return f"The score of {name} did not change {span}."
+    causes = listing(named_parts, 3, quote=False)
+    return f"The score of {name} changed by {parts.sum():+.3g} {span}, through {causes}."
