@@ -7,13 +7,13 @@ from typing import Any
 
 import streamlit as st
 
+import workbench
 from workbench.analyses.robustness.run_time import refusal
 from workbench.app import address, show
 from workbench.app.state import store
 from workbench.app.state.packing import packed, unpacked
 from workbench.app.widgets import workspace
 from workbench.app.workspace import Workspace
-from workbench.core.provenance import installed_version
 from workbench.messages.notes import Note
 from workbench.pipeline.long_work import duration
 
@@ -81,4 +81,4 @@ def on_button(
 
 def _lasting(key: Hashable) -> str:
     """The key as a later run of this version would write it."""
-    return sha256(json.dumps([installed_version(), key], default=repr).encode()).hexdigest()
+    return sha256(json.dumps([workbench.__version__, key], default=repr).encode()).hexdigest()

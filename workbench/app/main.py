@@ -38,7 +38,7 @@ def note_linked_tab(screen: str) -> None:
 
 def show_early_ranks(place: Any) -> None:
     if early := space.early:
-        with place.container():
+        with place.container(key="early"):
             show.text("By the quick methods only. The others are being worked out.", "heading")
             grid = ranking_grid(early)
             show.grid(replace(grid, frame=grid.frame.head(EARLY_ROWS), caption=""))

@@ -178,7 +178,8 @@ class Workspace(KeptWork):
         after = self._apply(work)
         is_reshaped = study.shape != before.study.shape
         if not is_reshaped:
-            _refuse_new_trouble(before, self._apply(self.work.with_study(study)))
+            alone = after if work.study is study else self._apply(self.work.with_study(study))
+            _refuse_new_trouble(before, alone)
         self._move_to(work)
         self.is_untried = not is_reshaped
         if not is_reshaped:

@@ -1,0 +1,145 @@
+"""The dashboard in Chromium, against a Streamlit page of one table and one chart.
+
+    python benchmarks/dashboard.py [the python of another installation, to compare on diamonds]
+
+Each time is the median of several, from the key press or click until the run has been drawn.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from urllib.request import urlopen
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import sync_playwright
+
+TIMES = 5
+PAGES = {
+    "Data": [],
+    "What counts": ["Methods"],
+    "Why": ["Relevance", "Pareto"],
+    "How sure": ["Robustness", "Fragility"],
+    "Report": [],
+    "Ranking": [],
+}
+WATCH = """
+window.marks = {}
+for (const kind of ["keydown", "click"])
+  addEventListener(kind, () => { window.marks = {start: performance.now()} }, true)
+const mark = name => {
+  const marks = window.marks
+  requestAnimationFrame(() => setTimeout(() => { marks[name] ??= performance.now() - marks.start }))
+}
+new MutationObserver(changes => {
+  for (const {target, attributeName} of changes)
+    if (attributeName && target.getAttribute(attributeName) == "notRunning") mark("whole")
+  if (document.querySelector(".st-key-early canvas")) mark("early")
+}).observe(document, {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]})
+"""
+
+
+@contextmanager
+def serving(browser, folder, python, *arguments):
+    """A tab on a server that `arguments`, which end with the option for a port, start."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    environment = os.environ | {"WORKBENCH_DATA": folder}
+    if python != sys.executable:
+        environment.pop("PYTHONPATH", None)
+    command = [python, "-m", *arguments, str(port)]
+    with subprocess.Popen(
+        command, cwd=folder, env=environment, stdout=subprocess.DEVNULL
+    ) as server:
+        try:
+            while not answers(address := f"http://127.0.0.1:{port}"):
+                assert server.poll() is None, "The server did not start."
+                time.sleep(0.2)
+            page = browser.new_page(viewport={"width": 1280, "height": 900})
+            page.set_default_timeout(300_000)
+            page.add_init_script(WATCH)
+            page.goto(address)
+            page.get_by_test_id("stDataFrame").first.wait_for()
+            page.wait_for_selector('[data-test-script-state="notRunning"]')
+            yield page
+            page.close()
+        finally:
+            server.kill()
+
+
+def answers(address):
+    try:
+        urlopen(f"{address}/_stcore/health").close()
+    except OSError:
+        return False
+    return True
+
+
+def timed(page, action):
+    page.wait_for_timeout(700)
+    action()
+    page.wait_for_function("window.marks.whole", polling=100)
+    return page.evaluate("window.marks")
+
+
+def move_a_weight(page, mark="whole"):
+    slider = page.get_by_role("slider").first
+    marks = [timed(page, lambda: slider.press("ArrowRight")) for _ in range(TIMES + 1)]
+    return median(each[mark] for each in marks[1:]) / 1000
+
+
+def open_pages(page):
+    times = {}
+    for _ in range(3):
+        for section, others in PAGES.items():
+            for row, title in [("sections", section), *(("pages", each) for each in others)]:
+                link = page.locator(f".st-key-{row}").get_by_text(title, exact=True)
+                times.setdefault(title, []).append(timed(page, link.click)["whole"] / 1000)
+    return {title: median(each) for title, each in times.items()}
+
+
+def write_table(path):
+    dice = np.random.default_rng(0)
+    frame = pd.DataFrame((dice.random((500, 30)) + dice.random((500, 1))).round(3)).add_prefix("c")
+    frame.rename(index="object {}".format).rename_axis("name").to_csv(path)
+
+
+def main(other=None):
+    with sync_playwright() as playwright, TemporaryDirectory() as folder:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"),
+            args=["--disable-background-networking", "--disable-component-update", "--disable-gpu"],
+        )
+        plain = ["streamlit", "run", str(Path(__file__).absolute().with_name("plain_page.py"))]
+        private = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+        ours = ["workbench", "ui", "--no-browser"]
+        write_table(Path(folder, "table.csv"))
+
+        arguments = *plain, *private, "--server.headless=true", "--server.port"
+        with serving(browser, folder, sys.executable, *arguments) as page:
+            baseline = move_a_weight(page)
+        print(f"one table and one chart: {baseline:.2f} s")
+        arguments = *ours, "table.csv", "--maximize", "*", "--port"
+        with serving(browser, folder, sys.executable, *arguments) as page:
+            times = {"move a weight": move_a_weight(page)} | open_pages(page)
+        for job, seconds in times.items():
+            print(f"500 x 30, {job}: {seconds:.2f} s, {seconds / baseline:.1f}x (target 3x)")
+
+        with serving(browser, folder, sys.executable, *ours, "diamonds", "--port") as page:
+            early = move_a_weight(page, "early")
+        print(f"diamonds, the quick methods' ranks: {early:.2f} s")
+        if other:
+            with serving(browser, folder, other, *ours, "diamonds", "--port") as page:
+                before = move_a_weight(page)
+            print(f"the other installation: {before:.2f} s, {before / early:.1f}x (target 5x)")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
