@@ -45,6 +45,14 @@ def test_each_fill_is_listed_and_stored(options, expected):
         assert values.tolist() == [result.problem.values[row].tolist()]
 
 
+def test_the_worst_fill_ignores_the_order_of_rows_except_in_a_format_1_study():
+    frame = pd.DataFrame({"x": [2, 1, NAN, 5, 6, 7, 8]})
+    result = wb.compare(frame, maximize="x", winsorize={"x": 0.25}, gaps="worst")
+    assert result.filled["value"].tolist() == ["1"]
+    old = result.study.changed(objects={"format_1_worst": True})
+    assert wb.compare(frame, study=old).filled["value"].tolist() == ["2"]
+
+
 def test_levels_have_no_mean_and_nothing_between_them():
     frame = pd.DataFrame({"grade": ["low", "top", None, "top", "low"], "x": range(5)})
     order = {"grade": ["low", "mid", "top"]}

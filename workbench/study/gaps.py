@@ -52,6 +52,8 @@ class GapSettings(Section):
     """`coverage` is the least share of the criteria on which a ranked object has data.
 
     Under `outliers = "auto"`, up to `outlier_points` values of a criterion are pulled in.
+    `format_1_worst` keeps an old study's ranks: of the values that winsorising makes equally bad,
+    its rule 'worst' took the first in the table.
     """
 
     gaps: Gaps = "unranked"
@@ -59,6 +61,7 @@ class GapSettings(Section):
     coverage: float | None = None
     outliers: Literal["none", "auto"] = "none"
     outlier_points: Annotated[int, Field(ge=0)] = 5
+    format_1_worst: bool = False
 
     @property
     def least_coverage(self) -> float:

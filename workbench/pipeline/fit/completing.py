@@ -6,12 +6,13 @@ from typing import TypeVar
 import numpy as np
 
 from workbench.arrays import Booleans, Floats
-from workbench.core.fitted import FittedCriterion
+from workbench.core.fitted import ByRow, FittedCriterion
 from workbench.core.prepared import Completed, coverage_of, is_below
 from workbench.core.readings import Readings
 from workbench.kernels.filling import Between, filled_over_time, group_means, group_medians
 from workbench.messages.errors import NothingToRank, StudyError
 from workbench.messages.wording import count, listing
+from workbench.pipeline.fit.treatments import learn_treatment
 from workbench.study.criteria import Criterion
 from workbench.study.gaps import BY_GROUP, OVER_TIME, GapSettings
 
@@ -39,7 +40,9 @@ def learn_fills(
         known = donors & ~np.isnan(column)
         if not known.any():
             continue
-        if settings.gaps == "worst":
+        if settings.gaps == "worst" and settings.format_1_worst and criterion.winsorize:
+            fills = _first_of_the_worst(column[known], criterion, readings.objects[known])
+        elif settings.gaps == "worst":
             fills = np.array([_worst(column[known], criterion)])
         elif settings.gaps in ("mean", "group-mean") and not criterion.is_ordinal:
             fills = group_means(column[known], groups[known], size)
@@ -61,6 +64,11 @@ def _worst(known: Floats, criterion: Criterion) -> float:
     if criterion.log and low > 0:
         return low if criterion.target / low > high / criterion.target else high
     return low if criterion.target - low > high - criterion.target else high
+
+
+def _first_of_the_worst(known: Floats, criterion: Criterion, objects: ByRow) -> Floats:
+    treated = learn_treatment(FittedCriterion(criterion), known).treat(known, objects)
+    return known[[(treated * criterion.sign).argmin()]]
 
 
 def _between(criterion: Criterion) -> Between:
