@@ -186,6 +186,13 @@ def test_every_object_is_in_the_first_tier_whose_leader_its_interval_overlaps():
         assert row.tier == overlapping["tier"].iloc[0]
 
 
+def test_every_draw_applies_to_an_index_with_negative_values_and_every_source():
+    found = wb.uncertainty(wb.compare("asem"), draws=200)
+    assert list(found.varied) == ["scaling", "weights", "gaps", "aggregation", "outliers"]
+    assert found.draws == 200
+    assert (found.effects["total"] > 0).all()
+
+
 def test_settings_that_format_1_stored_without_effect_are_dropped():
     stored = {"vary": ["method", "scaling", "weights", "gaps", "noise"], "noise": {"*": 0.0}}
     stored |= {"weights": "any", "spread": 0.3, "draws": 1000}

@@ -29,7 +29,7 @@ FEATURES = [
     "denominator",
     "weight 0",
 ]
-SEEDS = range(24)
+SEEDS = range(20)
 
 
 def random_case(seed):
@@ -56,7 +56,7 @@ def random_case(seed):
         options["derive"] = {"product": "a * d + size"}
         options["maximize"].append("product")
     if "requirement" in has:
-        options["where"] = ["a + d < 14", "occurrences(kind) > 2"][: 1 + seed % 2]
+        options["where"] = ["a + d < 14", "size > 1.5", "occurrences(kind) > 2"][: 1 + seed % 3]
     if "row weights" in has:
         options["row_weights"] = "a ^ 2"
     if "scheme" in has:

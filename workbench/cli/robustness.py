@@ -129,7 +129,7 @@ def explain(
     found = wb.explain(result, *names)
     views = list(found.views())
     if len(names) == 2:
-        views.append(_smallest_change(found.comparison, *names, ranking))
+        views.append(_smallest_change(found.comparison, names[0], names[1], ranking))
     request.show(views)
 
 

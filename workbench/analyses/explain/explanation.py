@@ -18,7 +18,7 @@ from workbench.views.numbers import plain_value
 from workbench.views.result import Result
 
 STRONG, WEAK = 2 / 3, 1 / 3
-TYPED_DIGITS = 8  # a value with more was worked out, such as a mean or a quotient
+TYPED_DIGITS = 7  # a value with more was worked out, such as a mean or a quotient
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -224,6 +224,8 @@ def _values(result: Comparison, place: int) -> list[str]:
             continue
         is_typed = criterion.levels or float(f"{value:.{TYPED_DIGITS}g}") == value or value % 1 == 0
         text = criterion.text(value) if is_typed else plain_value(value)
+        if criterion.denominator:
+            text += f" per {criterion.denominator}"
         texts.append(f"{text} (filled)" if criterion.name in gaps else text)
     return texts
 

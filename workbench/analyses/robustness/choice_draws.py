@@ -112,7 +112,7 @@ class ChoiceDraws:
         even = even[numbers.start % BLOCK :][: len(numbers)]
         sizes = {source: len(names) for source, names in choices.rules.items()}
         sizes["scaling"] = self._scaling_levels
-        draws = (even * [sizes.get(source, 1) for source in COLUMNS]).astype(np.int64)
+        draws: Integers = (even * [sizes.get(source, 1) for source in COLUMNS]).astype(np.int64)
         shares = np.cumsum(list(choices.methods.values()))[:-1]
         draws[:, METHOD] = np.searchsorted(shares, even[:, METHOD])
         if "weights" in choices.varied:
@@ -153,7 +153,7 @@ class ChoiceDraws:
         weights = problem.weights[None]
         if "weights" in choices.varied:
             weights = choices.sampler.weights(numbers, problem)
-        alternatives = len(choices.scalings[key][1]) if key in choices.scalings else 1
+        alternatives = max((len(options) for _, options in choices.scalings.values()), default=1)
         for further in range(alternatives):
             ranker = replace(choices.ranker, key=key)
             for each, (parameter, options) in choices.scalings.items():

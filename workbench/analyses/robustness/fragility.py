@@ -11,7 +11,12 @@ import pandas as pd
 from workbench.analyses.groups import for_each_group
 from workbench.analyses.robustness.rank_moves import reversals, shifts
 from workbench.analyses.robustness.ranker import Ranker
-from workbench.analyses.robustness.run_time import announce, refitting_seconds, run_each
+from workbench.analyses.robustness.run_time import (
+    announce,
+    refitting_seconds,
+    rereading_seconds,
+    run_each,
+)
 from workbench.analyses.robustness.settings import robustness_settings
 from workbench.analyses.robustness.what_if import WhatIf, study_without
 from workbench.arrays import Floats, Integers
@@ -86,7 +91,7 @@ def fragility(
     Each figure is what ignoring that criterion, or excluding that object, gives.
 
     result     a comparison. Under `by`, the answer maps each group of objects to its own
-    ranking    a method's key; by default the consensus, and then swaps are counted by every method
+    ranking    a method's key; by default the consensus, whose swaps are counted by each method too
     leave_out  how many objects to try. By default all, or on a large table the most influential
 
     Returns a `Fragility`, with the tables `criteria`, `groups`, `objects` and `reversals`.
@@ -115,8 +120,7 @@ def leave_each_out(result: Comparison, settings: Robustness) -> Fragility:
     )
     cases, failed = _criterion_cases(result, ranker)
     cases += [_Case("object", problem.objects[at], ranker, row=result.rows[at]) for at in places]
-    keys = dict.fromkeys(each for each in (key, *ranker.methods) if each not in result.skipped)
-    present = {each: result.ranking(each).ranks for each in keys}
+    present = {each: result.ranking(each).ranks for each in (key, *_compared(result, key))}
     work = _Work(WhatIf.of(result), problem, result.rows, present)
 
     effects: dict[Kind, dict[Any, _Effect]] = {"criterion": {}, "group": {}, "object": {}}
@@ -142,10 +146,19 @@ def leave_each_out(result: Comparison, settings: Robustness) -> Fragility:
     )
 
 
+def _compared(result: Comparison, key: str) -> list[str]:
+    """The methods under which swaps are counted. Beside an official one, the others are checks."""
+    if key != CONSENSUS:
+        return [key]
+    if result.official:
+        return [result.official]
+    return [each.key for each in result.rankings.values() if each.kind == "method"]
+
+
 def _seconds_each(result: Comparison, key: str) -> float:
-    keys = [each.key for each in result.rankings.values() if each.kind == "method"]
-    keys = keys if key == CONSENSUS else [each for each in keys if each == key]
-    return refitting_seconds(result, keys) + (1e-4 + 5e-7 * result.problem.n) * (len(keys) + 1)
+    keys = _compared(result, key)
+    seconds = refitting_seconds(result, keys) + (1e-4 + 2e-7 * result.problem.n) * (len(keys) + 1)
+    return seconds + (5 * rereading_seconds(result) if result.periods else 0.0)
 
 
 def _how_many_objects(result: Comparison, settings: Robustness) -> int:
@@ -226,7 +239,9 @@ def _leave_out(work: _Work, case: _Case) -> _Effect | str:
     ranker = case.ranker
     try:
         if case.study is None:
-            prepared, keys = work.what_if.without_object(case.row), tuple(ranker.methods)
+            prepared = work.what_if.without_object(case.row)
+            compared = [key for key in work.present if key != CONSENSUS]
+            keys = tuple(dict.fromkeys([*ranker.members, *compared]))
         else:
             prepared, keys = work.what_if.with_study(case.study), ranker.members
         found = ranker.each_under(prepared.problem, prepared.problem.weights[None], keys)

@@ -59,6 +59,15 @@ def refitting_seconds(result: Comparison, keys: Collection[str]) -> float:
     return fitting + methods + _voting_seconds(result, keys)
 
 
+def rereading_seconds(result: Comparison) -> float:
+    """Deriving, selecting and reading a changed table, before it is fitted."""
+    study, rows = result.settled, len(result.table.frame)
+    steps: float = len(study.criteria) + 6 * len(study.expressions)
+    if study.objects.where and (study.objects.by or study.objects.period):  # all are split again
+        steps += 10 + rows / len(result.kept) / 10
+    return 3e-4 + steps * (1e-4 + 2e-8 * rows)
+
+
 def _voting_seconds(result: Comparison, keys: Collection[str]) -> float:
     n = result.problem.n
     by_rule = {"copeland": CALL_SECONDS + 1e-9 * n**2, "kemeny": 5e-3 + 6e-9 * n**3, "pca": 2e-4}

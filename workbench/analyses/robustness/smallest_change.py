@@ -11,7 +11,12 @@ import pandas as pd
 
 from workbench.analyses.explain.explanation import group_of
 from workbench.analyses.robustness.ranker import OrderMemory, Ranker, deciding_methods
-from workbench.analyses.robustness.run_time import announce, refitting_seconds, run_each
+from workbench.analyses.robustness.run_time import (
+    announce,
+    refitting_seconds,
+    rereading_seconds,
+    run_each,
+)
 from workbench.analyses.robustness.settings import robustness_settings
 from workbench.analyses.robustness.what_if import WhatIf
 from workbench.arrays import Floats, Integers
@@ -22,7 +27,7 @@ from workbench.study.criteria import Criterion
 LABEL = "Finding the smallest changes"
 SCANS = 6  # values tried, from the present one outwards, before halving
 SCANS_THROUGH_FORMULAS = 24  # where a better value may also do harm
-TYPICAL_TRIALS = 6  # in time, as half of them leave the order as it was
+TYPICAL_TRIALS = 5  # in time, as half of them leave the order as it was
 
 
 def smallest_changes(
@@ -44,7 +49,7 @@ def smallest_changes(
     best is not enough.
 
     >>> import workbench as wb
-    >>> changes = wb.smallest_changes(wb.compare("cars"), "Valiant", "Merc 230", "uti")
+    >>> changes = wb.smallest_changes(wb.compare("cars"), "Merc 230", "Valiant", "uti")
     >>> list(changes.index)
     ['mpg', 'hp', 'wt', 'qsec']
     """
@@ -79,7 +84,10 @@ def ahead_and_behind(result: Comparison, a: object, b: object, key: str) -> tupl
 
 def smallest_change_seconds(result: Comparison, key: str) -> float:
     each = refitting_seconds(result, deciding_methods(result, key))
-    return result.problem.p * TYPICAL_TRIALS * each
+    what_if, criteria = WhatIf.of(result), result.problem.criteria
+    columns = {*criteria, *(name for each in criteria for name in what_if.inputs_of(each))}
+    reread = len(columns & what_if.read_elsewhere) * SCANS_THROUGH_FORMULAS
+    return len(criteria) * TYPICAL_TRIALS * each + reread * (each + rereading_seconds(result))
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,7 +189,7 @@ def _round_steps(present: float, end: float, span: float, values: Floats) -> _St
     if way < 0 and np.nanmin(values) >= 0:  # no negative prices, and none of 0 unless there is one
         last = min(last, 0 if np.nanmin(values) == 0 else -1)
     others = np.floor(way * values[~np.isnan(values)] * per_unit + 1e-6).astype(np.int64) - first
-    crossings = np.unique(others[:, None] + [-1, 0, 1])
+    crossings = np.unique(others[:, None] + np.arange(-1, 2)).astype(np.int64)
     return _Steps(max(0, last - first + 1), partial(_round_number, first, way, digits), crossings)
 
 

@@ -1,7 +1,7 @@
 """Ranks when the method, the weights, the treatment of the data and the data all vary at once."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -18,6 +18,7 @@ from workbench.analyses.robustness.run_time import (
     number_of_draws,
     piece_size,
     refitting_seconds,
+    rereading_seconds,
     weighting_seconds,
 )
 from workbench.analyses.robustness.settings import refuse_idle_weights, robustness_settings
@@ -110,12 +111,8 @@ def uncertainty_seconds(result: Comparison, settings: Robustness) -> float:
     each = _seconds_a_draw(result, choices)
     tables = np.prod([len(names) for names in choices.rules.values()])
     batches = tables * (len(choices.methods) + 4 * len(choices.scalings))
-    one_off = (
-        batches
-        * refitting_seconds(result, deciding_methods(result, settings.ranking))
-        / len(choices.methods)
-    )
-    return float(one_off + number_of_draws(settings, each) * each)
+    starting = batches * _mean_seconds(refitting_seconds, result, choices)
+    return float(starting + number_of_draws(settings, each) * each)
 
 
 @for_each_group
@@ -163,20 +160,23 @@ def under_drawn_choices(result: Comparison, settings: Robustness) -> Uncertainty
 
 def _seconds_a_draw(result: Comparison, choices: Choices) -> float:
     """A draw takes a ranking of its own, one of its partner, and up to one for each source."""
+    rankings = 1 + len(choices.varied)
     if choices.noise:
-        seconds_of = refitting_seconds
-    elif "weights" in choices.varied:
-        seconds_of = weighting_seconds
-    else:  # the few distinct draws are ranked once for each piece
-        return 1e-7 * result.problem.n + 1e-3 * refitting_seconds(
-            result, deciding_methods(result, choices.ranker.key)
-        )
-    each = sum(
-        share * seconds_of(result, deciding_methods(result, key))
-        for key, share in choices.methods.items()
-    )
-    rankings = 1 if len(choices.varied) == 1 else len(choices.varied)
-    return (1 + rankings) * each
+        tables = 2 + len(choices.rules)
+        refitting = _mean_seconds(refitting_seconds, result, choices)
+        return rankings * refitting + tables * rereading_seconds(result)
+    if "weights" in choices.varied:
+        return rankings * _mean_seconds(weighting_seconds, result, choices)
+    # The few distinct draws are ranked once for each piece.
+    return 1e-7 * result.problem.n + 0.01 * _mean_seconds(refitting_seconds, result, choices)
+
+
+def _mean_seconds(
+    seconds_of: Callable[[Comparison, list[str]], float], result: Comparison, choices: Choices
+) -> float:
+    """Over the methods that are drawn."""
+    shares = choices.methods.items()
+    return sum(share * seconds_of(result, deciding_methods(result, key)) for key, share in shares)
 
 
 class _Piece(NamedTuple):

@@ -119,7 +119,7 @@ def in_use(
 ) -> list[str]:
     """The `names` that a setting gives, which must be among those `counting` in the ranking."""
     study = result.study
-    known = [each.name for each in (*study.criteria, *study.groups)]
+    known = [each.name for each in study.criteria] + [group.name for group in study.groups]
     for name in names:
         if name not in known:
             reason = unknown("criterion", name, known)

@@ -8,7 +8,7 @@ Each kind of change enters at the first stage that it can reach:
 """
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -28,6 +28,7 @@ from workbench.pipeline.fit.fitting import fit
 from workbench.pipeline.fit.reading import read
 from workbench.pipeline.select import select
 from workbench.pipeline.shape.stage import shape
+from workbench.study.objects import Objects
 from workbench.study.study import Study
 from workbench.tables.table import Table
 
@@ -48,6 +49,8 @@ class WhatIf:
     study: Study
     readings: Readings
     period_rows: Integers | None
+    # The rows that meet some requirements, for changes that reach only the others.
+    _meeting: dict[tuple[str, ...], Integers] = field(default_factory=dict)
 
     @classmethod
     def of(cls, result: Comparison) -> Self:
@@ -63,17 +66,25 @@ class WhatIf:
     @cached_property
     def read_elsewhere(self) -> frozenset[str]:
         """The columns whose values count in some other way than as their own criterion."""
-        study, objects = self.study, self.study.objects
-        formulas = [
-            *study.input.derive.values(),
-            *self.shaped.unapplied(objects).where,
-            *filter(None, [objects.row_weights]),
-        ]
-        columns = {name for text in formulas for name in columns_in(text, self.table)}
-        divided = [each for each in study.criteria if each.denominator]
-        roles = [objects.by, objects.period, objects.gap_group, *objects.keep]
-        roles += [name for each in divided for name in (each.name, each.denominator)]
-        return frozenset(columns.union(filter(None, roles)))
+        study = self.study
+        formulas = [*study.input.derive.values(), study.objects.row_weights, *self._required]
+        columns = [name for text in formulas if text for name in columns_in(text, self.table)]
+        denominators = [each.denominator for each in study.criteria]
+        roles = [*self._sorting_columns, study.objects.gap_group, *denominators]
+        return frozenset(name for name in (*columns, *roles) if name)
+
+    @cached_property
+    def _filters(self) -> Objects:
+        return self.shaped.unapplied(self.study.objects)
+
+    @cached_property
+    def _required(self) -> dict[str, set[str]]:
+        """The columns that each requirement names."""
+        return {text: set(columns_in(text, self.table)) for text in self._filters.where}
+
+    @cached_property
+    def _sorting_columns(self) -> list[str | None]:
+        return [self._filters.by, self._filters.period, *self._filters.keep]
 
     def inputs_of(self, column: str) -> list[str]:
         """The columns that a derived one is worked out from, directly or not."""
@@ -94,15 +105,13 @@ class WhatIf:
     def without_object(self, row: int) -> Prepared:
         """With the object in that row of the table left out."""
         objects = self.study.objects
-        requirements = self.shaped.unapplied(objects).where
-        counts_rows = any(depends_on_other_rows(each, self.table) for each in requirements)
+        counts_rows = any(depends_on_other_rows(text, self.table) for text in self._required)
         reshaped = self.study.shape.correct_leniency  # raters are measured on the objects that stay
         if objects.period or counts_rows or reshaped:
-            left_out = [*objects.exclude, self.labels[row]]
-            study = self.study.changed(objects={"exclude": left_out})
-            return self._selected(
-                shape(self.source, study).table if reshaped else self.table, study
-            )
+            study = self.study.changed(objects={"exclude": [*objects.exclude, self.labels[row]]})
+            shaped = shape(self.source, study) if reshaped else self.shaped
+            rows = select(shaped.table, shaped.unapplied(study.objects)).admitted
+            return self._fitted(read(shaped.table, study, rows), study)
         staying = np.flatnonzero(self.readings.rows != row)
         return self._fitted(self.readings.of_objects(staying), self.study)
 
@@ -110,12 +119,15 @@ class WhatIf:
         """With another value in one cell. Levels are numbered from 1 for the worst."""
         criteria = {each.name: (place, each) for place, each in enumerate(self.readings.criteria)}
         if column in criteria and column not in self.read_elsewhere:
+            place, criterion = criteria[column]
+            if criterion.denominator:
+                value /= self.table.numbers(criterion.denominator, np.array([row]))[0] or np.nan
             raw = self.readings.raw.copy(order="F")
-            raw[np.searchsorted(self.readings.rows, row), criteria[column][0]] = value
+            raw[np.searchsorted(self.readings.rows, row), place] = value
             return self._fitted(replace(self.readings, raw=raw), self.study)
         if column in criteria and criteria[column][1].levels:
             cell = str(self.table.frame.index[row]), column, criteria[column][1].text(value)
-            return self._derived(self.table.corrected([cell]), (), self.study)
+            return self._reread(self.table.corrected([cell]), [column], self.study)
         return self.with_numbers(np.array([row]), {column: np.array([value])}, self.study)
 
     def with_numbers(self, rows: Integers, numbers: Mapping[str, Floats], study: Study) -> Prepared:
@@ -126,7 +138,7 @@ class WhatIf:
             column[rows] = values
             frame[name] = column
         typed = {name: cells for name, cells in self.table.typed.items() if name not in numbers}
-        return self._derived(replace(self.table, frame=frame, typed=typed), numbers, study)
+        return self._reread(replace(self.table, frame=frame, typed=typed), numbers, study)
 
     def _numbers(self, name: str) -> Floats:
         """A copy of a column. Text in the rows that take no part becomes a gap."""
@@ -137,17 +149,25 @@ class WhatIf:
             column[self.readings.rows] = self.table.numbers(name, self.readings.rows)
             return column
 
-    def _derived(self, table: Table, given: Collection[str], study: Study) -> Prepared:
-        """Work out the derived columns again, but for those whose values are `given`."""
+    def _reread(self, table: Table, given: Collection[str], study: Study) -> Prepared:
+        """Derive, select and read again, from a table in which the columns `given` have changed."""
         formulas = {name: text for name, text in study.input.derive.items() if name not in given}
         if formulas:
             table = replace(table, frame=table.frame.drop(columns=list(formulas)))
-            table = with_derived(table, formulas, self.shaped.unapplied(study.objects))
-        return self._selected(table, study)
+            table = with_derived(table, formulas, self._filters)
+        changed = {*given, *formulas}
+        reached = [text for text, columns in self._required.items() if columns & changed]
+        rows = self.readings.rows
+        if reached or changed.intersection(self._sorting_columns):
+            unreached = tuple(text for text in self._required if text not in reached)
+            if unreached not in self._meeting:
+                self._meeting[unreached] = self._admitted(self.table, unreached)
+            rows = np.intersect1d(self._admitted(table, reached), self._meeting[unreached])
+        return self._fitted(read(table, study, rows), study)
 
-    def _selected(self, table: Table, study: Study) -> Prepared:
-        selection = select(table, self.shaped.unapplied(study.objects))
-        return self._fitted(read(table, study, selection.admitted), study)
+    def _admitted(self, table: Table, requirements: Iterable[str]) -> Integers:
+        filters = self._filters.model_copy(update={"where": tuple(requirements)})
+        return select(table, filters).admitted
 
     def _fitted(self, readings: Readings, study: Study) -> Prepared:
         if len(readings.rows) < 2:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.study.criteria import Criterion, Group
 from workbench.views.blocks import distinct
 
 
@@ -21,7 +22,8 @@ def labels_of(result: Comparison, names: Iterable[str], unit: bool = False) -> p
 def criterion_names(result: Comparison, unit: bool = False) -> dict[str, str]:
     """For a Grid: the words for each criterion and group that has a label, or a `unit`."""
     study = result.settled
-    described = [each.name for each in (*study.criteria, *study.groups) if each.label or each.unit]
+    nodes: list[Criterion | Group] = [*study.criteria, *study.groups]
+    described = [each.name for each in nodes if each.label or each.unit]
     return {name: study.label_of(name, unit) for name in described}
 
 
