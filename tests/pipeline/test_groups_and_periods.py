@@ -39,7 +39,8 @@ def test_a_group_replays_though_its_requirement_looks_at_other_groups():
     pd.testing.assert_frame_equal(wb.compare(FIRMS, study=group.study).scores, group.scores)
     assert list(group.problem.objects) == [4, 5, 6]
     assert list(wb.weights_by_scheme(group)["manual"]) == [0.5, 0.5]
-    assert wb.fit_model(group).criteria[0].best == 8
+    with pytest.raises(wb.StudyError, match="depends on other rows"):
+        wb.fit_model(group)
 
 
 @pytest.mark.parametrize("name", ["retro_regression", "fragility", "tipping_points"])

@@ -21,15 +21,13 @@ def migrated(data: Mapping[str, Any]) -> Mapping[str, Any]:
         study["robustness"] = robustness_of_format_1(dict(study["robustness"]))
     _keep_geometric_groups(study)
     _keep_fitted_scorecard(study)
+    _keep_worst_fills(study)
     return study
 
 
 def _keep_geometric_groups(study: dict[str, Any]) -> None:
     """Their criteria were scaled from 0, and `composite` ran only if it was asked for."""
-    groups = study.get("groups")
-    if not isinstance(groups, list) or not any(
-        isinstance(each, Mapping) and each.get("aggregation") == "geometric" for each in groups
-    ):
+    if not any(each.get("aggregation") == "geometric" for each in _entries(study, "groups")):
         return
     methods = _section(study, "methods")
     params = _section(methods, "params")
@@ -51,6 +49,17 @@ def _keep_fitted_scorecard(study: dict[str, Any]) -> None:
         and not _section(study, "scorecard").get("points")
     ):
         _set(study, "outcome", pure_classes=False, with_dates=True, ignore=study.get("ignore", []))
+
+
+def _keep_worst_fills(study: dict[str, Any]) -> None:
+    """Of winsorised values that tied for the worst, a gap got the first in the table."""
+    winsorised = any(each.get("winsorize") for each in _entries(study, "criteria"))
+    if winsorised and _section(study, "objects").get("gaps") == "worst":
+        _set(study, "objects", format_1_worst=True)
+
+
+def _entries(data: Mapping[str, Any], name: str) -> list[Mapping[str, Any]]:
+    return [each for each in _as_list(data.get(name)) if isinstance(each, Mapping)]
 
 
 def _section(data: Mapping[str, Any], name: str) -> dict[str, Any]:
