@@ -25,13 +25,13 @@ def run(folder, limits, arguments, **environment):
 @pytest.mark.parametrize(
     ("limits", "arguments", "environment"),
     [
-        ("ulimit -f 8", "--format csv > ranks.csv", {"PYTHONUNBUFFERED": "1"}),
-        (":", "--top 3 > /dev/full", {}),
-        ("ulimit -f 8", "-o ranks.xlsx", {}),
+        ("ulimit -f 8", f"{RANK} --format csv > ranks.csv", {"PYTHONUNBUFFERED": "1"}),
+        (":", f"{RANK} --top 3 > /dev/full", {}),
+        ("ulimit -f 8", "report cars --section none -o ranks.xlsx", {}),
     ],
 )
 def test_output_that_is_cut_short_is_an_error_in_words(tmp_path, limits, arguments, environment):
-    done = run(tmp_path, limits, f"{RANK} {arguments}", **environment)
+    done = run(tmp_path, limits, arguments, **environment)
     assert done.returncode == 2 and "cannot be" in done.stderr and "Traceback" not in done.stderr
     assert [path.name for path in tmp_path.iterdir() if path.name != "ranks.csv"] == []
 
@@ -42,7 +42,10 @@ def test_a_file_is_written_with_stderr_closed(tmp_path):
 
 
 def test_a_report_under_a_limit_on_address_space_comes_without_its_charts(tmp_path):
-    assert run(tmp_path, "ulimit -v 32000000", "rank cars -o cars.html").returncode == 0
+    assert (
+        run(tmp_path, "ulimit -v 32000000", "report cars --section none -o cars.html").returncode
+        == 0
+    )
     report = (tmp_path / "cars.html").read_text("utf-8")
     assert "Lotus Europa" in report and "Charts cannot be drawn" in report
 

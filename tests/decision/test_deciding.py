@@ -101,6 +101,12 @@ def test_rounding_noise_does_not_break_a_budget_or_miss_a_band():
     assert outcomes(wb.decide(result, bands={"good": 0.70001})) == "nnn"
 
 
+def test_rounding_noise_breaks_no_tie():
+    frame = pd.DataFrame({"x": [1, 1, 0], "y": [0.1 + 0.2, 0.3, 0]}, index=list("ABC"))
+    result = wb.compare(frame, maximize=["x", "y"], weights={"y": 0}, methods="uti")
+    assert outcomes(wb.decide(result, tie_break="y")) == "ttn"
+
+
 def test_a_score_that_only_looks_as_if_it_reached_the_band_is_pointed_out():
     frame = pd.DataFrame({"x": [0.69996, 0.2123, 0.1]}, index=list("ABC"))
     result = wb.compare(frame, maximize="x", goalposts={"x": (0, 1)}, methods="uti")

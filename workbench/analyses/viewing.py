@@ -1,10 +1,13 @@
 """Any result as its finding, tables and charts."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from workbench.analyses.groups import titled
+from workbench.analyses.groups import titled, views_by_group
+from workbench.analyses.index.pillars import has_pillars
+from workbench.analyses.index.view import pillars_view
 from workbench.analyses.inspection.view import inspection_view
 from workbench.analyses.ranking.view import ranking_view
 from workbench.core.comparison import Comparison
@@ -17,6 +20,9 @@ from workbench.views.blocks import Grid, View
 from workbench.views.presentation import Presentation
 from workbench.views.result import Result
 
+if TYPE_CHECKING:
+    from workbench.analyses.report.contents import Contents
+
 
 def view(result: object, section: str | None = None, *, focus: object = None) -> Presentation:
     """A result's finding, tables and charts.
@@ -24,7 +30,7 @@ def view(result: object, section: str | None = None, *, focus: object = None) ->
     Parameters:
         result: what `compare`, `read` or any analysis returned.
         section: for a comparison, one section of its report, such as "agreement" or "methods",
-            or "summary" for the first page. By default, the ranking and any decision.
+            or "summary" for the first page. By default, the ranking, pillars and decision.
         focus: for a comparison, an object to highlight.
 
     Returns:
@@ -32,8 +38,8 @@ def view(result: object, section: str | None = None, *, focus: object = None) ->
         `charts` maps titles to Altair charts.
 
     >>> import workbench as wb
-    >>> wb.view(wb.compare("cars")).finding
-    'Lotus Europa ranks first of 32...'
+    >>> wb.view(wb.compare("cars")).finding[:30]
+    'Lotus Europa ranks first of 32'
     """
     if isinstance(result, Comparison):
         label = None if focus is None else result.label(focus)
@@ -59,18 +65,26 @@ def view(result: object, section: str | None = None, *, focus: object = None) ->
     )
 
 
-def _of_comparison(result: Comparison, section: str | None, focus: object) -> Presentation:
-    if section is None and result.settled.decision is None:
-        return Presentation([ranking_view(result, focus)], result.notes)
+def _main_views(result: Comparison, focus: object) -> list[View]:
+    views = [ranking_view(result, focus)]
+    if has_pillars(result):
+        views += views_by_group(result, lambda group: [pillars_view(group, focus)])
+    if result.settled.decision:
+        views += _contents(result, focus).annex(["decision"])
+    return views
 
+
+def _contents(result: Comparison, focus: object) -> "Contents":
     # Imported here, since the report knows every analysis and a plain ranking needs none of them.
     from workbench.analyses.report.contents import Contents
 
-    contents = Contents(result, focus)
+    return Contents(result, focus)
+
+
+def _of_comparison(result: Comparison, section: str | None, focus: object) -> Presentation:
     if section is None:
-        return Presentation(
-            contents.annex(["ranking"]) + contents.annex(["decision"]), result.notes
-        )
+        return Presentation(_main_views(result, focus), result.notes)
+    contents = _contents(result, focus)
     if section == "summary":
         return Presentation(contents.front(), result.notes)
     for topic in TOPICS:

@@ -20,10 +20,7 @@ def sound_streams() -> Iterator[None]:
         sys.stderr = _opened(os.open(os.devnull, os.O_WRONLY))
     if sys.stdout is None:
         sys.stdout = _opened(os.open(os.devnull, os.O_RDONLY))  # so that printing is an error
-    elif (
-        isinstance(getattr(sys.stdout, "buffer", None), io.FileIO) and sys.stdout is sys.__stdout__
-    ):
-        # Unbuffered, as under PYTHONUNBUFFERED, Python drops the rest of a write that was cut short.
+    elif _is_unbuffered(sys.stdout):
         sys.stdout = _opened(sys.stdout.fileno(), sys.stdout.encoding)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -45,6 +42,11 @@ def sound_streams() -> Iterator[None]:
 def abandon(stream: TextIO) -> None:
     """Send a failing stream to nowhere, or Python tries it again at exit and prints a trace."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _is_unbuffered(stream: TextIO) -> bool:
+    """As under PYTHONUNBUFFERED. Python then drops the rest of a write that was cut short."""
+    return stream is sys.__stdout__ and isinstance(stream.buffer, io.FileIO)
 
 
 def _opened(descriptor: int, encoding: str = "utf-8") -> TextIO:

@@ -1,1 +1,1 @@
-"""Results as files: CSV, JSON, a workbook, an HTML report, and charts as pictures."""
+"""Results as files: CSV, JSON, and documents in Word, HTML, LaTeX and a workbook."""

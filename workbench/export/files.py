@@ -77,7 +77,7 @@ def views_bytes(
 
 
 def _picture(charts: Iterable[Chart], kind: str, word: str | None, size: PictureSize) -> bytes:
-    titles = {}
+    titles: dict[str, None] = {}
     for chart in charts:
         if (word or "").casefold() in chart.title.casefold():
             return _PAINTERS[kind](chart, size=size)

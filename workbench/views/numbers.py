@@ -31,11 +31,16 @@ def plain_value(value: object) -> str:
         return f"{value:,}" if abs(int(value)) >= GROUPED_FROM else str(value)
     if not isinstance(value, float | np.floating):
         return str(value)
-    if np.isnan(value):
+    return _number_text(float(value))
+
+
+def _number_text(number: float) -> str:
+    if np.isnan(number):
         return "undefined"
-    if 100 <= abs(value) < MONEY and _are_exact(np.array([value]), 2) and value % 1:
-        return f"{value:,.2f}"
-    return f"{value:,.0f}" if 1000 <= abs(value) < HUGE else f"{value:z.4g}"
+    has_cents = abs(number) < MONEY and number % 1 and _are_exact(np.array([number]), 2)
+    if has_cents and abs(number) >= 100:
+        return f"{number:,.2f}"
+    return f"{number:,.0f}" if 1000 <= abs(number) < HUGE else f"{number:z.4g}"
 
 
 def chance_text(chance: float) -> str:
@@ -97,13 +102,13 @@ def _half_up(value: float) -> float:
 
 def _sizes(cells: pd.Series) -> np.ndarray:
     """The sorted absolute values of a column's first cells, without zeros and rounding noise."""
-    sizes = np.abs(cells.iloc[:SAMPLE].to_numpy(float, na_value=np.nan))
+    sizes: np.ndarray = np.abs(cells.iloc[:SAMPLE].to_numpy(float, na_value=np.nan))
     sizes = np.sort(sizes[np.isfinite(sizes) & (sizes > 0)])
     # Differences that should be 0 come out near 1e-16. Data that are really that small, such as
     # p-values, reach further down or higher up.
     if len(sizes) and sizes[0] > 1e-19 and sizes[-1] < 1e-13:
         return sizes[:0]
-    return sizes[sizes > 1e-12 * sizes.max(initial=0)]
+    return np.asarray(sizes[sizes > 1e-12 * sizes.max(initial=0)])
 
 
 def _moment_text(moment: pd.Timestamp) -> str:

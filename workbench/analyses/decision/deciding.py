@@ -9,6 +9,7 @@ import pandas as pd
 from workbench.analyses.decision.rules import Selecting, Verdict, reaches
 from workbench.analyses.decision.terms import NOT_ADMITTED, UNRANKED, Terms, terms_of
 from workbench.analyses.groups import for_each_group
+from workbench.analyses.robustness.run_time import FEWEST_DRAWS
 from workbench.analyses.robustness.settings import robustness_settings
 from workbench.analyses.robustness.weight_runs import (
     describe_weight_draws,
@@ -25,7 +26,7 @@ from workbench.views.blocks import View
 from workbench.views.numbers import decimals
 from workbench.views.result import Result
 
-UNASKED_SECONDS = 30  # spent on the chances, unless a number of draws was asked for
+UNASKED_SECONDS = 10  # spent on the chances, unless a number of draws was asked for
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -144,8 +145,8 @@ def decision_columns(result: Comparison) -> pd.DataFrame:
     return columns.rename(columns={"reason": "outcome_reason"})
 
 
-def seconds_for_chances(result: Comparison, key: str) -> float:
-    return weight_run_seconds(result, robustness_settings(result.settled, ranking=key))
+def seconds_for_chances(result: Comparison, key: str, draws: int | None = None) -> float:
+    return weight_run_seconds(result, robustness_settings(result.settled, ranking=key, draws=draws))
 
 
 def _with_the_unranked(result: Comparison, summary: pd.DataFrame) -> pd.DataFrame:
@@ -183,18 +184,6 @@ def _reasons(
     return reasons
 
 
-def _why_no_draws(result: Comparison, key: str, asked: int | None) -> str:
-    if reason := why_weights_do_nothing(result, key):
-        return reason
-    is_asked = asked or robustness_settings(result.settled).draws
-    if not is_asked and seconds_for_chances(result, key) > UNASKED_SECONDS:
-        return (
-            "Other weights take long to try on this table, and are tried only if a number of draws"
-            " is given."
-        )
-    return ""
-
-
 def _tally(result: Comparison, terms: Terms, key: str, draws: int | None) -> Floats:
     """Objects by outcomes: in how many draws of the weights each has each."""
     counts = np.zeros((len(terms.positions), len(terms.outcomes)))
@@ -213,8 +202,14 @@ def _chances(
     unknown = np.full((len(terms.positions), len(terms.outcomes)), np.nan)
     if asked == 0:
         return unknown, 0, ""
-    if reason := _why_no_draws(result, key, asked):
+    if reason := why_weights_do_nothing(result, key):
         return unknown, 0, reason
+    asked = asked or robustness_settings(result.settled).draws
+    if asked is None and seconds_for_chances(result, key) > UNASKED_SECONDS:
+        asked = FEWEST_DRAWS
+        if seconds_for_chances(result, key, asked) > UNASKED_SECONDS:
+            slow = "Other weights take long on this table, and need a number of draws to be given."
+            return unknown, 0, slow
     counts = _tally(result, terms, key, asked)
     draws = int(counts[0].sum())
     return counts / draws, draws, describe_weight_draws(result)

@@ -104,7 +104,8 @@ def _tie_order(result: Comparison, settings: Decision, positions: Integers) -> I
                 f"'{name}' cannot break ties, since it is missing for {objects}.",
                 settings=["decision.tie_break"],
             )
-        ranks = rank_scores(merit, 0.0)[0]
+        # Rounding noise, as between two equal means, breaks no tie.
+        ranks = rank_scores(merit, term_size=np.abs(merit).max())[0]
         order = pd.factorize(order * (len(order) + 1) + ranks, sort=True)[0]
     return order
 

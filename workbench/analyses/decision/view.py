@@ -6,6 +6,7 @@ from workbench.analyses.decision.deciding import Decided, decision_columns
 from workbench.analyses.decision.terms import (
     NO_BAND,
     NOT_ADMITTED,
+    NOT_SELECTED,
     SELECTED,
     TIED,
     UNDECIDED,
@@ -183,7 +184,11 @@ def close_cases(decided: Decided) -> str:
     if not decided.draws:
         return decided.drawn
     chances = decided.summary["chance"].loc[decided.order]
-    close = chances[chances < FIRM].sort_values(kind="stable")
+    firmness = chances
+    if not decided.settings.bands:  # waiting on another's tie does not make a case close
+        left_out = decided.summary["outcome"].loc[decided.order].isin([NOT_SELECTED, UNDECIDED])
+        firmness = chances.mask(left_out, 1 - decided.chances[SELECTED] - decided.chances[TIED])
+    close = firmness[firmness < FIRM].sort_values(kind="stable")
     trials = f"{decided.draws:,} trials with {decided.drawn}"
     if chances.min() == 1:
         return f"No outcome changed in {trials}."

@@ -100,12 +100,17 @@ def senses(result: Comparison) -> str:
     """Which way is better, and the treatments, naming together the criteria that share one."""
     study = result.settled
     settings = result.contests[0].prepared.problem.settings
+    if len(settings) > NAMED:
+        costs = sum(each.direction == "min" for each in settings)
+        treated = sum(bool(each.treatments) for each in settings)
+        return (
+            f"Less is better on {costs or 'none'} of them, and {treated or 'none'} had a treatment"
+            " such as a denominator, a logarithm or fixed bounds."
+        )
     alike: dict[str, list[str]] = {}
     for each in settings:
         alike.setdefault(sense_of(each), []).append(study.label_of(each.name))
-    clauses = [f"{listing(names, NAMED, False)} ({sense})" for sense, names in alike.items()]
-    if len(clauses) > NAMED:
-        return "Each criterion's direction and treatment is listed with the settings."
+    clauses = [f"{_listed(names)} ({sense})" for sense, names in alike.items()]
     return f"Their directions and scales were: {'; '.join(clauses)}."
 
 

@@ -29,7 +29,7 @@ def change(**changes: Any) -> None:
 
 def choose_rule(chosen: str) -> None:
     """Each rule starts from values that fit the table, for the user to overwrite."""
-    cleared = {"select": None, "budget": {}, "pass_over": False, "bands": {}}
+    cleared: dict[str, Any] = {"select": None, "budget": {}, "pass_over": False, "bands": {}}
     if chosen == BEST:
         change(**cleared | {"select": 1})
     elif chosen == BUDGET:
@@ -135,7 +135,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             st.multiselect,
             "Break ties on",
             "decision.tie_break",
-            options=[each.name for each in (*space.study.criteria, *space.study.groups)],
+            options=[each.name for each in space.study.criteria]
+            + [each.name for each in space.study.groups],
             format_func=space.study.label_of,
             placeholder="Nothing: a tie is shown",
         )
