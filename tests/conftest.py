@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,8 @@ def shared():
 def work_folder(monkeypatch, tmp_path_factory):
     """No test touches the work that the user's own dashboard has stored."""
     monkeypatch.setenv("WORKBENCH_DATA", str(tmp_path_factory.mktemp("work")))
+    # Streamlit's AppTest leaves its script as the main module, which a spawned process would run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture

@@ -53,7 +53,8 @@ with st.container(horizontal=True):
     first = choice("Across", keys, "first ranking", defaults[0], **look)
     others = [key for key in keys if key != first]
     second = choice("Down", others, "second ranking", defaults[1], **look)
-disputed = views.dispute_view(result, first, second, space.focus)
+pair = first, second, space.focus
+disputed = space.latest("dispute", (state, pair), lambda: views.dispute_view(result, *pair))
 show.text(disputed.finding)
 show.blocks(disputed.blocks, "disputes")
 

@@ -4,6 +4,7 @@ from workbench.analyses.relevance import view as views
 from workbench.analyses.relevance.regression import retro_regression
 from workbench.app import show
 from workbench.app.widgets import bound, choice, workspace
+from workbench.views.blocks import View
 
 space = workspace()
 result = space.result
@@ -28,12 +29,14 @@ with st.container(horizontal=True):
             width=180,
         )
 
-if variant is not None:
-    view = views.response_view(within, variant)
-elif key == rankings[0]:
-    view = views.relevance_view(fit)
-else:
-    view = views.response_view(fit, key)
+
+def chosen_view() -> View:
+    if variant is not None:
+        return views.response_view(within, variant)
+    return views.relevance_view(fit) if key == rankings[0] else views.response_view(fit, key)
+
+
+view = space.latest("relevance view", (result, key, variant), chosen_view)
 with headline:
     show.text(view.finding, "finding")
 show.blocks(view.blocks)
