@@ -26,7 +26,7 @@ PAGES = {
     "Data": [],
     "What counts": ["Methods"],
     "Why": ["Relevance", "Pareto"],
-    "How sure": ["Robustness", "Fragility"],
+    "How sure": ["Fragility", "Agreement"],
     "Report": [],
     "Ranking": [],
 }

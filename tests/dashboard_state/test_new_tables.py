@@ -72,6 +72,22 @@ def test_a_row_without_a_name_is_found_again_by_its_values():
     assert prices(space) == [1, 3, 5, 7, 9] and "is not found again" in space.message
 
 
+def test_a_row_without_a_name_is_found_again_on_another_sheet(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "two.xlsx") as book:
+        for name, rows in (("old", [10, 25, 30]), ("new", [7, 10, 25, 30])):
+            frame = pd.DataFrame({"price": rows, "area": [each / 4 for each in rows]})
+            frame.to_excel(book, sheet_name=name, index=False)
+    space = on("two.xlsx", path.read_bytes(), {"sheet": "old"}, minimize="price", exclude="2")
+    space.change_reading(sheet="new")
+    assert prices(space) == [7, 10, 30]
+
+
+def test_a_table_to_score_is_read_as_the_main_one():
+    space = on("german-january.xlsx", reading={"decimal": ","}, minimize="Price")
+    space.hold("later", "february.xlsx", (FILES / "german-february.xlsx").read_bytes())
+    assert space.later.frame["Price"]["Neustr. 1"] == 255_000
+
+
 def test_a_numbered_namesake_is_found_again_by_its_values():
     rows = [b"Ash,1,5", b"Elm,2,4", b"Oak,3,9", b"Fir,5,1", b"Yew,6,2", b"Ash,4,7"]
     space = on("t.csv", b"\n".join([b"name,x,y", *rows]), maximize="x", exclude="Ash (2)")

@@ -3,10 +3,11 @@
 import io
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 import workbench as wb
 from tests.app.driving import click, downloaded, go, links, opened, shown, upload, words
-from workbench.app import long_work, navigation, remedies
+from workbench.app import long_work, navigation, remedies, show
 from workbench.app.state import ranking
 from workbench.app.widgets import typed_number
 from workbench.app.workspace import Workspace
@@ -48,15 +49,26 @@ def test_a_setting_that_stops_the_ranking_is_refused_beside_its_control():
     assert not study(click(app, "Remove")).objects.where
 
 
-def test_a_threshold_that_does_not_fit_leaves_every_method_running():
-    space = Workspace.of_example("states")
+def test_a_threshold_that_does_not_fit_is_refused_and_every_method_still_runs(monkeypatch):
+    monkeypatch.setattr(show, "link", lambda *place, **look: None)  # this page is the only one
+
+    def page():
+        import streamlit as st
+
+        from workbench.app.widgets import controlled, try_changes, workspace
+
+        def set_threshold(q):
+            workspace().change(methods={"params": {"electre": {"q": q}}})
+
+        try_changes()
+        controlled(st.number_input, "q", 0.0, set_threshold, "q")
+
+    app = AppTest.from_function(page, default_timeout=300)
+    app.session_state.workspace = space = Workspace.of_example("states")
     space.change(methods={"run": ["default", "electre"]})
     before = space.result.scores
-    mark = space.mark()
-    space.change(methods={"params": {"electre": {"q": 5}}})
-    with pytest.raises(wb.StudyError):
-        space.try_change(mark)
-    assert space.result.scores.equals(before)
+    app.run().number_input("q").set_value(5.0).run()
+    assert "Not changed." in words(app) and space.result.scores.equals(before)
 
 
 def test_an_error_links_to_its_control_and_bad_cells_become_gaps_at_a_click():

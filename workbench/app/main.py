@@ -85,7 +85,7 @@ with running(launch.start.threads, launch.start.scheduler), waiting, show.progre
         early.caption("Getting ready. The first start on a computer takes about ten seconds.")
     if screen == "ranking":
         show_early_ranks(early)
-    widgets.try_latest_change()
+    widgets.try_changes()
     trouble = address.keep()
     with menu:
         navigation.menu(space.study, screen)
@@ -106,7 +106,7 @@ with running(launch.start.threads, launch.start.scheduler), waiting, show.progre
             explain(error)
     early.empty()
 with top:
-    widgets.show_refusal()
+    widgets.show_other_refusals()
 space.message = ""
 address.keep()  # long work that has finished may have changed the study
 address.write()

@@ -77,9 +77,9 @@ SECTIONS = {
         Screen("pareto", "Pareto"),
     ],
     "How sure": [
-        Screen("agreement", "Agreement"),
         Screen("robustness", "Robustness"),
         Screen("fragility", "Fragility"),
+        Screen("agreement", "Agreement"),
         Screen(
             "significance",
             "Significance",

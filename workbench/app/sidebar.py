@@ -45,12 +45,15 @@ def _table() -> None:
     space = workspace()
     titles = {name: name for name in example_names()}
     present = space.origin.example
-    if present is None:
+    if present is None or space.history:
+        titles = {space.id: f"{present}, changed" if present else space.origin.name} | titles
         present = space.id
-        titles = {present: space.origin.name} | titles
     for each in store.recent(MOST_RECENT):
         if each.id != space.id:
-            titles[each.id] = f"{each.table} ({each.changed:%d %b, %H:%M:%S})"
+            titles[each.id] = f"{each.table} ({each.changed:%d %b, %H:%M})"
+
+    # The browser names a choice by its words, so no two may be the same.
+    titles = dict(zip(titles, distinct(titles.values()), strict=True))
 
     def choose(name: str) -> None:
         if store.is_id(name):
@@ -64,8 +67,8 @@ def _table() -> None:
         present,
         choose,
         "table",
-        options=list(_told_apart(titles)),
-        format_func=_told_apart(titles).get,
+        options=list(titles),
+        format_func=titles.get,
         help="Your table, the examples, and your recent work.",
     )
     upload(
@@ -78,11 +81,6 @@ def _table() -> None:
         st.text_area("Cells copied from a spreadsheet, with their header", key="pasted")
         button("Use the pasted table", _paste)
     show.link("work", "Recent work", icon=":material/history:")
-
-
-def _told_apart(titles: dict[str, str]) -> dict[str, str]:
-    """The browser names a choice by its words, so no two may be the same."""
-    return dict(zip(titles, distinct(titles.values()), strict=True))
 
 
 def _receive(name: str, content: bytes) -> None:

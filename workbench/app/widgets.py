@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, get_args
 
@@ -11,8 +10,7 @@ import streamlit as st
 
 from workbench.app import show
 from workbench.app.address import workspace as workspace
-from workbench.app.workspace import Mark
-from workbench.messages.errors import StudyError, WorkbenchError
+from workbench.messages.errors import NoCriteria, StudyError, WorkbenchError
 from workbench.study.study import Study
 from workbench.tables.table import Table
 
@@ -20,56 +18,50 @@ REFUSED = "Not changed. "
 CellEdits = dict[tuple[int, str], Any]
 
 
-@dataclass
-class _Attempt:
-    """The latest change by a control, until the page has been drawn with it."""
-
-    control: str | None
-    before: Mark
-    refusal: WorkbenchError | None = None
-
-
 def attempt(action: Callable[..., object], *arguments: Any, control: str | None = None) -> None:
     """Run a control's callback. If it is refused, all that it did is taken back."""
     space = workspace()
-    latest = st.session_state.get("attempt")
-    if latest and not latest.refusal and space.is_untried:  # two changes came in one click
-        try_latest_change()
-    refused = latest if latest and latest.refusal else None
-    made = _Attempt(control, space.mark())
+    before = space.mark()
     try:
         action(*arguments)
     except WorkbenchError as error:
-        space.back_to(made.before)
-        made.refusal = error
-    if refused and refused.refusal and refused.control != control:
-        space.tell(REFUSED + refused.refusal.text)
-    st.session_state.attempt = made
+        space.back_to(before)
+        _refusals()[control] = error
+    if space.work is not before.work:
+        # Several changes can come before one run has ended.
+        earlier = st.session_state.get("untried", [])
+        st.session_state.untried = [*earlier, (control, before)] if space.is_untried else []
 
 
-def try_latest_change() -> None:
-    """Refuse the change after all, if it is what stops the ranking."""
-    latest = st.session_state.get("attempt")
-    if latest and not latest.refusal:
-        try:
-            workspace().try_change(latest.before)
-        except WorkbenchError as error:
-            latest.refusal = error
-        else:
-            del st.session_state["attempt"]
+def try_changes() -> None:
+    """Refuse a change after all, if it is what stops the ranking."""
+    space, untried = workspace(), st.session_state.get("untried", [])
+    error = space.failure() if untried else None
+    for control, before in reversed(untried):
+        if error is None or isinstance(error, NoCriteria):
+            break
+        earlier_error = space.failure(before)
+        if earlier_error is None:
+            space.back_to(before)
+            _refusals()[control] = error
+        error = earlier_error
+    st.session_state.untried = []
 
 
-def show_refusal(control: str | None = None) -> None:
-    """Why this control's change was refused; or without one, any that is not yet shown."""
-    latest = st.session_state.get("attempt")
-    if latest and latest.refusal and control in (None, latest.control):
-        show.message(latest.refusal, opening=REFUSED)
-        del st.session_state["attempt"]
+def show_refusal(control: str | None) -> None:
+    if error := _refusals().pop(control, None):
+        show.message(error, opening=REFUSED)
 
 
-def _was_refused(control: str) -> bool:
-    latest = st.session_state.get("attempt")
-    return bool(latest and latest.refusal and latest.control == control)
+def show_other_refusals() -> None:
+    """Those whose control is not on the page."""
+    for control in list(_refusals()):
+        show_refusal(control)
+
+
+def _refusals() -> dict[str | None, WorkbenchError]:
+    """By the key of the control, until they are shown."""
+    return st.session_state.setdefault("refusals", {})  # type: ignore[no-any-return]
 
 
 def literal(text: object) -> str:
@@ -104,7 +96,7 @@ def controlled(
     if "options" in more:
         chosen = [] if value is None else value if isinstance(value, list) else [value]
         more["options"] = list(dict.fromkeys([*more["options"], *chosen]))
-    is_to_be_mended = widget is st.text_input and _was_refused(key)
+    is_to_be_mended = widget is st.text_input and key in _refusals()
     if key not in st.session_state or (st.session_state[key] != value and not is_to_be_mended):
         st.session_state[key] = value
 

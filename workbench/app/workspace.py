@@ -11,15 +11,14 @@ from cachetools import LRUCache
 
 from workbench.app.state import store
 from workbench.app.state.applying import AUTOMATIC, Applied, Reader, settings_on
-from workbench.app.state.carrying import carried
+from workbench.app.state.carrying import carried, read_alike, read_anew
 from workbench.app.state.keeping import KeptWork
 from workbench.app.state.merging import what_was_dropped, with_what_is_set_aside
 from workbench.app.state.ranking import Ranker
-from workbench.app.state.work import PASTED as PASTED
 from workbench.app.state.work import Origin, Role, Work, example_work, study_in
 from workbench.core.comparison import Comparison
 from workbench.core.shaped import Shaped
-from workbench.messages.errors import NoCriteria, NothingToRank, StudyError, WorkbenchError
+from workbench.messages.errors import NothingToRank, StudyError, WorkbenchError
 from workbench.pipeline.compare import read_and_shape
 from workbench.pipeline.fit.criteria import settled_so_far
 from workbench.pipeline.shape.recognition import NeedsShape
@@ -49,7 +48,7 @@ class Mark(NamedTuple):
 @dataclass(eq=False)
 class Workspace(KeptWork):
     message: str = ""  # shown once, at the top of the next page
-    is_untried: bool = False  # the last step changed settings, and must be shown to rank
+    _untried: Work | None = None
     _reader: Reader = field(default_factory=Reader)
     _ranker: Ranker = field(default_factory=Ranker)
     _applied: LRUCache[Work, Applied] = field(default_factory=lambda: LRUCache(4))
@@ -142,12 +141,9 @@ class Workspace(KeptWork):
         """The table to score. It is read as the main one is, where that fits it."""
         if (origin := self.held("later")) is None:
             return None
-        marks = {"decimal": self.study.input.decimal, "sheet": origin.sheet}
-        with suppress(WorkbenchError):
-            alike = self._reader.read(origin, self.study.input.changed(**marks))
-            if set(alike.frame) & set(self.source.frame):
-                return alike
-        return self._reader.read(origin, Input().changed(**marks))
+        work = self.work.with_study(self.study)
+        key = origin, self.origin, self.study.input
+        return self.latest("later", key, lambda: read_alike(work, origin, self._reader))
 
     def latest(self, slot: str, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, kept until `key` changes. Each slot holds one value."""
@@ -181,8 +177,8 @@ class Workspace(KeptWork):
             alone = after if work.study is study else self._apply(self.work.with_study(study))
             _refuse_new_trouble(before, alone)
         self._move_to(work)
-        self.is_untried = not is_reshaped
         if not is_reshaped:
+            self._untried = work
             self.tell(what_was_dropped(before, after))
 
     def change_criterion(self, name: str, **changes: Any) -> None:
@@ -220,7 +216,9 @@ class Workspace(KeptWork):
         work = self.work.with_study(self._whole_study().changed(input=reading))
         if self.applied.source is not None:
             self._reader.read(self.origin, work.study.input)
+        work, told = read_anew(work, self.applied, self._reader)
         self._move_to(work)
+        self.tell(*told)
 
     def correct(self, cells: Mapping[tuple[str, str], str]) -> None:
         """Give new text to cells, by object and column."""
@@ -327,26 +325,20 @@ class Workspace(KeptWork):
 
     # Going back
 
-    def undo(self) -> None:
-        self.step_back()
-        self.is_untried = False
-
     def mark(self) -> Mark:
         return Mark(self.work, self.history, self.focus, self.message)
 
     def back_to(self, mark: Mark) -> None:
         self.work, self.history, self.focus, self.message = mark
-        self.is_untried = False
 
-    def try_change(self, mark: Mark) -> None:
-        """Take the change since `mark` back, and raise, if it is what stops the ranking."""
-        error = self._ranker.error(self.applied) if self.is_untried else None
-        self.is_untried = False
-        if error is None or isinstance(error, NoCriteria):
-            return
-        if self._ranker.error(self._apply(mark.work)) is None:
-            self.back_to(mark)
-            raise error
+    @property
+    def is_untried(self) -> bool:
+        """Whether the last step changed settings, and so is taken back if it stops the ranking."""
+        return self._untried is self.work
+
+    def failure(self, mark: Mark | None = None) -> WorkbenchError | None:
+        """What stops the ranking: now, or as things were at `mark`."""
+        return self._ranker.error(self._apply(mark.work if mark else self.work))
 
     def _apply(self, work: Work) -> Applied:
         if work not in self._applied:
@@ -360,8 +352,8 @@ class Workspace(KeptWork):
         return value
 
     def _move_to(self, work: Work) -> None:
+        self._apply(work)
         self.step_to(work)
-        self.is_untried = False
 
     def _whole_study(self) -> Study:
         """Every setting, with the criteria and groups that the file itself gives."""

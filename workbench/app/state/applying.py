@@ -260,7 +260,9 @@ class _Fitting:
     def set_aside_clashes(self) -> None:
         outcome, card = self.study.outcome, self.study.scorecard
         if outcome and any(each.name == outcome.column for each in self.study.criteria):
-            self.study = without(self.study, "criterion", outcome.column)[0]
+            self.study = without(self.study, "criterion", outcome.column, in_file=[outcome.column])[
+                0
+            ]
             reason = f"'{outcome.column}' is no criterion while it is the outcome."
             self.misfits.append(Misfit("clash", outcome.column, reason, ("outcome.column",)))
         if card and not card.points and not (outcome and outcome.good):

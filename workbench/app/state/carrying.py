@@ -53,6 +53,30 @@ def carried(work: Work, origin: Origin, reader: Reader) -> tuple[Work, list[str]
     return moved, told
 
 
+def read_anew(work: Work, before: Applied, reader: Reader) -> tuple[Work, list[str]]:
+    """The same file, read another way. On another sheet, row 3 is another object."""
+    after, told = settings_on(work, reader), list[str]()
+    if before.source is None or after.source is None or work.study.shape.reshapes:
+        return work, told
+    places = [
+        (len(each.frame), each.layout.sheet, each.layout.header_row)
+        for each in (before.source, after.source)
+    ]
+    if places[0] == places[1]:
+        return work, told  # the same rows, whose cells may now be read otherwise
+    if before.missing("column") or after.missing("column"):
+        return work, told  # one of the two readings is wrong, and says nothing of the objects
+    return work.with_study(_with_rows_followed(work.study, before.source, after.source, told)), told
+
+
+def read_alike(work: Work, origin: Origin, reader: Reader) -> Table:
+    """Another table, read as it would be if it replaced the work's main one."""
+    old = reader.read(work.main, work.study.input)
+    alone = Work({"main": origin}, work.study.changed(shape={"join": None}))
+    settings = _best_read(_without_foreign_decimal(alone, old, reader), reader).study.input
+    return reader.read(origin, settings.changed(sheet=origin.sheet or settings.sheet))
+
+
 def _absent_criteria(study: Study, applied: Applied) -> int:
     return len({each.name for each in study.criteria} - {e.name for e in applied.study.criteria})
 

@@ -25,7 +25,7 @@ class KeptWork:
         self.history = [*self.history[1 - MOST_STEPS :], self.work]
         self.work = work
 
-    def step_back(self) -> None:
+    def undo(self) -> None:
         if self.history:
             self.work, self.history = self.history[-1], self.history[:-1]
 
