@@ -97,7 +97,10 @@ def test_strengths_are_put_in_words_that_fit_the_direction():
 
 
 def test_one_voter_is_shown_under_its_own_name_and_not_as_a_consensus():
-    (view,) = wb.explain(wb.compare(FRAME, official="topsis", **SENSES), "A", "B").views()
+    result = wb.compare(FRAME, official="topsis", **SENSES)
+    (view,) = wb.explain(result, "A", "B").views()
+    scores = result.scores["topsis"]
+    assert f"scoring {scores['B']:.4g} to {scores['A']:.4g} under TOPSIS" in view.finding
     rankings = view.grids[-1].flat["Ranking"].tolist()
     assert "TOPSIS" in rankings
     assert "Consensus" not in rankings

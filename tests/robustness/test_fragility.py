@@ -86,6 +86,11 @@ def test_on_a_large_table_the_outlier_and_the_winner_are_among_those_left_out():
     assert "the 4 most influential" in found.notes[0]
 
 
+def test_an_outside_ranking_is_refused():
+    with pytest.raises(wb.StudyError, match="held fixed"):
+        wb.fragility(wb.compare("cars", references=["am"]), "ref:am")
+
+
 def test_what_cannot_be_left_out_is_listed():
     result = wb.compare(PLANTED.loc[["A", "B"], ["x"]], maximize="*")
     found = wb.fragility(result)

@@ -15,6 +15,7 @@ from workbench.core.registry import find_method
 from workbench.messages.wording import count, listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct
 from workbench.views.drawing import charts_of
+from workbench.views.numbers import plain_value
 from workbench.views.phrases import name_of, names
 
 charts = charts_of("explain")
@@ -92,7 +93,8 @@ def profile_view(found: Profile) -> View:
 def _profile_finding(found: Profile) -> str:
     result, rank = found.comparison, found.ranks[CONSENSUS]
     place = f"joint {nth(rank)}" if (result.ranking().ranks == rank).sum() > 1 else nth(rank)
-    finding = f"{name_of(result, found.label, opening=True)} is {place} of {result.problem.n:,}."
+    finding = f"{name_of(result, found.label, opening=True)} is {place} of {result.problem.n:,}"
+    finding += f"{_official_scores(result, found.label)}."
     if not found.strengths and not found.weaknesses:
         return f"{finding} It is middling on every criterion."
     if found.strengths:
@@ -100,6 +102,17 @@ def _profile_finding(found: Profile) -> str:
     if found.weaknesses:
         finding += f" Against it: {_traits(result, found.weaknesses, good=False)}."
     return finding
+
+
+def _official_scores(result: Comparison, *labels: object) -> str:
+    """The objects' own scores, where one method decides."""
+    if not result.official:
+        return ""
+    scores = [float(result.ranking().scores[result.position(label)]) for label in labels]
+    texts = [plain_value(score) for score in scores]
+    if len(set(texts)) < len(set(scores)):  # a close result needs more digits
+        texts = [f"{score:,.8g}" for score in scores]
+    return f", scoring {' to '.join(texts)} under {result.name_of(result.official)}"
 
 
 def _traits(result: Comparison, criteria: list[str], good: bool) -> str:
@@ -186,6 +199,7 @@ def _duel_finding(found: HeadToHead) -> str:
         finding = f"{first} ({nth(high)}) is above {second} ({nth(low)})"
     else:
         finding = f"{first} ties with {second} ({nth(high)})"
+    finding += _official_scores(result, ahead, behind)
     voters = found.rankings[found.rankings["votes"]]
     if lead and len(voters) > 1:
         agreeing = (voters["lead"] == way).sum()

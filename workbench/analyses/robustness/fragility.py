@@ -10,7 +10,7 @@ import pandas as pd
 
 from workbench.analyses.groups import for_each_group
 from workbench.analyses.robustness.rank_moves import reversals, shifts
-from workbench.analyses.robustness.ranker import Ranker
+from workbench.analyses.robustness.ranker import Ranker, outside_reason
 from workbench.analyses.robustness.run_time import (
     announce,
     refitting_seconds,
@@ -107,6 +107,8 @@ def fragility(
 
 
 def fragility_seconds(result: Comparison, settings: Robustness) -> float:
+    if outside_reason(result, settings.ranking):  # it is refused when it starts
+        return 0.0
     cases = len(result.problem.tree.names) + _how_many_objects(result, settings)
     return cases * _seconds_each(result, settings.ranking)
 

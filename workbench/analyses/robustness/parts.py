@@ -82,7 +82,7 @@ ANALYSES: dict[Part, Analysis] = {
 def part_seconds(result: Comparison, part: Part, settings: Robustness) -> float:
     """The time to run one part and to lay out its views."""
     seconds = SHOWING_SECONDS + ANALYSES[part].seconds(result, settings)
-    if part == "tipping" and not outside_reason(result, settings.ranking):
+    if part == "tipping":
         seconds += smallest_change_seconds(result, settings.ranking)
     return seconds
 

@@ -10,7 +10,12 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.explain.explanation import group_of
-from workbench.analyses.robustness.ranker import OrderMemory, Ranker, deciding_methods
+from workbench.analyses.robustness.ranker import (
+    OrderMemory,
+    Ranker,
+    deciding_methods,
+    outside_reason,
+)
 from workbench.analyses.robustness.run_time import (
     announce,
     refitting_seconds,
@@ -83,6 +88,8 @@ def ahead_and_behind(result: Comparison, a: object, b: object, key: str) -> tupl
 
 
 def smallest_change_seconds(result: Comparison, key: str) -> float:
+    if outside_reason(result, key):  # it is refused when it starts
+        return 0.0
     each = refitting_seconds(result, deciding_methods(result, key))
     what_if, criteria = WhatIf.of(result), result.problem.criteria
     columns = {*criteria, *(name for each in criteria for name in what_if.inputs_of(each))}
