@@ -91,3 +91,9 @@ def test_a_study_of_the_first_format_ranks_its_rows_as_before(tmp_path):
     study = tmp_path / "study.toml"
     study.write_text('format = 1\n[[criteria]]\nname = "Team"\ndirection = "max"\n')
     assert len(wb.compare(DATASETS / "tender.csv", study=study, methods=["uti"]).objects) == 73
+
+
+def test_a_long_table_is_recognised_though_no_column_tells_its_runs_apart():
+    table = crossed(["auc"], model=NAMES, dataset=THREE, run=[1, 2]).drop(columns="run")
+    with pytest.raises(NeedsShape, match="'dataset' names the criterion"):
+        wb.compare(as_file(table), maximize="*")

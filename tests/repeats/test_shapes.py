@@ -240,3 +240,33 @@ def test_the_tender_has_its_known_totals():
 def test_a_setting_that_cannot_take_effect_is_refused(options):
     with pytest.raises(wb.StudyError):
         marks(**options)
+
+
+def test_one_order_for_all_finds_the_columns_on_which_raters_differ():
+    assert marks(order={"*": LEVELS["Service"]}).study.criteria[-1].name == "Service"
+    text = "Judge,Bid,Q\nx,A,1\ny,A,2\nx,B,2\ny,B,3\n"
+    result = marks(text, maximize=[], minimize=[], order={"*": [1, 2, 3]})
+    assert list(result.table.frame["Q"]) == [1, 2]
+
+
+def test_a_stray_word_is_refused_wherever_its_column_is_used():
+    typo = MARKS.replace("Bob,A,6", "Bob,A,6x")
+    for use in ({"maximize": "*"}, {"maximize": [], "where": "Quality > 1"}):
+        with pytest.raises(wb.TableError, match="A / Bob"):
+            marks(typo, **use)
+    assert len(marks(typo, maximize=[]).objects) == 3
+
+
+def test_a_corrected_worst_cell_replays():
+    result = marks(combine="worst", corrections=[("A", "Quality", "3")])
+    assert result.study.input.corrections[0].was == "1"
+    assert wb.compare(result.source, study=result.study).scores.equals(result.scores)
+
+
+def test_a_name_is_left_out_of_every_group_and_runs_are_missed_only_within_one():
+    result = wb.compare("automl", by="type", exclude=["autoweka"], methods=["uti"])
+    assert [group.problem.n for group in result.groups.values()] == [6, 6]
+    assert any(note.startswith("Missing runs: 7 of 2,100") for note in result.notes)
+    assert list(marks(keep={"Bid": ["A", "B"]}, exclude=["C"]).objects) == ["A", "B"]
+    with pytest.raises(wb.TableError, match="no object 'D'"):
+        marks(exclude=["D"])

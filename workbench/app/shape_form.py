@@ -36,7 +36,6 @@ def proposal(error: NeedsShape) -> None:
             _accepting(error.changes)
     with st.container(horizontal=True, vertical_alignment="center"):
         button("Rank each row on its own", partial(space.change, shape={"row_by_row": True}))
-        show.text("Or choose the columns yourself:", "aside")
         show.remedies(["shape"])
 
 
@@ -181,6 +180,6 @@ def _preview(table: Table) -> None:
     frame = table.frame
     size = f"{count(len(frame), 'object')} and {count(len(frame.columns), 'column')}."
     if len(frame) > PREVIEW_ROWS or len(frame.columns) > PREVIEW_COLUMNS:
-        size = f"The first of {size}"
+        size = f"{size} Only the first are shown."
     shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].rename_axis("Object")
     show.grid(Grid("With one row for each object", shown, size))

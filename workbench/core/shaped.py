@@ -81,6 +81,7 @@ class Shaped:
     repeats           the marks or runs behind the cells
     applied_keep      the columns of `objects.keep` that filtered the rows before the reshaping
     applied_where     likewise, the formulas of `objects.where`
+    excluded          `objects.exclude`, as the labels of `table`
     """
 
     table: Table
@@ -91,12 +92,14 @@ class Shaped:
     repeats: Repeats | None = None
     applied_keep: tuple[str, ...] = ()
     applied_where: tuple[str, ...] = ()
+    excluded: tuple[str, ...] = ()
 
     def unapplied(self, objects: Objects) -> Objects:
         """`objects` without the filters that have done their work before the reshaping."""
-        if not self.applied_keep and not self.applied_where:
+        if self.unshaped is None:
             return objects
         return objects.changed(
+            exclude=self.excluded,
             keep={name: v for name, v in objects.keep.items() if name not in self.applied_keep},
             where=[formula for formula in objects.where if formula not in self.applied_where],
         )
@@ -108,10 +111,3 @@ class Shaped:
         if self.unshaped is not None and column in self.unshaped.frame:
             return self.unshaped, column
         return self.table, column
-
-    def row_label(self, row: int, run: int, column: str) -> str:
-        """The label by which a correction names the row that one of the `repeats` came from."""
-        assert self.repeats is not None
-        criterion = [column] if column in self.long_columns else []
-        parts = [self.table.frame.index[row], *criterion, self.repeats.run_names[run]]
-        return BETWEEN_KEYS.join(map(str, parts))

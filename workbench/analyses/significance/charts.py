@@ -42,6 +42,7 @@ def critical_difference(mean_ranks: pd.Series, bars: Sequence[pd.Index], focus: 
         orient="top",
         title="Mean rank (1 is best)",
         grid=False,
+        ticks=True,
         tickMinStep=1,
         tickCount=min(10, int(right_end - left_end)),
         format="d",
@@ -56,11 +57,13 @@ def critical_difference(mean_ranks: pd.Series, bars: Sequence[pd.Index], focus: 
         names = half.mark_text(align=align, dx=40 * outwards, lineBreak="\n", fontWeight=600)
         figures = half.mark_text(align=align, dx=5 * outwards, fontSize=11)
         layers += [names.encode(text="name:N"), figures.encode(text="figure:N")]
+    ends = pd.DataFrame({"x": [left_end], "end": right_end, "y": 0})
+    layers.append(alt.Chart(ends).mark_rule(color=forms.INK).encode(x=x, x2="end:Q", y=y))
     # A bar ends exactly at its objects, each of which has a dot, so it touches no neighbour.
     bar = alt.Chart(joined).encode(x=x, y=y, detail="y:N")
     layers.append(bar.mark_line(strokeWidth=3, color=forms.ACCENT))
     layers.append(bar.mark_circle(size=40, opacity=1, color=forms.ACCENT))
-    return alt.layer(*layers).properties(width=forms.WIDTH - 160, height=height)
+    return alt.layer(*layers).properties(width=forms.WIDTH - 160, height=height + 40)
 
 
 def error_bars(summary: pd.DataFrame, title: str, focus: object) -> Any:

@@ -115,6 +115,14 @@ def _natural_order(labels: pd.Index) -> Integers:
     return np.asarray(alphabetical[np.lexsort((lengths[alphabetical], stem_ranks[alphabetical]))])
 
 
+def joined_texts(keys: Sequence[Key], between: str) -> pd.Index:
+    """Each row's cells as one text."""
+    text = keys[0].row_texts()
+    for key in keys[1:]:
+        text = text + between + key.row_texts()
+    return pd.Index(text.str.strip())
+
+
 def combinations(keys: Sequence[Key]) -> tuple[Integers, int]:
     """A number for each row that sorts as its keys do, and a bound on those numbers.
 

@@ -1,6 +1,5 @@
 """Where each row belongs: which object, which criterion, and which run or rater."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,7 +12,14 @@ from workbench.messages.errors import NothingToRank, StudyError, TableError
 from workbench.messages.notes import Note
 from workbench.messages.wording import count, listing
 from workbench.pipeline.shape.filters import Filtered, filter_rows, has
-from workbench.pipeline.shape.keys import Key, combinations, distinct, key_of, one_row_of_each
+from workbench.pipeline.shape.keys import (
+    Key,
+    combinations,
+    distinct,
+    joined_texts,
+    key_of,
+    one_row_of_each,
+)
 from workbench.pipeline.shape.source import UNNAMED
 from workbench.study.study import Study
 from workbench.tables.columns import threaded
@@ -50,7 +56,7 @@ class Placement:
         """Labels such as 'Bid A / Eval 2', by which errors and corrections name the rows."""
         keys = [key for key in (self.objects, self.criteria, *self.runs) if key is not None]
         chosen = np.arange(len(self.rows))[part]
-        return _joined([key.take(chosen) for key in keys], BETWEEN_KEYS)
+        return joined_texts([key.take(chosen) for key in keys], BETWEEN_KEYS)
 
 
 def place(table: Table, study: Study) -> Placement:
@@ -233,12 +239,12 @@ def _objects(
         codes = places[numbers]
         names, splits = [key.take(first) for key in names], [key.take(first) for key in splits]
     if distinct(names) < len(first):  # the same name in several groups or periods
-        texts = _joined(names, " ") + " (" + _joined(splits, " ") + ")"
+        texts = joined_texts(names, " ") + " (" + joined_texts(splits, " ") + ")"
         labels, names, splits = made_unique(texts, "names")[0], [*names, *splits], []
     elif len(names) == 1 and table.layout.format == "DataFrame":
         labels = names[0].labels[names[0].codes]
     else:
-        labels = made_unique(_joined(names, " "), "names")[0]
+        labels = made_unique(joined_texts(names, " "), "names")[0]
     headings = [key.column.replace(UNNAMED, "name") for key in names]
     labels = labels.rename(None if names[0].column == UNNAMED else " ".join(headings))
     named = pd.DataFrame(
@@ -254,13 +260,6 @@ def _objects(
         index=labels,
     )
     return Key("", codes, labels), named, split
-
-
-def _joined(keys: Sequence[Key], between: str) -> pd.Index:
-    text = keys[0].row_texts()
-    for key in keys[1:]:
-        text = text + between + key.row_texts()
-    return pd.Index(text.str.strip())
 
 
 def _check_size(objects: Key, criteria: Key | None) -> None:

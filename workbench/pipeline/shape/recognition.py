@@ -32,6 +32,7 @@ _HEADINGS = {
     "period": "year|date|period|quarter|month|time period|jahr|année|año",
 }
 _VALUE = re.compile(r"(?i)(obs.)?value|score|result|mark|rating|wert|valeur|valor")
+_FULL_GRID = 0.8  # of the pairs of an object and a key
 _MOST_COLUMNS = 8  # of each kind that are tried as keys
 
 
@@ -119,13 +120,11 @@ def refuse_if_repeated(table: Table, study: Study, criteria: Collection[str]) ->
 
 def _role_of(heading: str, study: Study) -> str | None:
     """'Reviewer ID', 'random_seed' and 'Indicator Name' say what they are; 'Run time' does not."""
-    if heading == getattr(study.input, "sheets_as", None):
-        return "rater"
     words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)).strip().lower()
     for role, pattern in _HEADINGS.items():
         if re.fullmatch(rf"(random |cv )?({pattern})( (id|name|no|nr|number|code|index))?", words):
             return role
-    return None
+    return "rater" if heading == getattr(study.input, "sheets_as", None) else None
 
 
 def _names_repeat(table: Table) -> bool | None:
@@ -171,11 +170,15 @@ def _telling_apart(
                 continue
             has_heading = any(kind not in (None, "period") for kind in kinds)
             for key in (key for key in chosen if key.column not in roles):
-                is_grid = rows.distinct(names, key) >= 0.8 * objects * len(key)
+                is_grid = rows.distinct(names, key) >= _FULL_GRID * objects * len(key)
                 if not is_grid or not (has_heading or named or _has_one_number(rows.table)):
                     break
             else:
                 return list(chosen)
+    # Runs that no column tells apart: the reshaping then names the rows that share a cell.
+    for key in (key for key in keys.values() if roles.get(key.column) == "criterion"):
+        if named and rows.distinct(names, key) >= _FULL_GRID * objects * len(key):
+            return [key]
     return None
 
 

@@ -41,15 +41,30 @@ class Reshaping:
     placement: Placement
     settings: Shape
     counted: np.ndarray
+    in_formulas: Collection[str]
     _read: dict[str, Floats] = field(default_factory=dict)
 
     def table(self, criteria: Mapping[str, Criterion]) -> tuple[Table, Repeats | None]:
         """The new table and its repeats. Columns that are no `criteria` take the mean or median."""
-        source, placed = self.source, self.placement
         columns = {
             name: self._combined(name, held_in, part, criteria.get(name))
             for name, (held_in, part) in self._parts().items()
         }
+        return self._table_of(columns), self._repeats(columns)
+
+    def samples(self) -> Table:
+        """The new table with one of each cell's repeats, to show what its columns hold."""
+        columns = {}
+        for name, (held_in, part) in self._parts().items():
+            alone = self._alone(name, held_in, part, labelled=False)
+            filled = np.flatnonzero(alone.frame[name].notna())
+            objects = self.placement.objects.codes[part][filled]
+            cells = self._cells_at(alone.frame[name].array, filled, objects)
+            columns[name] = _Column(cells, unclear=name in alone.unclear)
+        return self._table_of(columns)
+
+    def _table_of(self, columns: Mapping[str, _Column]) -> Table:
+        source, placed = self.source, self.placement
         facts = {name: placed.splits[name].array for name in placed.splits}
         if self.settings.long:
             facts |= self._facts(len(columns))
@@ -59,7 +74,7 @@ class Reshaping:
                 f" '{self.settings.long[0]}'. Rename one of them in the file."
             )
         cells = {name: column.cells for name, column in columns.items()} | facts
-        table = replace(
+        return replace(
             source,
             frame=pd.DataFrame(cells, index=placed.objects.labels, copy=False),
             names=placed.names,
@@ -70,7 +85,6 @@ class Reshaping:
             weights=self._of_new_columns(source.weights, cells),
             layout=replace(source.layout, name_columns=tuple(placed.names)),
         )
-        return table, self._repeats(columns)
 
     def _parts(self) -> dict[str, tuple[str, slice]]:
         """For each new column, the old one that holds it, and which of the placed rows."""
@@ -127,11 +141,12 @@ class Reshaping:
             if criterion is not None and np.isinf(values).any():
                 self._alone(name, held_in, entries).numbers(name)  # raises, and names the row
         else:
-            alone = self._alone(name, held_in, entries)
+            may_fail = criterion is not None or name in self.in_formulas
+            alone = self._alone(name, held_in, entries, labelled=may_fail)
             cells, rows = alone.frame[name].array, np.arange(len(rows))
             if criterion is not None and criterion.levels:
                 values = alone.levels(name, criterion.levels)
-            elif criterion is not None or name in alone.numeric_columns:
+            elif criterion is not None or self._is_for_numbers(name, alone):
                 values = alone.numbers(name)
             else:
                 agreed = self._agreed(alone, name, rows, objects)
@@ -158,6 +173,11 @@ class Reshaping:
             new[objects[starts]] = combined
         return _Column(new, Marks(objects, runs[0], values) if runs else None)
 
+    def _is_for_numbers(self, name: str, alone: Table) -> bool:
+        """A stray word among numbers matters only if the column is used."""
+        is_needed = name in alone.unclear and name in self.in_formulas
+        return name in alone.numeric_columns or is_needed
+
     def _numbers(self, column: str) -> Floats:
         """A numeric column in the order of the placed rows."""
         if column not in self._read:
@@ -179,10 +199,12 @@ class Reshaping:
         average = combining.medians if how == "median" else combining.means
         return average(values, starts), starts
 
-    def _alone(self, name: str, held_in: str, entries: slice | Integers) -> Table:
+    def _alone(
+        self, name: str, held_in: str, entries: slice | Integers, labelled: bool = True
+    ) -> Table:
         """One new column's cells as a table. A long table may hold levels beside numbers."""
         source, rows = self.source, self.placement.rows[entries]
-        labels = self.placement.row_labels(entries)
+        labels = self.placement.row_labels(entries) if labelled else pd.RangeIndex(len(rows))
         cells = source.column(held_in)
         if held_in in source.typed and not isinstance(cells.dtype, pd.CategoricalDtype):
             column = read_column(source.typed[held_in].take(rows), source.convention)

@@ -7,23 +7,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from workbench.arrays import Booleans
 from workbench.core.shaped import BETWEEN_KEYS, Repeats, Shaped
+from workbench.expressions import names_in
 from workbench.messages.errors import StudyError, WorkbenchError
-from workbench.messages.notes import Note, as_note
-from workbench.messages.wording import count, listing
+from workbench.messages.notes import as_note
+from workbench.messages.wording import listing
 from workbench.pipeline.corrections import corrected, with_corrected_cells
+from workbench.pipeline.derived import with_derived
 from workbench.pipeline.fit.criteria import settle_criteria
 from workbench.pipeline.fit.reading import weighted_criteria
 from workbench.pipeline.shape.join import joined
-from workbench.pipeline.shape.leniency import separate_panels
+from workbench.pipeline.shape.keys import joined_texts, key_of
 from workbench.pipeline.shape.long_criteria import named_columns, with_long_criteria
+from workbench.pipeline.shape.notes import shape_notes
 from workbench.pipeline.shape.placement import Placement, place
 from workbench.pipeline.shape.recognition import refuse_if_repeated
 from workbench.pipeline.shape.reshaping import Reshaping
-from workbench.pipeline.shape.source import NAME_TOPICS, UNNAMED, joined_table
+from workbench.pipeline.shape.source import NAME_TOPICS, joined_table
 from workbench.pipeline.sources import working_table
 from workbench.study.criteria import Criterion
 from workbench.study.input import Correction
+from workbench.study.objects import Objects
 from workbench.study.study import Study
 from workbench.tables.table import Table
 
@@ -34,7 +39,7 @@ def shape(source: Table, study: Study, options: Mapping[str, Any] | None = None)
     other = joined_table(source, study)
     if study.shape.reshapes and options.get("row_by_row"):
         raise StudyError(
-            f"Rows cannot both be ranked on their own and combined by {listing(study.shape.columns)}.",
+            f"Rows cannot be both ranked each alone and shaped by {listing(study.shape.columns)}.",
             settings=["shape.row_by_row"],
         )
     if study.shape.reshapes:
@@ -52,40 +57,66 @@ def _reshaped(
     source, of_rows, of_cells = _with_rows_corrected(source, placed, study)
     long_columns = () if placed.criteria is None else tuple(placed.criteria.texts())
     study, options = with_long_criteria(study, options, source, long_columns)
+    excluded, counted = _excluded(source, placed, study)
     filtered = placed.filtered
     shaped = Shaped(
-        source, study, options, source, long_columns, None, filtered.keep, filtered.where
+        table=source,
+        study=study,
+        options=options,
+        unshaped=source,
+        long_columns=long_columns,
+        applied_keep=filtered.keep,
+        applied_where=filtered.where,
+        excluded=excluded,
     )
     for_cells = study.changed(
         input={"corrections": of_cells}, objects=shaped.unapplied(study.objects)
     )
-    counted = np.asarray(~placed.objects.labels.astype("str").isin(study.objects.exclude))
-    reshaping = Reshaping(source, placed, study.shape, counted)
+    in_formulas = {name for formula in study.expressions for name in names_in(formula)}
+    reshaping = Reshaping(source, placed, study.shape, counted, in_formulas)
 
-    def combined(criteria: Mapping[str, Criterion]) -> tuple[Table, Table, Repeats | None]:
-        """The table before and after its cells' corrections and derived columns; its repeats."""
-        table, repeats = reshaping.table(criteria)
+    def with_facts(table: Table) -> Table:
         notes = [note for note in source.notes if as_note(note).topic not in NAME_TOPICS]
         table = replace(table, notes=(*notes, *filtered.notes, *placed.notes))
-        if other is not None:
-            table = joined(table, other, study, len(placed.rows) < len(source.frame))
-        return table, working_table(table, for_cells), repeats
+        some_are_gone = len(placed.rows) < len(source.frame)
+        return table if other is None else joined(table, other, study, some_are_gone)
 
     # How a column is combined depends on what kind of criterion it is, and the criteria can only
     # be settled on a table that has its columns. So a draft with plain means comes first.
-    before, table, repeats = combined({})
-    criteria = _criteria_of(table, study, options)
-    if any(_needs_its_settings(each, table, study) for each in criteria.values()):
-        before, table, repeats = combined(criteria)
+    table, repeats = reshaping.table({})
+    has_text = bool({*(long_columns or table.frame)} - {*table.numeric_columns})
+    draft = reshaping.samples() if has_text or options.get("order") else table
+    criteria = _criteria_of(with_facts(draft), for_cells.objects, study, options)
+    own = [each for name, each in criteria.items() if name in table.frame]
+    if any(_needs_its_settings(each, table, study) for each in own):
+        table, repeats = reshaping.table(criteria)
+    table = with_facts(table)
 
-    of_cells = list(with_corrected_cells(for_cells, before).input.corrections)
+    if study.input.corrections:
+        of_cells = list(with_corrected_cells(for_cells, table).input.corrections)
+        study = study.changed(input={"corrections": [*of_rows, *of_cells]})
+    table = working_table(table, for_cells)
     if repeats is not None and of_cells:
         repeats = _without_corrected_cells(repeats, of_cells)
-    notes = [_what_was_done(placed, study), *_doubts(repeats, criteria, counted, study)]
-    if study.input.corrections:
-        study = study.changed(input={"corrections": [*of_rows, *of_cells]})
+    notes = shape_notes(placed, repeats, criteria, counted, study)
     table = replace(table, notes=(*table.notes, *notes))
     return replace(shaped, table=table, study=study, repeats=repeats)
+
+
+def _excluded(source: Table, placed: Placement, study: Study) -> tuple[tuple[str, ...], Booleans]:
+    """The labels of the objects that are left out by name, and which objects are not.
+
+    A name stands for its rows in every group or period, and may have been filtered out already.
+    """
+    wanted = study.objects.exclude
+    if not wanted:
+        return (), np.ones(len(placed.objects), bool)
+    labels = placed.objects.labels.astype("str")
+    names = joined_texts([key_of(source, column) for column in placed.name_columns], " ")
+    is_out = np.asarray(labels.isin(wanted))
+    is_out = is_out | (np.bincount(placed.objects.codes, names.isin(wanted)[placed.rows]) > 0)
+    unknown = [name for name in wanted if name not in labels and name not in names]
+    return (*labels[is_out], *unknown), ~is_out
 
 
 def _with_rows_corrected(
@@ -124,8 +155,11 @@ def labelled_rows(source: Table, study: Study) -> Table:
     return replace(source, frame=source.frame.set_axis(index), names=source.names.set_axis(index))
 
 
-def _criteria_of(table: Table, study: Study, options: Mapping[str, Any]) -> dict[str, Criterion]:
+def _criteria_of(
+    draft: Table, filters: Objects, study: Study, options: Mapping[str, Any]
+) -> dict[str, Criterion]:
     try:
+        table = with_derived(draft, study.input.derive, filters)
         settled = settle_criteria(table, study, options)[0]
         counting = weighted_criteria(settled)  # turned round, in a group where less is better
     except WorkbenchError:
@@ -151,69 +185,3 @@ def _without_corrected_cells(repeats: Repeats, corrections: list[Correction]) ->
         if (marks := columns.get(each.column)) is not None:
             columns[each.column] = marks.where(marks.rows != row)
     return replace(repeats, columns=columns)
-
-
-def _what_was_done(placed: Placement, study: Study) -> Note:
-    settings = study.shape
-    names = [name for name in placed.name_columns if not name.startswith(UNNAMED)]
-    text = f"{count(len(placed.rows), 'row')} make {count(len(placed.objects), 'object')}"
-    if names:
-        text += f", named by {listing(names)}"
-    if placed.criteria is not None:
-        text += f", with {count(len(placed.criteria), 'column')} from '{settings.long[0]}'"
-    text += "."
-    if placed.runs:
-        text += f" A cell is the {settings.combine} over '{placed.runs[0].column}'"
-        text += ", corrected for leniency." if settings.correct_leniency else "."
-    return Note(text, "shape")
-
-
-def _doubts(
-    repeats: Repeats | None, criteria: Mapping[str, Criterion], counted: np.ndarray, study: Study
-) -> list[Note]:
-    if repeats is None:
-        return []
-    settings, notes = study.shape, []
-    repeated = [name for name in criteria if name in repeats.columns]
-    counts = repeats.counts[repeated].to_numpy()[counted]
-    if not repeats.are_raters and counts.size and (counts < counts.max(axis=0)).any():
-        lacking = counts.max(axis=0) - counts
-        text = (
-            f"Of {int(counts.sum() + lacking.sum()):,} runs, {int(lacking.sum()):,} are missing,"
-            f" from {listing(repeats.objects[counted][lacking.any(axis=1)])}. Each cell rests on"
-            " the runs that it has, which flatters an object whose bad runs failed."
-        )
-        notes.append(Note(text, "missing-runs", "warning"))
-    derived = [name for name in criteria if name in study.input.derive]
-    if derived and (settings.combine == "worst" or settings.correct_leniency):
-        text = (
-            f"{listing(derived)} is derived from combined cells. In a column that is no criterion,"
-            " those are plain means."
-        )
-        notes.append(Note(text, "shape", "warning"))
-    if settings.correct_leniency and repeated:
-        notes += _leniency_doubts(repeats, [criteria[name] for name in repeated])
-    return notes
-
-
-def _leniency_doubts(repeats: Repeats, criteria: list[Criterion]) -> list[Note]:
-    setting, notes = ["shape.correct_leniency"], []
-    levels = [each.name for each in criteria if each.is_ordinal]
-    if len(levels) == len(criteria):
-        raise StudyError(
-            f"Leniency cannot be taken off the levels of {listing(levels)}: they are not numbers.",
-            settings=setting,
-        )
-    if levels:
-        text = f"The levels of {listing(levels)} are not corrected for leniency."
-        notes.append(Note(text, "leniency", "warning", setting))
-    rows, raters, _ = map(
-        np.concatenate, zip(*(repeats.of(each.name) for each in criteria), strict=True)
-    )
-    if len(rows) and (panels := separate_panels(rows, raters)) > 1:
-        text = (
-            f"The raters form {panels:,} panels with no object in common. A harsh panel cannot be"
-            " told from one that got weak objects, so the correction holds only within each."
-        )
-        notes.append(Note(text, "leniency", "warning", setting))
-    return notes
