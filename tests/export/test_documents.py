@@ -225,3 +225,15 @@ def test_an_option_that_cannot_take_effect_is_refused(awkward, tmp_path, name, o
     with pytest.raises(wb.WorkbenchError):
         wb.save(awkward, tmp_path / name, **options)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_replay_on_a_changed_price_says_so_on_the_first_page(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "marks.csv").write_text("bid,plan\nA,7\nB,6\n")
+    (tmp_path / "bids.csv").write_text("bid,price\nA,100\nB,90\n")
+    ranking = ["marks.csv", "--join", "bids.csv", "--maximize", "plan", "--minimize", "price"]
+    assert cli("rank", *ranking, "--method", "uti", "--save-study", "s.toml")[0] == 0
+    (tmp_path / "bids.csv").write_text("bid,price\nA,80\nB,90\n")
+    replay = wb.compare(study=wb.load_study("s.toml"))
+    changed = [note for note in replay.notes if note.topic == "provenance"]
+    assert changed and changed[0] in [block.text for block in Contents(replay).front()[1].blocks]

@@ -178,8 +178,6 @@ class _Sheet:
             write, shown = self.sheet.write_datetime, "yyyy-mm-dd hh:mm" if timed else "yyyy-mm-dd"
         elif kind == "m":
             cells, shown = cells / pd.Timedelta(days=1), "[h]:mm:ss"
-        elif kind == "b":
-            write = self.sheet.write_boolean
         elif kind not in "iuf":
             cells, write, shown = cells.astype("str"), self.sheet.write_string, "@"
         elif name in grid.percent:

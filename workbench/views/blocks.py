@@ -136,7 +136,12 @@ class Chart:
     caption: str = ""
 
     def spec(self) -> dict[str, Any]:
-        """The chart in Vega-Lite. Checking it against the schema is slow, and left to the tests."""
+        """The chart in Vega-Lite. It is built once: change only the top level of this copy."""
+        return dict(self._spec)
+
+    @cached_property
+    def _spec(self) -> dict[str, Any]:
+        """Checking it against the schema is slow, and left to the tests."""
         from altair.utils.schemapi import debug_mode
 
         with debug_mode(False):

@@ -18,7 +18,7 @@ SECONDS_A_DAY = 86_400
 def plain_value(value: object) -> str:
     """One value in a sentence or a cell: a number to four digits, a date, a duration, yes or no.
 
-    >>> [plain_value(each) for each in (2 / 3, 1234567.8, 2024, 3e-9, True)]
+    >>> [plain_value(each) for each in (2 / 3, 1234567.891, 2024, 3e-9, True)]
     ['0.6667', '1,234,568', '2024', '3e-09', 'yes']
     """
     if isinstance(value, bool | np.bool_):

@@ -25,7 +25,7 @@ MOST_WARNINGS = 3
 def first_page(subject: Subject) -> list[View]:
     result = subject.result
     basis = [prose.repeats(result), prose.objects(result), prose.criteria(result)]
-    basis += [prose.ratios(result), prose.methods_in_brief(result)]
+    basis += [prose.ratios(result), prose.gaps_and_outliers(result), prose.methods_in_brief(result)]
     if result.settled.decision and not result.groups:
         basis.append(decision.rule_in_words(result, subject.decided.settings))
     return [

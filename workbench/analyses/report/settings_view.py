@@ -12,6 +12,7 @@ from workbench.views.blocks import Block, Grid, Text, View
 
 
 def settings_view(result: Comparison) -> View:
+    study = shareable(result.study)
     methods = pd.DataFrame(
         [(one.name, one.key, one.key in result.voters, one.summary) for one in methods_run(result)],
         columns=["Method", "Key", "Votes", "How it ranks"],
@@ -20,9 +21,10 @@ def settings_view(result: Comparison) -> View:
         criteria_grid(result),
         Grid("Methods used", methods),
         Text("Study file", "heading"),
-        Text(_compact(study_text(shareable(result.study))), "formula"),
+        Text(_compact(study_text(study)), "formula"),
     ]
-    finding = f"With {result.table.source}, the study file below repeats this result."
+    files = " and ".join(filter(None, [result.source.source, study.shape.join]))
+    finding = f"With {files}, the study file below repeats this result."
     return View("Settings", finding, blocks)
 
 
