@@ -26,6 +26,9 @@ def checksum(table: Table) -> str:
         for name, column in table.frame.items():
             digest.update(str(name).encode(errors="replace"))
             digest.update(_as_bytes(column))
+        for carried in vars(table).values():
+            if isinstance(carried, Table):  # the one to join
+                digest.update(checksum(carried).encode())
         _checksums[table] = digest.hexdigest()[:16]
     return _checksums[table]
 
