@@ -227,7 +227,7 @@ class Walk:
         shown(self.app)
         if "Not changed." in words(self.app):
             assert self.space.work is before
-        if key.startswith("weight ") and "dropped" not in words(self.app):
+        if key.startswith("weight ") and "drops settings" not in words(self.app):
             changed = settings_of(study) ^ settings_of(self.space.study)
             assert {path[1:] for path, _ in changed} <= {(key.removeprefix("weight "), "weight")}
 

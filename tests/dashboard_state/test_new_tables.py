@@ -102,6 +102,7 @@ def test_a_renamed_column_gets_back_its_weight_and_its_correction():
     then(space, "flats-price-renamed.xlsx")
     assert misfits(space) == [("column", "Price (€)")]
     space.change_criterion("Area m²", weight=2)  # working on meanwhile loses nothing
+    space.correct({("Ahornstr. 5", "Area m²"): "90"})
     space.match("Price (€)", "Asking price")
     assert not misfits(space)
     assert {each.name: each.weight for each in space.study.criteria} == {
@@ -146,11 +147,12 @@ def test_a_filter_on_a_value_that_is_gone_is_listed():
     assert misfits(space) == [("value", "kind: b")] and prices(space) == [10, 5]
 
 
-def test_replacing_a_list_drops_what_was_set_aside_in_it_and_says_so():
+def test_replacing_an_order_drops_what_was_set_aside_in_it_and_says_so():
     space = with_offers()
-    then(space, "next.csv", OFFERS.replace(b"World", b"Dune"))
-    space.change(objects={"exclude": ["Acme"]})
-    assert not misfits(space) and "for 'World' is now dropped" in space.message
+    space.change(robustness={"importance": ["price", "speed", "quality"]})
+    then(space, "next.csv", OFFERS.replace(b"speed", b"pace"))
+    space.change(robustness={"importance": ["quality", "price"]})
+    assert "drops settings that were set aside for 'speed'" in space.message
 
 
 def test_a_study_uploaded_earlier_does_not_overwrite_newer_edits():
@@ -201,7 +203,7 @@ def test_an_unrelated_table_lists_the_old_settings_until_it_has_its_own():
     then(space, "other.csv", b"name,x\na,1\nb,2\n")
     assert ("column", "price") in misfits(space)
     space.change_criterion("x", direction="max")
-    assert not misfits(space) and "dropped" in space.message
+    assert not misfits(space) and "drops settings" in space.message
 
 
 def test_the_chosen_sheet_is_kept_while_the_workbook_has_it(tmp_path):

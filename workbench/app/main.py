@@ -7,7 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.analyses.ranking.view import ranking_grid, ranking_view
+from workbench.analyses.ranking.table import ranking_grid
+from workbench.analyses.ranking.view import ranking_view
 from workbench.app import (
     address,
     criteria_form,

@@ -2,6 +2,7 @@
 
 from difflib import SequenceMatcher
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -35,6 +36,7 @@ def draw() -> None:
     if not misfits:
         return
     name = space.origin.example or space.origin.name
+    place: Any
     if space.work.study.criteria and not space.study.criteria:
         title = f"None of your criteria is in {literal(name)}. Match its columns to keep them"
         place = st.expander(title)

@@ -122,13 +122,13 @@ def _group_or_period() -> None:
     space = workspace()
     objects = space.study.objects
     if objects.by:
-        column, shown, offered = objects.by, space.group, space.whole.selection.groups
+        column, shown, offered = objects.by, space.group, list(space.whole.selection.groups)
     elif objects.period:
-        column, shown, offered = objects.period, space.whole.period, space.whole.periods
+        column, shown, offered = objects.period, space.whole.period, list(space.whole.periods)
     else:
         return
     label = f"Show one {literal(column)}"
-    controlled(st.selectbox, label, shown, space.show_only, "group", options=list(offered))
+    controlled(st.selectbox, label, shown, space.show_only, "group", options=offered)
 
 
 def _weights() -> None:

@@ -306,7 +306,10 @@ class Workspace(KeptWork):
     def open_study(self, content: bytes) -> None:
         """The study replaces the settings. What does not fit this table waits for the next."""
         study = study_in(content)
-        work = example_work(study.input.example) if study.input.example else self.work
+        work = self.work
+        if study.input.example not in (None, self.origin.example):
+            work = example_work(str(study.input.example))
+            self.fork()
         self._move_to(work.with_study(study))
         if self.applied.misfits:
             self.tell("If this study is for another table, upload that next.")
@@ -343,7 +346,7 @@ class Workspace(KeptWork):
     def _apply(self, work: Work) -> Applied:
         if work not in self._applied:
             self._applied[work] = settings_on(work, self._reader)
-        return self._applied[work]  # type: ignore[no-any-return]
+        return self._applied[work]
 
     def _unless_missing(self, value: T | None) -> T:
         if value is None:

@@ -132,7 +132,8 @@ def _best_read(work: Work, reader: Reader) -> Work:
 
 
 def _on_reading(before: Study, after: Study) -> list[str]:
-    kept, dropped = [], []
+    kept: list[str] = []
+    dropped: list[str] = []
     for name, value in _given_reading(before).items():
         words = _READING_WORDS.get(name, name.replace("_", " "))
         if value is not True:

@@ -15,6 +15,7 @@ from workbench.messages.wording import listing
 from workbench.study.study import Study
 
 _ABSENT: Any = object()
+_UNORDERED = ("corrections", "exclude", "where")  # lists to which an item can return anywhere
 
 
 def with_what_is_set_aside(work: Work, changed: Study, apply: Callable[[Work], Applied]) -> Study:
@@ -37,12 +38,15 @@ def with_what_is_set_aside(work: Work, changed: Study, apply: Callable[[Work], A
 
 
 def what_was_dropped(before: Applied, after: Applied) -> str:
-    still = {(each.kind, each.name) for each in after.misfits}
-    gone = [each for each in before.misfits if (each.kind, each.name) not in still]
-    names = [each.name for each in gone if each.kind != "clash"]
+    still = {(each.kind, each.name): set(each.settings) for each in after.misfits}
+    names = [
+        each.name
+        for each in before.misfits
+        if each.kind != "clash" and not still.get((each.kind, each.name), set()) >= {*each.settings}
+    ]
     if not names:
         return ""
-    return f"What was set aside for {listing(names)} is now dropped. Undo restores it."
+    return f"This drops settings that were set aside for {listing(names)}. Undo restores them."
 
 
 def _with_change(whole: Study, before: Study, after: Study) -> Study:
@@ -51,15 +55,18 @@ def _with_change(whole: Study, before: Study, after: Study) -> Study:
     return Study.parse(_merged(*dumps))
 
 
-def _merged(whole: Any, before: Any, after: Any) -> Any:
+def _merged(whole: Any, before: Any, after: Any, setting: str = "") -> Any:
     versions = whole, before, after
     if before == after:
         return after if whole is _ABSENT else whole
     if all(isinstance(each, dict) for each in versions):
         merged = {
-            key: _merged(*(each.get(key, _ABSENT) for each in versions)) for key in after | whole
+            key: _merged(*(each.get(key, _ABSENT) for each in versions), setting=key)
+            for key in after | whole
         }
         return {key: value for key, value in merged.items() if value is not _ABSENT}
+    if setting in _UNORDERED and all(isinstance(each, tuple) for each in versions):
+        return [*after, *(each for each in whole if each not in before and each not in after)]
     if before and all(map(_is_named_list, versions)):
         by_name = ({item["name"]: item for item in each} for each in versions)
         return list(_merged(*by_name).values())

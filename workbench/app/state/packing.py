@@ -179,20 +179,21 @@ class _Unpacker:
         return frame.set_axis(labels).set_axis(self.unpack(headings), axis=1)
 
     def as_section(self, kind: list[str], data: Any) -> Any:
-        return _own_class(*kind, base=Section).parse(data)
+        return _own_class(kind, Section).parse(data)
 
     def as_named(self, kind: list[str], parts: list[Any]) -> Any:
-        return _own_class(*kind, base=tuple)._make(self._each(parts))
+        return _own_class(kind, tuple)._make(self._each(parts))
 
     def as_record(self, kind: list[str], parts: dict[str, Any]) -> Any:
-        made = _own_class(*kind, base=object)
+        made = _own_class(kind, object)
         record = object.__new__(made)
         for each in fields(made):
             object.__setattr__(record, each.name, self.unpack(parts[each.name]))
         return record
 
 
-def _own_class(module: str, name: str, base: type) -> Any:
+def _own_class(kind: list[str], base: type) -> Any:
+    module, name = kind
     found = vars(sys.modules[module])[name]
     if not (issubclass(found, base) and found.__module__.startswith("workbench.")):
         raise TypeError(f"{name} is no class of this package.")
