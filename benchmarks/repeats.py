@@ -15,6 +15,7 @@ import workbench as wb
 LONG = {"long": ("task", "value"), "repeat": "run"}
 WIDE_RUNS = {"repeat": "run"}
 RATERS = {"rater": "run"}
+TASKS = ["t0", "t1", "t2", "t3"]
 
 
 def equal_objects(
@@ -90,6 +91,11 @@ DESIGNS = {
         RATERS,
         {},
     ),
+    "5 raters, a geometric mean": (
+        lambda rng: wide(equal_objects(rng, shared=1, leniency=1)),
+        {**RATERS, "groups": {"all": TASKS}, "geometric": ["all"], "methods": ["composite"]},
+        {},
+    ),
     "30 objects, 3 of 15 raters each": (lambda rng: sparse_panel(rng, 30, 15), RATERS, {}),
     "the same, corrected for leniency": (
         lambda rng: sparse_panel(rng, 30, 15),
@@ -105,7 +111,7 @@ def false_findings(design, tables, seed=0):
     rng, found = np.random.default_rng(seed), []
     while len(found) < tables:
         try:
-            result = wb.compare(make(rng), maximize="*", methods=["uti"], **shape)
+            result = wb.compare(make(rng), maximize="*", **{"methods": ["uti"], **shape})
         except wb.StudyError:
             continue  # the gaps left nothing to rank
         found.append(wb.significance(result, **settings).pairs["significant"].any())

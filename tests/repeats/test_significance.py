@@ -108,6 +108,7 @@ def test_a_pair_without_noise_is_undecided():
         "the same, 30% of runs missing",
         "long, each run yields all criteria",
         "5 raters, 10% recusals, 5% blanks",
+        "5 raters, a geometric mean",
         "30 objects, 3 of 15 raters each",
     ],
 )

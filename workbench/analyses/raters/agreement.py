@@ -29,10 +29,9 @@ def agreement_on(objects: Integers, raters: Integers, marks: Floats, ordinal: bo
     if size < 2 or len(marks) == size or np.ptp(marks) == 0:
         return Agreement(np.nan, np.nan, form, np.nan, size, len(marks))
     icc, per_object = _intraclass(objects, raters if complete else None, marks - marks.mean())
-    with np.errstate(all="ignore"):
-        of_mean = np.float64(per_object * icc) / (1 + (per_object - 1) * icc)
-    of_mean = of_mean if 1 + (per_object - 1) * icc > 1e-9 else np.nan
-    return Agreement(icc, float(of_mean), form, _alpha(objects, marks, ordinal), size, len(marks))
+    whole = 1 + (per_object - 1) * icc  # Spearman and Brown's formula
+    of_mean = per_object * icc / whole if whole > 1e-9 else np.nan
+    return Agreement(icc, of_mean, form, _alpha(objects, marks, ordinal), size, len(marks))
 
 
 def _intraclass(objects: Integers, raters: Integers | None, marks: Floats) -> tuple[float, float]:

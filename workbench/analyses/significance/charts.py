@@ -52,7 +52,8 @@ def critical_difference(mean_ranks: pd.Series, bars: Sequence[pd.Index], focus: 
     y = alt.Y("y:Q", scale=alt.Scale(domain=[height, 0], nice=False), axis=None)
     hung = alt.Chart(data).encode(y=y, color=forms.highlighted(forms.INK))
     layers = [hung.mark_rule().encode(x=x, y2="top:Q"), hung.mark_rule().encode(x=x, x2="end:Q")]
-    for side, align, outwards in (("datum.left", "right", -1), ("!datum.left", "left", 1)):
+    sides: Any = (("datum.left", "right", -1), ("!datum.left", "left", 1))
+    for side, align, outwards in sides:
         half = hung.transform_filter(side).encode(x=end)
         names = half.mark_text(align=align, dx=40 * outwards, lineBreak="\n", fontWeight=600)
         figures = half.mark_text(align=align, dx=5 * outwards, fontSize=11)

@@ -183,11 +183,12 @@ def _merits(result: Comparison) -> tuple[Floats, list[str]]:
     if gaps.any() and rule == "worst":
         merits = np.where(gaps, np.fmin.reduce(merits, axis=0), merits)
     elif gaps.any():
+        complete = int((~gaps.any(axis=0)).sum())
         text = (
             f"{listing(readings.objects[gaps.any(axis=1)])}: no value in"
             f" {count(int(gaps.sum()), 'cell')}. Each pair is tested on the criteria that both"
-            f" have, and the mean ranks use the {int((~gaps.any(axis=0)).sum()):,} complete ones."
-            " If a gap is a failure, count it as the worst value."
+            f" have. Mean ranks take complete criteria, of which there are {complete:,}. If a gap"
+            " is a failure, count it as the worst value."
         )
         notes.append(Note(text, "gaps", "warning", ["objects.gaps"]))
     return merge_same(merits), notes

@@ -114,6 +114,11 @@ class FixedScore:
             if name in cells:
                 raw[:, at] = np.where(np.isnan(cells[name]), raw[:, at], cells[name])
         changed = self.result.prepared.problem_for(raw, problem.objects[objects])
+        # A geometric mean takes nothing below the bottom of its members' scales.
+        beyond = (changed.values - problem.worst) * problem.directions < 0
+        beyond &= problem.tree.in_geometric & np.isnan(problem.goalposts[:, 0]) & ~problem.ratio
+        if beyond.any():
+            changed = replace(changed, values=np.where(beyond, problem.worst, changed.values))
         return find_method(self.key).score(changed, self._parameters)[0]
 
     def _recomputed(

@@ -47,7 +47,9 @@ def jackknife(score: FixedScore, by_criterion: bool | None) -> Noise:
         objects, runs, _ = score.reviews
         strata = [_stratum(objects, runs, score.of_reviews(means_of_the_rest(score)), score)]
     size = score.result.problem.n
-    own, own_share, pairs, pair_share = np.zeros(size), np.zeros(size), 0.0, 0.0
+    # Each variance comes with the sum of its parts' squares over their degrees of freedom.
+    own, own_share = np.zeros((2, size))
+    pairs, pair_share = np.zeros((2, size, size))
     for stratum in strata:
         products = (stratum.effects @ stratum.effects.T).toarray()
         variances = _variances_of_differences(products)
@@ -172,7 +174,7 @@ def _variance_of_lone_runs(score: FixedScore, whole: bool) -> tuple[Floats, floa
         moved = score.of(lone, cells | {name: cells[name] + step})
         shifts.append(np.zeros(len(shifts[0])))
         shifts[-1][lone] = np.abs(moved - score.of_means[lone]) / 0.01
-        freedom = min(freedom, spare)
+        freedom = min(freedom, float(spare))
     # One run's errors on several criteria may all point the same way.
     variances = np.sum(shifts, axis=0) ** 2 if whole else np.square(shifts).sum(axis=0)
     return variances, freedom

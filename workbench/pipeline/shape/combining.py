@@ -39,7 +39,7 @@ def medians(values: Floats, starts: Integers) -> Floats:
 def lower_medians(merits: Floats, starts: Integers) -> Integers:
     """The entry in the middle of each cell; of two, the worse."""
     order, counts = _ascending(merits, starts)
-    return order[starts + (counts - 1) // 2]
+    return np.asarray(order[starts + (counts - 1) // 2])
 
 
 def worst(merits: Floats, starts: Integers) -> Integers:

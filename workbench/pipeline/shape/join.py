@@ -105,7 +105,7 @@ def _as_one(parts: list[pd.Series]) -> pd.Index:
 def _matching_rows(ours: pd.Index, theirs: pd.Index) -> Integers:
     """Exact matches; then, among the names left over, those that differ in case or spacing."""
     named = np.flatnonzero(theirs != "")
-    rows = np.r_[named, -1][theirs[named].get_indexer(ours)]
+    rows: Integers = np.r_[named, -1][theirs[named].get_indexer(ours)]
     if (rows >= 0).all():
         return rows
     spare = np.setdiff1d(named, rows)

@@ -87,6 +87,8 @@ def key_of(table: Table, column: str) -> Key:
 def _looked_up(new_codes: Integers, codes: Integers) -> Integers:
     """`new_codes[codes]`, with -1 kept. Narrow integers stay in the cache while rows are sorted."""
     narrowest = np.min_scalar_type(-len(new_codes) - 2)
+    if (new_codes == np.arange(len(new_codes))).all():
+        return codes.astype(narrowest)
     return np.append(new_codes, -1).astype(narrowest).take(codes)
 
 
@@ -98,7 +100,8 @@ def _factorized(column: pd.Series) -> tuple[Integers, pd.Index]:
             if present[-1] == len(present) - 1:
                 return numbers, pd.Index(present)
     if not isinstance(column.dtype, pd.StringDtype):
-        return pd.factorize(column)
+        found: tuple[Integers, pd.Index] = pd.factorize(column)
+        return found
     encoded = pa.array(column).dictionary_encode()
     if isinstance(encoded, pa.ChunkedArray):
         encoded = encoded.combine_chunks()
@@ -129,7 +132,8 @@ def combinations(keys: Sequence[Key]) -> tuple[Integers, int]:
     The bound is within a few times the number of rows, so that it can size an array.
     """
     fits = prod(len(key) + 1 for key in keys) < 2**31
-    codes, bound = np.zeros(len(keys[0].codes), np.int32 if fits else np.int64), 1
+    codes: np.ndarray = np.zeros(len(keys[0].codes), np.int32 if fits else np.int64)
+    bound = 1
     for key in keys:
         has_blanks = int(key.codes.min(initial=0) < 0)
         codes *= len(key) + has_blanks

@@ -83,15 +83,17 @@ def place(table: Table, study: Study) -> Placement:
     if shape.long:
         keys.insert(0, keys.pop(about_objects))
     keys, order, notes = _sorted_rows(keys, table, rows)
-    criteria = keys.pop(0).take(order) if shape.long else None
+    criteria = keys.pop(0) if shape.long else None
     names, splits = keys[: len(names)], keys[len(names) : about_objects]
     object_key, named, split = _objects(names, splits, table, rows)
     _check_size(object_key, criteria)
+    placing = [object_key, *keys[about_objects:], *([] if criteria is None else [criteria])]
+    object_key, *runs = threaded(lambda key: key.take(order), placing)
     return Placement(
         rows=order if len(rows) == len(table.frame) else rows[order],
-        objects=object_key.take(order),
-        criteria=criteria,
-        runs=[key.take(order) for key in keys[about_objects:]],
+        objects=object_key,
+        criteria=runs.pop() if shape.long else None,
+        runs=runs,
         names=named,
         splits=split,
         name_columns=[key.column for key in names],

@@ -16,7 +16,7 @@ from workbench.tables.read import read
 from workbench.tables.table import Table
 
 UNNAMED = "(index)"  # the heading of a DataFrame's index that has none
-NAME_TOPICS = ("names", "repeated names")  # notes of the reader that a reshaping makes untrue
+NAME_TOPICS = ("names", "repeated-names")  # notes of the reader that a reshaping makes untrue
 
 
 @dataclass(frozen=True, eq=False)
