@@ -1,27 +1,15 @@
-from pathlib import Path
-
 import pytest
 from numpy.testing import assert_allclose
-from streamlit.testing.v1 import AppTest
 
 import workbench as wb
+from tests.app.driving import click, go, opened, words
+from tests.dashboard_way_in.sheets import edit, sheet
 from workbench.analyses.agreement.view import MEASURES
 from workbench.app.workspace import Workspace
 
 
-def page(name, example="cars"):
-    app = AppTest.from_file(Path(wb.__file__).parent / "app" / "main.py", default_timeout=120)
-    app.session_state.workspace = Workspace.of_example(example)
-    return app.run().switch_page(f"screens/{name}.py").run()
-
-
-def words(app):
-    assert not app.exception
-    return " ".join(each.proto.body for each in app.get("html"))
-
-
-def click(app, label):
-    next(each for each in app.button if each.label == label).click().run()
+def page(name):
+    return opened(name, Workspace.of_example("cars"))
 
 
 def shares(app):
@@ -33,45 +21,45 @@ def shares(app):
 def test_an_order_of_importance_survives_a_change_of_criteria():
     app = page("weights")
     app.selectbox("scheme").select("roc").run()
-    app.selectbox("importance 0").select("wt").run()
+    edit(app, "importance", ("wt", "place", "1"))
     assert shares(app)["wt"] == pytest.approx(25 / 48)
-    app.session_state.workspace.change_criterion("drat", direction="max")
-    assert "There is no ranking yet" in words(app.run())
-    click(app, "Use this order")
+    edit(go(app, "criteria"), "criteria", ("drat", "sense", "max"))
+    assert "'drat' comes last" in words(app)
     assert shares(app)["drat"] == pytest.approx(1 / 25)
 
 
-def test_judgements_lead_from_no_ranking_to_weights():
+def test_judgements_start_neutral_and_lead_to_weights():
     app = page("weights")
     app.selectbox("scheme").select("ahp").run()
-    assert "There is no ranking yet" in words(app)
+    assert "Until you judge otherwise" in words(app)
+    assert_allclose(list(shares(app).values()), 1 / 4)
     first, *others = (each.name for each in app.session_state.workspace.study.criteria)
-    for other, times in zip(others, (2, -2, 1), strict=True):
-        app.selectbox(f"judge {(first, other)!r}").set_value(times).run()
+    for other, times in zip(others, ("2", "-2", "1"), strict=True):
+        edit(app, "judgements", (repr((first, other)), "times", times))
     assert_allclose(list(shares(app).values()), [2 / 9, 1 / 9, 4 / 9, 2 / 9])
     assert "cannot be checked" in words(app)
+    edit(go(app, "criteria"), "criteria", (first, "use", False))  # it linked all the others
+    assert list(shares(app)) == others and "Until you judge otherwise" in words(app)
 
 
 def test_groups_are_added_nested_weighed_and_removed():
     app = page("weights")
-    for name in ("speed", "all", "speed"):
+    for name in ("all", "speed", "speed"):
         app.text_input("new group").input(name).run()
     assert "Not changed" in words(app)
-    app.multiselect("group members speed").set_value(["hp", "qsec"]).run()
-    app.selectbox("group parent speed").select("all").run()
-    assert app.selectbox("group parent all").options == []
-    app.number_input("group weight speed").set_value(6).run()
-    app.number_input("group weight all").set_value(1).run()
+    app.multiselect("group members").set_value(["hp", "qsec"]).run()
+    edit(app, "groups", ("speed", "parent", "all"), ("speed", "weight", "6"))
+    edit(app, "groups", ("all", "weight", "1"))
     assert shares(app)["hp"] == pytest.approx(1 / 6)
-    click(app, "Add the method composite")
-    assert list(app.session_state.workspace.result.details["composite"].subindices) == [
-        "speed",
-        "all",
-    ]
-    app.button("remove group all").click().run()
+    assert sheet(app, "groups")["share"]["all"].startswith("33")
+    app.selectbox("official").select("composite").run()
+    details = app.session_state.workspace.result.details
+    assert list(details["composite"].subindices) == ["all", "speed"]
+    edit(app, "groups", ("all", "remove", None))
     assert shares(app)["hp"] == pytest.approx(3 / 8)
-    app.number_input("group weight speed").set_value(None).run()
+    edit(app, "groups", ("speed", "weight", ""), ("speed", "direction", "min"))
     assert shares(app)["hp"] == pytest.approx(1 / 4)
+    assert "hp ↓" in sheet(go(app, "ranking"), "ranking")
 
 
 def test_the_consensus_page_sets_rule_voters_and_weights():
@@ -86,8 +74,7 @@ def test_the_consensus_page_sets_rule_voters_and_weights():
     app.multiselect("consensus.voters").set_value(["pareto"]).run()
     app.number_input("vote pareto").set_value(0).run()
     assert "No method is left to vote" in words(app)
-    click(app, "Weigh all methods equally")
-    assert "over 1 method " in words(app)
+    assert app.session_state.workspace.result.official == "pareto"  # the change was taken back
 
 
 def test_the_agreement_page_under_every_measure():

@@ -1,99 +1,151 @@
-"""Choosing the criteria of a new table. Nothing is ranked until the user confirms."""
+"""The first screen of a new table: which columns count. Nothing is ranked until it is confirmed."""
+
+from functools import partial
 
 import streamlit as st
 
-from workbench.analyses.inspection.columns import (
-    proposed_criteria,
-    proposed_orders,
-    sounds_like_a_cost,
-)
-from workbench.app import show
-from workbench.app.widgets import attempt, workspace
-from workbench.messages.errors import StudyError
+from workbench.analyses.inspection.proposal import Candidate, Proposal, Scale
+from workbench.app import criteria_file, show
+from workbench.app.controls.ordering import ordering
+from workbench.app.controls.sheet import Column, Edit, Row, page_of, sheet
+from workbench.app.criteria_grid import DIRECTIONS, UNDIRECTED
+from workbench.app.widgets import button, workspace
 from workbench.messages.wording import count, listing
-from workbench.study.criteria import Criterion
+from workbench.pipeline.fit.criteria import columns_with_a_role
 
-MOST_PROPOSED = 40
+SCALES_IN_A_ROW = 3
+MOST_NAMED = 12
+ORDERS = {"levels": "As ordered below", "reversed": "The reverse order"}
+COLUMNS = (
+    Column("use", "Use", "check", width="36px"),
+    Column("name", "Column", "name"),
+    Column("sense", "Direction", "select", width="160px"),
+    Column("best", "So the best is"),
+    Column("values", "Values"),
+    Column("histogram", "Spread", "histogram", width="70px"),
+    Column("gaps", "Gaps", "number", "Empty cells", "50px"),
+)
 
 
 def draw() -> None:
     space = workspace()
     table = space.table
-    orders = space.latest("orders", table, lambda: proposed_orders(table))
-    numeric = [name for name in table.numeric_columns if table.frame[name].count()]
-    varied = proposed_criteria(table)
-    proposed = varied if len(varied) <= MOST_PROPOSED else []
-    offered = [*numeric, *table.unclear_columns]
-    show.text(
-        f"The table has {count(len(table.frame), 'object')}. Which columns should count, and which"
-        " way?",
-        "finding",
-    )
+    taken = columns_with_a_role(space.study, table)
+    proposal = space.latest("proposal", table, lambda: Proposal.of(space.shaped, taken))
+    objects = count(len(table.frame), "object")
+    show.text(f"The table has {objects}. Which columns should count, and which way?", "finding")
     if table.unclear_columns:
         show.text(
-            f"Some cells of {listing(table.unclear_columns)} are not clear numbers. The Data page"
-            " shows which.",
-            "warning",
+            f"Some cells of {listing(table.unclear_columns)} are no clear numbers.", "warning"
         )
-    key = f"{hash(table)}"
-    with st.container(border=True):
+        show.remedies(["input.corrections"])
+    if proposal.senses:
         show.text(
-            "This is a proposal from the columns' names. Check each direction, and add or remove"
-            " columns.",
-            "aside",
+            "This is only a proposal, from the columns' names and words. Check each direction."
         )
-        more = st.multiselect(
-            "More is better",
-            offered,
-            [name for name in proposed if not sounds_like_a_cost(name)],
-            key=f"more {key}",
-        )
-        less = st.multiselect(
-            "Less is better",
-            offered,
-            [name for name in proposed if sounds_like_a_cost(name)],
-            key=f"less {key}",
-        )
-        ordered = st.multiselect(
-            "Ordered levels, from worst to best",
-            list(orders),
-            format_func=lambda name: f"{name}: {' < '.join(_worst_first(name, orders[name]))}",
-            key=f"orders {key}",
-            placeholder=(
-                f"Proposed for {listing(orders, 3, quote=False)}: choose to use"
-                if orders
-                else "None proposed"
-            ),
-            help="The Criteria page can turn an order round, or order any other text column.",
-        )
-        levels = {name: _worst_first(name, orders[name]) for name in ordered}
-        st.button(
-            "Rank with these", type="primary", on_click=attempt, args=[_confirm, more, less, levels]
-        )
-    if space.study.input.path or table.notes:
-        st.page_link("screens/data.py", label="See how the file was read", icon=":material/table:")
-    st.dataframe(table.frame.head(8), placeholder="")
+    _columns(proposal)
+    _scales(proposal)
+    show.text(_left_out(proposal), "aside")
+    button("Rank with these", lambda: space.set_criteria(proposal.criteria()), type="primary")
+    with st.expander("Or upload a table of criteria"):
+        criteria_file.controls()
+    show.text("The first rows", "heading")
+    st.dataframe(table.frame.head(5), placeholder="", row_height=28)
+    show.link("data", "See how the file was read", icon=":material/table:")
 
 
-def _worst_first(name: str, levels: list[str]) -> list[str]:
-    return levels[::-1] if sounds_like_a_cost(name) else levels
+def _columns(proposal: Proposal) -> None:
+    columns = list(proposal.columns.values())
+    rows = [_row(proposal, each) for each in columns[page_of(len(columns), "proposal page")]]
+    sheet("Columns", COLUMNS, rows, partial(_edit, proposal), "proposal")
+    unset = [
+        each.name
+        for each in columns
+        if each.ends and not proposal.senses.get(each.name)  # the numbers that vary
+    ]
+    words = [name for scale in proposal.scales if len(scale.columns) > 2 for name in scale.columns]
+    words = [name for name in words if name not in proposal.senses]
+    with st.container(horizontal=True):
+        if len(unset) > 3:
+            for sense, wording in DIRECTIONS.items():
+                direct = partial(proposal.senses.update, dict.fromkeys(unset, sense))
+                button(f"{wording} for the other {len(unset)} numbers", direct, type="tertiary")
+        if len(words) > 2:
+            label = f"Use the {len(words)} columns that share their words"
+            button(label, partial(_use_all, proposal, words), type="tertiary")
+        if len(proposal.senses) > 3:
+            button("Untick all", proposal.senses.clear, type="tertiary")
 
 
-def _confirm(more: list[str], less: list[str], levels: dict[str, list[str]]) -> None:
-    if both := [name for name in more if name in less]:
-        raise StudyError(
-            f"{listing(both)} is under both 'More is better' and 'Less is better'. Remove it from"
-            " one."
-        )
-    if not (more or less or levels):
-        raise StudyError("Choose at least one column.")
-    chosen = {name: {"direction": "max"} for name in more} | {
-        name: {"direction": "min"} for name in less
+def _use_all(proposal: Proposal, names: list[str]) -> None:
+    for name in names:
+        proposal.use(name)
+
+
+def _row(proposal: Proposal, column: Candidate) -> Row:
+    sense = proposal.senses.get(column.name)
+    cells = {
+        "name": column.name,
+        "values": column.obstacle.capitalize() or column.values,
+        "histogram": (column.values, column.heights),
+        "gaps": f"{column.gaps:,}" if column.gaps else None,
+        "best": _best(proposal, column),
     }
-    settings = chosen | {
-        name: {"direction": "max", "levels": order} for name, order in levels.items()
-    }
-    columns = [name for name in workspace().table.frame if name in settings]
-    workspace().set_criteria(
-        [Criterion.parse({"name": name, **settings[name]}) for name in columns]
-    )
+    options = DIRECTIONS if column.measured else ORDERS
+    if column.measured or column.levels:
+        unset = {} if sense else {"": UNDIRECTED if sense == "" else "Not used"}
+        cells |= {"use": sense is not None, "sense": (sense or "", [*(unset | options).items()])}
+    return Row(column.name, column.name, cells, "unused" if sense is None else "")
+
+
+def _best(proposal: Proposal, column: Candidate) -> str | None:
+    """What a direction comes to, so that a wrong one is seen."""
+    sense = proposal.senses.get(column.name)
+    if sense in ORDERS:
+        is_settled = proposal.scale_of(column.name).settled
+        return proposal.best_first(column.name)[0] if is_settled else "?"
+    if sense and column.ends:
+        return column.ends[1] if sense == "max" else column.ends[0]
+    return None
+
+
+def _edit(proposal: Proposal, edit: Edit) -> None:
+    if edit.column == "sense":
+        proposal.senses[edit.row] = edit.value
+    elif edit.value:
+        proposal.use(edit.row)
+    else:
+        proposal.senses.pop(edit.row, None)
+
+
+def _scales(proposal: Proposal) -> None:
+    scales = proposal.scales_in_use
+    if not scales:
+        return
+    show.text("Put the words in order", "heading")
+    show.text("The best goes at the top. Drag a word, or type its place.", "aside")
+    for start in range(0, len(scales), SCALES_IN_A_ROW):
+        places = st.columns(SCALES_IN_A_ROW)
+        for place, scale in zip(places, scales[start:], strict=False):
+            with place.container(gap="xxsmall"):
+                _scale(scale, [name for name in scale.columns if name in proposal.senses])
+
+
+def _scale(scale: Scale, users: list[str]) -> None:
+    def store(order: list[str]) -> None:
+        scale.order, scale.settled = order, True
+
+    key = f"scale {scale.columns[0]}"
+    ordering(listing(users, 3, quote=False), scale.order, store, key)
+    if not scale.settled:
+        button("This order is right", partial(store, scale.order), f"right {key}")
+
+
+def _left_out(proposal: Proposal) -> str:
+    unused = [each for name, each in proposal.columns.items() if name not in proposal.senses]
+    if not unused:
+        return "Every column is used."
+    names = listing([each.name for each in unused], MOST_NAMED, quote=False)
+    if any(each.levels and not each.measured for each in unused):
+        return f"Left out: {names}. Tick a column of words to put them in order."
+    return f"Left out: {names}."

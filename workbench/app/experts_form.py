@@ -1,14 +1,16 @@
-"""The widgets that enter the experts' opinion into the study."""
+"""The controls that enter the experts' opinion into the study."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from workbench.app import show
+from workbench.app.controls.ordering import ordering
+from workbench.app.controls.sheet import Column, Edit, Row, page_of, sheet
 from workbench.app.sidebar import MOST_LISTED
-from workbench.app.widgets import attempt, controlled, workspace
+from workbench.app.widgets import bound, button, controlled, typed_number, workspace
 from workbench.study.experts import Experts
 
 WAYS = {"scores": "Scores", "order": "An order", "column": "A column of the table"}
@@ -20,58 +22,55 @@ _NO_JUDGEMENT: dict[str, Any] = {"column": None, "scores": {}, "order": (), "dir
 
 
 def draw() -> None:
-    present = workspace().study.experts or Experts.model_construct()
+    space = workspace()
+    present = _present()
     objects, criteria = st.columns(2, gap="large")
     with objects:
         show.text("Their view of the objects", "heading")
         _judgement(present)
     with criteria:
         show.text("Their weights", "heading")
-        names = [each.name for each in workspace().study.criteria]
-        _numbers("weights", "Criterion", "Weight", names, present.weights, min_value=0.0)
-    if present.weights and (present.column or present.scores or present.order):
+        names = {each.name: each.called for each in space.study.criteria}
+        _numbers("weights", "Criterion", "Weight", names)
+    if present.weights and present.judges_objects:
         _reconciling(present)
-    if workspace().study.experts:
-        st.button("Remove the experts' opinion", on_click=lambda: workspace().change(experts=None))
+    if space.study.experts:
+        button("Remove the experts' opinion", partial(space.change, experts=None))
+
+
+def _present() -> Experts:
+    return workspace().study.experts or Experts.model_construct()
 
 
 def _change(**changes: Any) -> None:
-    settings = dict(workspace().study.experts or Experts.model_construct()) | changes
+    settings = dict(_present()) | changes
     if not any(settings["weights"].values()):
         settings["weights"] = {}
-    said = any(settings[name] for name in (*WAYS, "weights"))
-    workspace().change(experts=Experts.parse(settings) if said else None)
+    says_something = any(settings[name] for name in (*WAYS, "weights"))
+    workspace().change(experts=Experts.parse(settings) if says_something else None)
 
 
 def _judgement(present: Experts) -> None:
+    space = workspace()
+    # What was entered another way comes back when the user returns to that way.
+    earlier: dict[str, dict[str, Any]] = space.latest("judgements", space.origin, dict)
+    given = (name for name in WAYS if getattr(present, name))
+    way = next(given, st.session_state.get("chosen way", "scores"))
+
     def switch(new: str) -> None:
         st.session_state["chosen way"] = new
-        drafts[way] = {name: getattr(present, name) for name in _NO_JUDGEMENT}
-        _change(**drafts.get(new, _NO_JUDGEMENT), form="concordance")
+        earlier[way] = {name: getattr(present, name) for name in _NO_JUDGEMENT}
+        _change(**earlier.get(new, _NO_JUDGEMENT), form="concordance")
 
-    drafts: dict[str, dict[str, Any]] = workspace().latest("judgements", workspace().origin, dict)
-    way = next(
-        (name for name in WAYS if getattr(present, name)),
-        st.session_state.get("chosen way", "scores"),
-    )
     choices = {"options": list(WAYS), "format_func": WAYS.get, "horizontal": True}
     controlled(st.radio, "Given as", way, switch, "expert way", **choices)
-    table = workspace().table
-    labels = list(table.frame.index[:MOST_LISTED].astype("str"))
+    labels = space.labels[:MOST_LISTED].astype("str").tolist()
     if way == "order":
-        controlled(
-            st.multiselect,
-            "Choose objects from the best to the worst",
-            list(present.order),
-            lambda order: _change(order=order),
-            "expert order",
-            options=labels,
-            accept_new_options=len(table.frame) > MOST_LISTED,
-        )
+        _order(labels)
         return
     if way == "scores":
-        _numbers("scores", "Object", "Score", labels, present.scores)
-        if len(table.frame) > MOST_LISTED:
+        _numbers("scores", "Object", "Score", {label: label for label in labels})
+        if len(space.labels) > MOST_LISTED:
             show.text(f"The first {MOST_LISTED:,} objects. To score others, use a column.", "aside")
     else:
         controlled(
@@ -80,7 +79,7 @@ def _judgement(present: Experts) -> None:
             present.column,
             lambda column: _change(column=column),
             "expert column",
-            options=table.numeric_columns,
+            options=space.table.numeric_columns,
             index=None,
         )
     if getattr(present, way):
@@ -88,81 +87,70 @@ def _judgement(present: Experts) -> None:
             st.checkbox,
             "Lower is better",
             present.direction == "min",
-            lambda lower: _change(direction="min" if lower else "max"),
+            lambda is_lower: _change(direction="min" if is_lower else "max"),
             "expert direction",
         )
 
 
-def _numbers(
-    setting: str,
-    kind: str,
-    heading: str,
-    names: list[str],
-    given: Mapping[str, float],
-    **limits: Any,
-) -> None:
-    """One editable number for each name.
+def _order(labels: list[str]) -> None:
+    """One object is no order yet, so it waits outside the study for a second."""
+    space = workspace()
+    waiting: list[str] = space.latest("experts' first", space.origin, list)
+    order = list(_present().order) or list(waiting)
 
-    It starts afresh when the study changes behind its back.
-    """
-    names = list(dict.fromkeys([*names, *given]))
-    known = st.session_state.setdefault(f"expert {setting}", {"turn": 0})
-    if known.get("showing") != (names, dict(given)):
-        known.update(turn=known["turn"] + 1, showing=(names, dict(given)))
-    key = f"expert {setting} {known['turn']}"
+    def store(new: list[str]) -> None:
+        _change(order=new if len(new) > 1 else ())
+        waiting[:] = new if len(new) == 1 else []
 
-    def edited() -> None:
-        edits = st.session_state[key]["edited_rows"].items()
-        values = {**given, **{names[int(row)]: cells.get(heading) for row, cells in edits}}
-        values = {name: value for name, value in values.items() if value is not None}
-        known["showing"] = names, values
-        _change(**{setting: values})
+    def add(label: str | None) -> None:
+        if label is not None:
+            store([*order, label])
 
-    st.data_editor(
-        pd.DataFrame(
-            {kind: names, heading: pd.array([given.get(name) for name in names], dtype="Float64")}
-        ),
-        key=key,
-        on_change=attempt,
-        args=(edited,),
-        hide_index=True,
-        disabled=[kind],
-        placeholder="",
-        row_height=30,
-        height=min(len(names), 7) * 30 + 38,
-        column_config={
-            kind: st.column_config.TextColumn(width=325),
-            heading: st.column_config.NumberColumn(width=90, **limits),
-        },
+    controlled(
+        st.selectbox,
+        "Add an object that they judged",
+        None,
+        add,
+        "expert object",
+        options=[label for label in labels if label not in order],
+        index=None,
+        placeholder="It joins at the bottom",
+        accept_new_options=len(space.labels) > MOST_LISTED,
     )
+    if order:
+        with st.container(gap="xxsmall"):
+            ordering("The experts' order", order, store, "expert order", removable=True)
+
+
+def _numbers(setting: str, kind: str, heading: str, called: Mapping[str, str]) -> None:
+    """A number to type for each name. `called` gives the words for each."""
+
+    def apply(edit: Edit) -> None:
+        numbers = dict(getattr(_present(), setting))
+        if edit.value.strip():
+            numbers[edit.row] = typed_number(edit.value)
+        else:
+            numbers.pop(edit.row, None)
+        _change(**{setting: numbers})
+
+    given = getattr(_present(), setting)
+    names = list(dict.fromkeys([*called, *given]))
+    rows = []
+    for name in names[page_of(len(names), f"expert {setting} page")]:
+        words, number = called.get(name, name), f"{given[name]:.15g}" if name in given else ""
+        rows.append(Row(name, words, {"name": words, "number": number}))
+    columns = Column("name", kind, "name"), Column("number", heading, "input", width="90px")
+    sheet(f"The experts' {setting}", columns, rows, apply, f"expert {setting}", height="260px")
 
 
 def _reconciling(present: Experts) -> None:
     if present.form == "concordance":
         label = "Trust: 0 follows their weights, 1 their view of the objects"
-        limits = {"min_value": 0.0, "max_value": 1.0, "step": 0.05}
-        controlled(
-            st.slider, label, present.trust, lambda trust: _change(trust=trust), "trust", **limits
-        )
+        bound(st.slider, label, "experts.trust", min_value=0.0, max_value=1.0, step=0.05)
     else:
         label = "Gamma: the larger, the closer to their weights"
-        limits = {"min_value": 0.0, "max_value": 1e6, "step": 0.1, "width": 320}
-        controlled(
-            st.number_input,
-            label,
-            present.gamma,
-            lambda gamma: _change(gamma=gamma),
-            "gamma",
-            **limits,
-        )
+        limits = {"min_value": 0.0, "max_value": 1e6, "step": 0.1}
+        bound(st.number_input, label, "experts.gamma", width=320, **limits)
     if not present.order:
         with st.expander("Advanced"):
-            forms = {"options": list(FORMS), "format_func": FORMS.get}
-            controlled(
-                st.radio,
-                "Reconcile",
-                present.form,
-                lambda form: _change(form=form),
-                "form",
-                **forms,
-            )
+            bound(st.radio, "Reconcile", "experts.form", options=list(FORMS), format_func=FORMS.get)

@@ -1,4 +1,4 @@
-"""Widgets for the tree of criterion groups."""
+"""The tree of groups of criteria, as a grid."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,132 +6,117 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.app import show
-from workbench.app.widgets import attempt, controlled, literal, workspace
-from workbench.messages.errors import StudyError
+from workbench.app import criteria_edits, show
+from workbench.app.controls.sheet import Column, Edit, Row, sheet
+from workbench.app.criteria_grid import DIRECTIONS, SHARE_COLOUR, shares
+from workbench.app.widgets import choice, controlled, typed_number, workspace
 from workbench.messages.wording import listing
 from workbench.study.criteria import Group
+from workbench.views.numbers import share_text
+
+MEANS = {"arithmetic": "Arithmetic", "geometric": "Geometric"}
+COLUMNS = (
+    Column("name", "Group", "name"),
+    Column("label", "Label", "input", "What tables, charts and sentences call it.", "25%"),
+    Column("parent", "Within", "select"),
+    Column("direction", "Direction", "select", "Less is better turns all its members round."),
+    Column(
+        "weight", "Weight", "input", "Empty: the sum of its members'.", "60px", placeholder="sum"
+    ),
+    Column("share", "Share", "bar", "Its share of the whole.", colour=SHARE_COLOUR),
+    Column(
+        "aggregation",
+        "Mean",
+        "select",
+        "In a geometric mean, a strong member makes up for a weak one only in part.",
+    ),
+    Column("remove", "", "button", "Remove"),
+)
 
 
 def draw() -> None:
-    study = workspace().study
+    space = workspace()
+    study = space.study
     show.text(
         "Give each group a weight, and a theme no longer counts more for having more criteria: its"
-        " members divide that weight. The method composite gives each group a sub-index.",
+        " members divide that weight. Each group also gets a score of its own.",
         "aside",
     )
-    for group in _descendants(None):
-        _row(group)
-    if study.groups and (loose := [each.name for each in study.criteria if each.group is None]):
-        show.text(f"In no group: {listing(loose)}.", "aside")
-    controlled(
-        st.text_input,
-        "Add a group",
-        "",
-        _add,
-        "new group",
-        placeholder="Its name, then Enter",
-        width=320,
-    )
-
-
-def _descendants(name: str | None) -> Iterator[Group]:
-    for group in workspace().study.groups:
-        if group.parent == name:
-            yield group
-            yield from _descendants(group.name)
-
-
-def _row(group: Group) -> None:
-    study, name = workspace().study, group.name
-    inside = {name, *(each.name for each in _descendants(name))}
-
-    def setting(widget: Any, label: str, field: str, **more: Any) -> None:
-        apply = partial(_change, name, field)
-        controlled(widget, label, getattr(group, field), apply, f"group {field} {name}", **more)
-
-    with st.container(border=True):
+    if study.groups:
+        weights = shares()
+        rows = [_row(group, depth, weights) for group, depth in _descendants(None)]
+        sheet("Groups", COLUMNS, rows, _edit, "groups")
+    with st.container(horizontal=True):
         controlled(
-            st.multiselect,
-            f"Criteria in {literal(name)}",
-            [each.name for each in study.criteria if each.group == name],
-            partial(_set_members, name),
-            f"group members {name}",
-            options=[each.name for each in study.criteria],
-            placeholder="None of its own",
+            st.text_input,
+            "Add a group",
+            "",
+            _add,
+            "new group",
+            placeholder="Its name, then Enter",
+            width=200,
         )
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            outside = [each.name for each in study.groups if each.name not in inside]
-            setting(
-                st.selectbox,
-                "Within",
-                "parent",
-                options=outside,
-                index=None,
-                placeholder="No other group",
-            )
-            number = partial(st.number_input, value=None, min_value=0.0, step=0.5, format="%g")
-            setting(number, "Weight", "weight", placeholder="Sum of its members")
-            mean = "In a geometric mean, a strong member makes up for a weak one only in part."
-            setting(
-                st.selectbox,
-                "Mean, in composite",
-                "aggregation",
-                options=["arithmetic", "geometric"],
-                help=mean,
-            )
-            st.button(
-                "Remove",
-                key=f"remove group {name}",
-                on_click=attempt,
-                args=[_remove, group],
-                type="tertiary",
-            )
+        if study.groups:
+            _members()
+    if study.groups and (loose := [each.called for each in study.criteria if each.group is None]):
+        show.text(f"In no group: {listing(loose, quote=False)}.", "aside")
 
 
 def _add(name: str) -> None:
-    space = workspace()
-    if name := name.strip():
-        if name in space.table.frame:
-            raise StudyError(f"'{name}' is a column of the table. Give the group another name.")
-        space.change(groups=[*space.study.groups, Group(name=name)])
+    criteria_edits.add_group(workspace(), name)
+    st.session_state.setdefault("choices", {})["filled group"] = name.strip()
 
 
-def _change(name: str, field: str, value: Any) -> None:
+def _members() -> None:
     space = workspace()
-    space.change(
-        groups=[
-            each.changed(**{field: value}) if each.name == name else each
-            for each in space.study.groups
-        ]
+    names = [each.name for each in space.study.groups]
+    group = choice("The group", names, "filled group", width=200)
+    controlled(
+        st.multiselect,
+        "holds these criteria",
+        [each.name for each in space.study.criteria if each.group == group],
+        partial(criteria_edits.set_members, space, group),
+        "group members",
+        options=[each.name for each in space.study.criteria],
+        placeholder="None of its own",
     )
 
 
-def _set_members(name: str, members: list[str]) -> None:
-    space = workspace()
-    space.change(
-        criteria=[
-            (
-                each.changed(group=name if each.name in members else None)
-                if each.name in members or each.group == name
-                else each
-            )
-            for each in space.study.criteria
-        ]
-    )
+def _descendants(name: str | None, depth: int = 0) -> Iterator[tuple[Group, int]]:
+    for group in workspace().study.groups:
+        if group.parent == name:
+            yield group, depth
+            yield from _descendants(group.name, depth + 1)
 
 
-def _remove(group: Group) -> None:
-    """Its members move up to the group that held it."""
-    space = workspace()
-    others = [each for each in space.study.groups if each.name != group.name]
-    space.change(
-        criteria=[
-            each.changed(group=group.parent) if each.group == group.name else each
-            for each in space.study.criteria
-        ],
-        groups=[
-            each.changed(parent=group.parent) if each.parent == group.name else each
-            for each in others
-        ],
-    )
+def _row(group: Group, depth: int, weights: dict[str, float] | None) -> Row:
+    study = workspace().study
+    inside = {group.name, *(each.name for each, _ in _descendants(group.name))}
+    parents = [(each.name, each.name) for each in study.groups if each.name not in inside]
+    cells: dict[str, Any] = {
+        "name": "\N{EM SPACE}" * depth + group.name,
+        "label": group.label,
+        "parent": (group.parent or "", [("", "No group"), *parents]),
+        "direction": (group.direction, list(DIRECTIONS.items())),
+        "weight": "" if group.weight is None else f"{group.weight:.10g}",
+        "aggregation": (group.aggregation, list(MEANS.items())),
+        "remove": "Remove",
+    }
+    if weights:
+        share = sum(weights.get(each.name, 0) for each in study.criteria if each.group in inside)
+        cells["share"] = share_text(share), share
+    return Row(group.name, group.name, cells)
+
+
+def _edit(edit: Edit) -> None:
+    if edit.column == "remove":
+        criteria_edits.remove_group(workspace(), edit.row)
+        return
+    value = edit.value
+    if edit.column == "weight":
+        value = typed_number(value) if value.strip() else None
+    elif edit.column == "parent":
+        value = value or None
+    elif edit.column == "label":
+        value = value.strip()
+    criteria_edits.change_group(workspace(), edit.row, **{edit.column: value})

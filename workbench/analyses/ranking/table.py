@@ -1,13 +1,19 @@
 """The ranking as one table: the consensus, each method beside it, and remarks."""
 
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from workbench.analyses.index.pillars import has_pillars, pillars
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.messages.wording import listing
+from workbench.pipeline.fit.reading import weighted_criteria
 from workbench.views.blocks import Grid, distinct
+from workbench.views.numbers import plain_value
 from workbench.views.phrases import names
 
 LISTED_CRITERIA = 30
@@ -15,48 +21,86 @@ _ARROWS = {"max": " ↑", "min": " ↓", None: ""}
 Column = tuple[str, Any]  # a heading, and its cells for `result.objects`
 
 
-def ranking_grid(result: Comparison, *, scores: bool = False, with_criteria: bool = False) -> Grid:
+@dataclass(frozen=True, eq=False)
+class RankingGrid(Grid):
+    """`parts` says what each column is: "ranking", "pillars", "methods", "remarks" or "criteria"."""
+
+    parts: Sequence[str] = ()
+
+
+def ranking_grid(
+    result: Comparison, *, scores: bool = False, with_criteria: bool = False
+) -> RankingGrid:
     """With `scores`, each method's column holds its score in place of its rank."""
     by = result.settled.objects.by if result.groups else None
     beside = [key for key in result.keys if key != result.official]
     of_methods = result.scores if scores else result.ranks
-    columns: list[Column] = [
-        ("Rank", result.consensus["rank"]),
-        ("Score", result.consensus["score"]),
-    ]
-    if len(result.voters) > 1:
-        columns += [("Best", result.spread["best"]), ("Worst", result.spread["worst"])]
-    columns += [(key, of_methods[key]) for key in beside]
+    parts: dict[str, list[Column]] = {
+        "ranking": [("Rank", result.consensus["rank"]), ("Score", result.consensus["score"])],
+        "pillars": _pillars(result),
+        "methods": _spread(result) + [(key, of_methods[key]) for key in beside],
+        "remarks": _remarks(result),
+        "criteria": _criteria(result) if with_criteria else [],
+    }
     order = [result.consensus["rank"].to_numpy(float, na_value=np.inf)]
     if by:
         groups = result.table.categories(by)[result.kept]
-        columns.insert(0, (by, pd.Series(groups)))
+        parts["ranking"].insert(0, (by, pd.Series(groups)))
         order.append(groups.codes.astype(np.uint32))  # objects without a group come last
-    columns += _remarks(result)
-    criteria = _criteria(result) if with_criteria else []
 
-    headings = distinct(["Object", *(heading for heading, _ in columns + criteria)])[1:]
-    cells = [each.array for _, each in columns + criteria]
+    columns = [column for part in parts.values() for column in part]
+    headings = distinct(["Object", *(heading for heading, _ in columns)])[1:]
+    cells = [each.array for _, each in columns]
     frame = pd.DataFrame(dict(zip(headings, cells, strict=True)), result.objects)
-    bars = {"Score": _score_range(result)} | _bars(frame[headings[len(columns) :]])
-    return Grid(
+    part_of = pd.Series([name for name, part in parts.items() for _ in part], headings)
+    bars = {"Score": _range_of(result.column(CONSENSUS, "scores"))}
+    if with_criteria:
+        bars |= _bars(frame.loc[:, part_of == "criteria"])
+        if len(of_pillars := frame.columns[part_of == "pillars"]):
+            bars |= dict.fromkeys(of_pillars, _range_of(frame[of_pillars].to_numpy(float)))
+    return RankingGrid(
         "Ranking" if result.official else "Consensus ranking",
         frame.iloc[np.lexsort(order)].rename_axis("Object"),
-        _caption(result, beside, scores, with_bars=len(bars) > 1),
+        _caption(result, parts, beside, scores),
         bars=bars,
         ranks=["Rank"] if scores else ["Rank", *beside],
         within=headings[0] if by else None,
         names={key: result.name_of(key) for key in beside},
+        parts=part_of.tolist(),
     )
 
 
+def _spread(result: Comparison) -> list[Column]:
+    if len(result.voters) < 2:
+        return []
+    return [("Best", result.spread["best"]), ("Worst", result.spread["worst"])]
+
+
+def _pillars(result: Comparison) -> list[Column]:
+    if not has_pillars(result):
+        return []
+    found = pillars(result)
+    return [(result.settled.label_of(name), found.scores[name]) for name in found.main]
+
+
 def cells_by_object(cells: pd.DataFrame, labels: dict[str, str] | None = None) -> pd.Series:
-    """Filled or clipped cells as one text for each object: which criteria, and their values."""
+    """Filled or clipped cells as one text for each object: which criteria, and their values.
+
+    With `labels` it is for a reader, and the numbers are rounded.
+    """
     if cells.empty:
         return pd.Series(dtype=object)
     criteria = cells["criterion"].astype("str").replace(labels or {})
-    texts = criteria + " = " + cells["value"].astype("str") + "; "
+    values = cells["value"].astype("str")
+    if labels is not None:
+        values = values.map({text: _rounded(text) for text in values.unique()})
+    texts = criteria + " = " + values + "; "
     return texts.groupby(cells["object"].to_numpy()).sum().astype("str").str.removesuffix("; ")
+
+
+def _rounded(text: str) -> str:
+    """A level, or a whole number, stays as it is."""
+    return plain_value(float(text)) if re.fullmatch(r"-?\d+\.\d{4,}(e.*)?", text) else text
 
 
 def _remarks(result: Comparison) -> list[Column]:
@@ -73,6 +117,8 @@ def _remarks(result: Comparison) -> list[Column]:
 
 
 def _criteria(result: Comparison) -> list[Column]:
+    # A group in which less is better turns its members round.
+    counted = {each.name: each.direction for each in weighted_criteria(result.settled)}
     columns = []
     for each in result.settled.criteria[:LISTED_CRITERIA]:
         cells = result.table.column(each.name)
@@ -80,7 +126,7 @@ def _criteria(result: Comparison) -> list[Column]:
         if each.denominator:  # the cells are not what is ranked, so they get no arrow or bar
             heading += f", before dividing by {each.denominator}"
         elif not each.levels:
-            heading += _ARROWS[each.direction]
+            heading += _ARROWS[counted.get(each.name, each.direction)]
         columns.append(
             (heading, cells.iloc[result.kept] if len(result.kept) < len(cells) else cells)
         )
@@ -98,12 +144,13 @@ def _bars(criteria: pd.DataFrame) -> dict[str, tuple[float, float]]:
     return bars
 
 
-def _score_range(result: Comparison) -> tuple[float, float]:
-    scores = result.column(CONSENSUS, "scores")
+def _range_of(scores: np.ndarray) -> tuple[float, float]:
     return min(0.0, float(np.nanmin(scores))), max(1.0, float(np.nanmax(scores)))
 
 
-def _caption(result: Comparison, beside: list[str], scores: bool, with_bars: bool) -> str:
+def _caption(
+    result: Comparison, parts: dict[str, list[Column]], beside: list[str], scores: bool
+) -> str:
     held = "score" if scores else "rank"
     if result.official:
         sentences = [f"Rank and score are those of the method {result.name_of(CONSENSUS)}."]
@@ -117,8 +164,12 @@ def _caption(result: Comparison, beside: list[str], scores: bool, with_bars: boo
     rankings = [one.find(key) for one in result.contests for key in (CONSENSUS, *beside)]
     if any(each and each.shared.any() for each in rankings):
         sentences.append("= marks a shared rank.")
-    if with_bars:
+    if parts["pillars"]:
+        sentences.append("A pillar's column holds its score.")
+    if any(heading[-1] in "↑↓" for heading, _ in parts["criteria"]):
         sentences.append("Bars show values: ↑ more is better, ↓ less.")
+    if parts["criteria"] and (total := len(result.settled.criteria)) > LISTED_CRITERIA:
+        sentences.append(f"The first {LISTED_CRITERIA} of {total} criteria are listed.")
     return " ".join(sentences)
 
 

@@ -4,10 +4,8 @@ import streamlit as st
 
 from workbench.analyses.experts.references_view import reference_views
 from workbench.analyses.experts.view import experts_view
-from workbench.analyses.trends.movement_view import movement_view
 from workbench.app import experts_form, show
 from workbench.app.widgets import controlled, literal, tabs, workspace
-from workbench.export.files import views_bytes
 
 DIRECTIONS = {"max": "higher is better", "min": "lower is better, as in a rank"}
 space = workspace()
@@ -32,28 +30,25 @@ def outside_rankings() -> None:
         options=space.table.numeric_columns,
     )
     for name, direction in space.study.references.items():
-        options = {"options": list(DIRECTIONS), "format_func": DIRECTIONS.get, "horizontal": True}
         controlled(
             st.radio,
             f"In {literal(name)}",
             direction,
             partial(direct, name),
             f"way {name}",
-            **options,
+            options=list(DIRECTIONS),
+            format_func=DIRECTIONS.get,
+            horizontal=True,
         )
     views = reference_views(space.result, space.focus)
+    invitation = "Choose a column, such as a league table's score, to see which criteria drive it."
     with headline:
-        empty = (
-            "Choose a column below, such as a league table's score, to see which criteria really"
-            " drive it."
-        )
-        show.text(views[0].finding if views else empty, "finding")
-        show.text(
-            "An outside ranking is compared with the methods on every page, but never votes.",
-            "aside",
-        )
-    for place, view in enumerate(views):
-        show.view(view) if place else show.blocks(view.blocks, view.title)
+        show.text(views[0].finding if views else invitation, "finding")
+        show.text("An outside ranking is compared with the methods, but never votes.", "aside")
+    if views:
+        show.blocks(views[0].blocks, views[0].title)
+    for view in views[1:]:
+        show.view(view)
 
 
 def experts() -> None:
@@ -69,44 +64,14 @@ def experts() -> None:
     )
     with headline:
         show.text(view.finding, "finding")
-    for note in result.notes:
-        show.text(note if "experts" in note else "", "aside")
+    show.notes([note for note in result.notes if note.topic == "experts"])
     show.blocks(view.blocks, view.title)
 
 
-def pinned_consensus() -> None:
-    headline, result = st.container(), space.result
-    name = result.table.source + (f", {space.group}" if space.study.objects.by else "")
-    pinned = st.session_state.get("pinned")
-    with st.container(horizontal=True):
-        pin = partial(st.session_state.update, pinned=(name, result))
-        st.button("Pin the present consensus", on_click=pin, icon=":material/push_pin:")
-        st.button(
-            "Unpin", on_click=st.session_state.pop, args=["pinned", None], disabled=pinned is None
-        )
-    advice = (
-        "change the study, open another year's table or show another group, to see who rose and who"
-        " fell."
-    )
-    with headline:
-        if pinned is None or pinned[1] is result:
-            start = (
-                "Pin the present consensus, then" if pinned is None else f"{name} is pinned. Now"
-            )
-            show.text(f"{start} {advice}", "finding")
-            return
-        view = movement_view(pinned[1], result, space.focus)
-        show.text(view.finding, "finding")
-        show.text(f"Pinned: {pinned[0]}. Now: {name}.", "aside")
-    show.blocks(view.blocks, view.title)
-    show.download("Save as a report", lambda: views_bytes([view], "html"), "movement.html")
-
-
-TOPICS = {
-    "Outside rankings": outside_rankings,
-    "Experts": experts,
-    "Who rose and who fell": pinned_consensus,
-}
-topic, tab = tabs(list(TOPICS), "experts page")
+TOPICS = {"Experts": experts, "Outside rankings": outside_rankings}
+labels = list(TOPICS)
+if space.study.references and not space.study.experts:
+    labels.reverse()
+topic, tab = tabs(st.session_state.setdefault(f"expert tabs {space.id}", labels), "experts page")
 with tab:
     TOPICS[topic]()

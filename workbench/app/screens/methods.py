@@ -1,37 +1,64 @@
 import streamlit as st
 
-from workbench.analyses.methods.view import details_view, method_list_view, method_view
-from workbench.app import parameter_widgets, show
-from workbench.app.widgets import choice, workspace
+from workbench.analyses.methods.choosing import official_method
+from workbench.analyses.methods.view import details_view, method_view
+from workbench.app import method_form, parameter_widgets, show
+from workbench.app.widgets import button, choice, tabs, workspace
 from workbench.core.registry import list_methods
-from workbench.pipeline.methods import settle_methods
+from workbench.messages.errors import WorkbenchError
+from workbench.messages.wording import count
 from workbench.views.blocks import Grid
 
 space = workspace()
 methods = list_methods()
-headline = st.container()
-running = settle_methods(space.study)[0].methods.run if space.study.criteria else ()
-key = choice(
-    "Method",
-    [*running, *(key for key in methods if key not in running)],
-    "method",
-    format_func=lambda key: f"{key}: {methods[key].title}",
-    width=420,
-)
-if methods[key].parameters:
-    with st.expander("Parameters"):
+running = method_form.running()
+
+
+def choose() -> None:
+    headline = st.container()
+    try:
+        official = official_method(space.study)
+    except WorkbenchError as error:
+        show.message(error)
+        button("Go back to the usual methods", method_form.reset)
+        return
+    left, right = st.columns([7, 3])
+    with left:
+        method_form.preset()
+    with right:
+        method_form.official()
+    method_form.table()
+    ranking = [key for key in running if key not in method_form.obstacles()]
+    finding = f"{count(len(ranking), 'method')} rank the table, and their consensus counts."
+    if official:
+        finding = f"The ranking is that of the method {methods[official].name}."
+        if len(ranking) > 1:
+            finding += f" It is checked against {count(len(ranking) - 1, 'other')}."
+    with headline:
+        show.text(finding, "finding")
+
+
+def look_inside() -> None:
+    headline = st.container()
+    keys = list(dict.fromkeys([*running, *methods]))
+    key = choice("Method", keys, "method", format_func=method_form.name_of, width=420)
+    if key in running:
         parameter_widgets.draw(methods[key])
-ran = key in running and key in space.result.rankings
-if not ran:
-    reason = space.result.skipped.get(key) or "Add it under Methods in the sidebar."
-    show.text(f"This method has not run. {reason}", "warning")
-view = details_view(space.result, key, space.focus) if ran else method_view(methods[key])
-with headline:
-    show.text(view.finding, "finding")
-show.blocks(
-    block
-    for block in view.blocks
-    if not (isinstance(block, Grid) and block.title.startswith("Parameters"))
-)
-with st.expander("Which method suits which data"):
-    show.grid(method_list_view().grids[0])
+    has_run = bool(space.study.criteria) and key in running and key in space.result.rankings
+    if not has_run:
+        reason = method_form.obstacles().get(key, "Tick it in the list of methods.")
+        show.text(f"This method has not run. {reason}", "warning")
+    view = details_view(space.result, key, space.focus) if has_run else method_view(methods[key])
+    with headline:
+        show.text(view.finding, "finding")
+    blocks = view.blocks
+    if key in running:  # the controls above say what the table of parameters would
+        title = f"Parameters of {key}"
+        blocks = [each for each in blocks if not (isinstance(each, Grid) and each.title == title)]
+    show.blocks(blocks)
+
+
+TOPICS = {"Choose": choose, "Parameters and details": look_inside}
+topic, tab = tabs(list(TOPICS), "methods page")
+with tab:
+    TOPICS[topic]()

@@ -1,0 +1,179 @@
+// Draws the table that sheet.py describes, and sends back what the user does in it.
+// It is updated in place, so that the scroll position and the cursor survive each change.
+// All text is set as text, never as markup.
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const box = parentElement.querySelector(".sheet")
+  // Edits are sent again until the server has seen them, since a quick second one replaces a first.
+  box.unseen = (box.unseen ?? []).filter(edit => edit.id > data.seen)
+  box.send = (row, column, value) => {
+    box.latest = Math.max(Date.now(), (box.latest ?? 0) + 1, data.seen + 1)
+    box.unseen.push({ id: box.latest, row, column, value })
+    setTriggerValue("edits", [...box.unseen])
+  }
+  box.style.maxHeight = data.height
+  box.dataset.rows = data.row_action ?? ""
+  drawHead(box, data)
+  drawRows(box, data)
+  showMarkedRow(box, data)
+}
+
+function add(parent, tag, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(tag), properties))
+}
+
+function drawHead(box, data) {
+  const layout = JSON.stringify(data.columns)
+  if (box.layout === layout) return
+  box.layout = layout
+  box.replaceChildren()
+  const table = add(box, "table", { ariaLabel: data.label })
+  const head = table.createTHead().insertRow()
+  table.createTBody()
+  for (const column of data.columns) {
+    const cell = add(head, "th", { className: column.kind, scope: "col" })
+    const words = add(cell, data.sortable ? "button" : "span", { textContent: column.title })
+    cell.title = column.help || column.title
+    cell.style.width = column.width
+    if (column.sorted) cell.ariaSort = column.sorted
+    if (data.sortable) words.onclick = () => box.send("", column.name, null)
+    if (column.suggestions.length) {
+      const list = add(box, "datalist", { id: column.name })
+      for (const value of column.suggestions) add(list, "option", { value })
+    }
+  }
+}
+
+function drawRows(box, data) {
+  const body = box.querySelector("tbody")
+  const wanted = new Set(data.rows.map(row => row.key))
+  const lines = new Map([...body.rows].map(line => [line.key, line]))
+  for (const [key, line] of lines) if (!wanted.has(key)) line.remove()
+  data.rows.forEach((row, place) => {
+    const line = lines.get(row.key) ?? newLine(box, data, row.key)
+    if (body.rows[place] !== line) body.insertBefore(line, body.rows[place] ?? null)
+    line.className = row.state
+    line.ariaCurrent = row.state === "marked" ? "true" : null
+    data.columns.forEach((column, at) => {
+      if (box.unseen.some(edit => edit.row === row.key && edit.column === column.name)) return
+      const cell = line.cells[at], value = row.cells[column.name] ?? null
+      if (value === null) return cell.replaceChildren()
+      const control = (tag, properties) => {
+        const found = cell.firstElementChild ?? add(cell, tag, properties)
+        found.ariaLabel = `${column.title || column.help}: ${row.title}`
+        return found
+      }
+      const send = value => box.send(row.key, column.name, value)
+      const draw = KINDS[column.kind] ?? KINDS.text
+      draw({ cell, value, column, control, send })
+    })
+  })
+}
+
+const KINDS = {
+  text({ cell, value }) {
+    if (cell.textContent !== value) cell.textContent = cell.title = value
+  },
+  bar({ cell, value: [text, share], column }) {
+    const bar = cell.firstElementChild ?? add(cell, "div")
+    if (bar.textContent !== text) bar.textContent = text
+    bar.style.cssText = `--length: ${100 * share}%; --colour: ${column.colour}`
+  },
+  histogram({ cell, value: [text, heights] }) {
+    cell.replaceChildren()
+    const bars = add(cell, "div", { role: "img", ariaLabel: text, title: text })
+    for (const height of heights) add(bars, "i").style.height = height ? `${6 + 94 * height}%` : 0
+  },
+  check({ value, control, send }) {
+    const tick = control("input", { type: "checkbox", onchange: () => send(tick.checked) })
+    tick.checked = value
+  },
+  input({ value, column, control, send }) {
+    const field = control("input", {
+      placeholder: column.placeholder,
+      onfocus: () => field.select(),
+      oninput: () => (field.isBeingTyped = true),
+      onblur: () => (field.isBeingTyped = false),
+      onchange: () => ((field.isBeingTyped = false), send(field.value)),
+      onkeydown: event => event.key === "Enter" && moveDown(field),
+    })
+    if (column.suggestions.length) field.setAttribute("list", column.name)
+    if (!field.isBeingTyped && field.value !== value) field.value = value
+    field.title = value
+  },
+  select({ value: [chosen, options], control, send }) {
+    const list = control("select", { onchange: () => send(list.value) })
+    if (list.offered !== JSON.stringify(options)) {
+      list.offered = JSON.stringify(options)
+      list.replaceChildren(...options.map(([key, words]) => new Option(words, key)))
+    }
+    list.value = chosen
+  },
+  button({ value, control, send }) {
+    control("button", { onclick: () => send(null) }).textContent = value
+  },
+}
+
+function moveDown(field) {
+  const cell = field.parentElement, line = cell.parentElement
+  const below = line.nextElementSibling?.cells[cell.cellIndex].firstElementChild
+  if (below && !line.draggable) below.focus()
+  else field.blur()
+}
+
+function newLine(box, data, key) {
+  const line = Object.assign(document.createElement("tr"), { key })
+  for (const { kind } of data.columns) {
+    if (kind === "name") add(line, "th", { className: kind, scope: "row" })
+    else add(line, "td", { className: kind })
+  }
+  if (data.row_action === "click") {
+    line.tabIndex = 0
+    // A drag across cells selects them for copying, and is no click.
+    line.onclick = () => String(getSelection()) || box.send(key, "row", null)
+    line.onkeydown = event => event.key === "Enter" && box.send(key, "row", null)
+  }
+  if (data.row_action === "drag") makeDraggable(box, line)
+  return line
+}
+
+function makeDraggable(box, line) {
+  line.draggable = true
+  line.ondragstart = event => {
+    box.dragged = line
+    event.dataTransfer.setData("text/plain", "")
+  }
+  line.ondragend = () => (box.dragged = null)
+  line.ondragover = event => {
+    if (!box.dragged) return
+    event.preventDefault()
+    line.dataset.drop = box.dragged.rowIndex < line.rowIndex ? "below" : "above"
+  }
+  line.ondragleave = () => delete line.dataset.drop
+  line.ondrop = event => {
+    event.preventDefault()
+    const place = Number(line.querySelector("input").value), side = line.dataset.drop
+    delete line.dataset.drop
+    if (!box.dragged || box.dragged === line) return
+    line[side === "below" ? "after" : "before"](box.dragged)
+    box.send(box.dragged.key, "place", String(place))
+  }
+}
+
+// Only when the marked row has moved, so that the user is free to scroll away from it.
+function showMarkedRow(box, data) {
+  const line = box.querySelector("tr.marked")
+  const where = JSON.stringify([line?.key, line?.rowIndex, line ? null : data.view])
+  if (box.where === where) return
+  const wasMarked = box.wasMarked
+  box.where = where
+  box.wasMarked = Boolean(line)
+  if (!line) return void (wasMarked || (box.scrollTop = 0))
+  requestAnimationFrame(() => {
+    const top = line.offsetTop - box.scrollTop
+    const isHidden = top < box.querySelector("thead").offsetHeight
+    if (isHidden || top + line.offsetHeight > box.clientHeight) {
+      box.scrollTop = line.offsetTop - box.clientHeight / 2
+    }
+  })
+}

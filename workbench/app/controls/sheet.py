@@ -1,0 +1,131 @@
+"""A compact table whose cells can be controls.
+
+Streamlit's own tables fade a pinned column, cut long headings short, cannot scroll to a row, and
+lose their place at each edit. This one is plain HTML, drawn by sheet.js.
+"""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import streamlit as st
+
+from workbench.app.widgets import attempt, controlled, show_refusal
+
+ROWS_ON_A_PAGE = 100
+_SOURCES = {
+    kind: Path(__file__).with_suffix(f".{kind}").read_text("utf-8") for kind in ("css", "js")
+}
+
+Kind = Literal[
+    "name", "text", "prose", "number", "bar", "histogram", "check", "input", "select", "button"
+]
+
+
+@dataclass(frozen=True)
+class Column:
+    """A cell holds text, or None to stay empty. These kinds hold something else:
+
+    bar        (text, length from 0 to 1)
+    histogram  (text, heights from 0 to 1)
+    check      True or False
+    select     (the chosen key, [(key, words), ...])
+    """
+
+    name: str
+    title: str
+    kind: Kind = "text"
+    help: str = ""
+    width: str = ""  # in CSS
+    colour: str = ""  # of bars
+    placeholder: str = ""
+    suggestions: Sequence[str] = ()
+    sorted: Literal["ascending", "descending", ""] = ""
+
+
+@dataclass(frozen=True)
+class Row:
+    """A marked row is kept in view. `title` names the row to a screen reader."""
+
+    key: str
+    title: str
+    cells: Mapping[str, Any]
+    state: Literal["marked", "unused", ""] = ""
+
+
+class Edit(NamedTuple):
+    """A click on a row has the column "row", and one on a heading has no row."""
+
+    row: str
+    column: str
+    value: Any = None
+
+
+def sheet(
+    label: str,
+    columns: Sequence[Column],
+    rows: Sequence[Row],
+    apply: Callable[[Edit], object],
+    key: str,
+    *,
+    height: str = "470px",
+    row_action: Literal["click", "drag"] | None = None,
+    sortable: bool = False,
+    view: str = "",
+) -> None:
+    """Draw the table, and call `apply` at each edit. A refusal is shown under it.
+
+    A dragged row is an edit of the column "place". The table scrolls to its top when `view` changes.
+    """
+    seen_key, control_key = f"{key} seen", f"{key} control"
+
+    def edited() -> None:
+        for edit in st.session_state[key]["edits"] or ():
+            if edit["id"] > st.session_state.get(seen_key, 0):
+                control = f"{key} {edit['id']}"
+                st.session_state.update({seen_key: edit["id"], control_key: control})
+                attempt(apply, Edit(edit["row"], edit["column"], edit["value"]), control=control)
+
+    data = {
+        "label": label,
+        "columns": [vars(each) for each in columns],
+        "rows": [vars(each) for each in rows],
+        "seen": st.session_state.get(seen_key, 0),
+        "height": height,
+        "row_action": row_action,
+        "sortable": sortable,
+        "view": view,
+    }
+    mount = st.components.v2.component(
+        "sheet", html='<div class="sheet"></div>', css=_SOURCES["css"], js=_SOURCES["js"]
+    )
+    mount(key=key, data=data, on_edits_change=edited)
+    show_refusal(st.session_state.get(control_key, key))
+
+
+def page_of(total: int, key: str, follow: int | None = None, view: Hashable = None) -> slice:
+    """The rows to draw, with a control to turn the page if there are several.
+
+    The page turns by itself to the row `follow`, or to the first when `view` changes.
+    """
+    starts = list(range(0, total, ROWS_ON_A_PAGE))
+    if len(starts) < 2:
+        return slice(0, total)
+    home = (follow or 0) // ROWS_ON_A_PAGE * ROWS_ON_A_PAGE
+    state, chosen = st.session_state, f"{key} chosen"
+    if state.get(f"{key} home") != (home, follow, total, view):
+        state[f"{key} home"], state[chosen] = (home, follow, total, view), home
+    controlled(
+        st.selectbox,
+        "Rows",
+        state[chosen],
+        partial(state.__setitem__, chosen),
+        key,
+        options=starts,
+        format_func=lambda at: f"{at + 1:,} to {min(at + ROWS_ON_A_PAGE, total):,} of {total:,}",
+        label_visibility="collapsed",
+        width=210,
+    )
+    return slice(state[chosen], state[chosen] + ROWS_ON_A_PAGE)
