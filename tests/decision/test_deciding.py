@@ -200,3 +200,18 @@ def test_the_command_line_decides_saves_and_replays(cli, tmp_path):
     assert pd.read_csv(io.StringIO(banded))["Outcome"].tolist()[:3] == ["top", "top", "no band"]
     code, _, error = cli("rank", "cars", "--band", "good=0.5")
     assert code == 2 and "--decide-on" in error
+
+
+def test_an_object_alone_in_its_group_is_unranked_and_has_failed_no_requirement(tmp_path):
+    frame = GRANTS.assign(lot=list("xxxxxy"))
+    options = {"by": "lot", "where": "cost < 45", "decision": {"select": 1}}
+    wb.save(wb.compare(frame, maximize="merit", **options), tmp_path / "r.csv")
+    found = pd.read_csv(tmp_path / "r.csv", index_col="object")["outcome"]
+    assert (found["B"], found["F"]) == ("not admitted", "unranked")
+
+
+def test_bands_are_refused_on_an_outside_rank():
+    result = grants(references={"cost": "min"})
+    assert list(wb.decide(result, ranking="ref:cost").having("selected")) == ["F"]
+    with pytest.raises(wb.StudyError, match="score that measures"):
+        wb.decide(result, ranking="ref:cost", bands={"cheap": 10})

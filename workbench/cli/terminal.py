@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -70,20 +71,29 @@ def as_text(views: Sequence["View"], top: int | None) -> str:
 def _show_grid(console: Console, grid: "Grid", top: int | None) -> None:
     rows = len(grid.frame)
     shown = _rows_to_show(rows, top)
-    cells = grid.as_text(shown).map(printable)
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=0, show_edge=False)
-    needed = 0
-    for name, numeric in zip(cells.columns, grid.numeric, strict=True):
-        least = _least_width(name, list(cells[name]))
-        side = "right" if numeric else "left"
-        table.add_column(Text(printable(name)), justify=side, overflow="fold", min_width=least)  # type: ignore[arg-type]
-        needed += least + 2
     margins = [" " if numeric else "" for numeric in grid.numeric]
-    for row in cells.to_numpy():
-        table.add_row(*(Text(margin + cell) for margin, cell in zip(margins, row, strict=True)))
+    columns = {
+        printable(name): [margin + printable(cell) for cell in grid.column_text(name, shown)]
+        for name, margin in zip(grid.flat, margins, strict=True)
+    }
+    least = [_least_width(name, cells) for name, cells in columns.items()]
+    full = [max(map(cell_len, [name, *cells])) for name, cells in columns.items()]
+    room = console.width if console.is_terminal else WIDTH_IN_A_FILE
+    fits = sum(full) + len(full) <= room  # then fixed widths spare measuring every cell twice
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=0, show_edge=False)
+    for place, name in enumerate(columns):
+        table.add_column(
+            Text(name),
+            justify="right" if grid.numeric[place] else "left",
+            overflow="fold",
+            min_width=least[place],
+            width=full[place] if fits else None,
+        )
+    for row in zip(*columns.values(), strict=True):
+        table.add_row(*map(Text, row))
     console.print(Text("\n" + printable(grid.title), "bold"))
-    width = console.width if console.is_terminal else WIDTH_IN_A_FILE
-    Console(file=console.file, width=max(width, needed)).print(table)
+    needed = sum(least) + 2 * len(least)
+    Console(file=console.file, width=max(room, needed)).print(table)
     more = f"The first {shown:,} of {rows:,} rows; --top 0 shows all. " if shown < rows else ""
     if more or grid.caption:
         console.print(Text(more + printable(grid.caption), "dim"), soft_wrap=True)

@@ -91,7 +91,7 @@ class Grid:
         words = [self.names.get(str(name), name) for name in self.frame.columns]
         return distinct([*self._levels, *words])
 
-    @property
+    @cached_property
     def numeric(self) -> list[bool]:
         """For each column of `flat`, whether it holds numbers, and so lines up on the right."""
         return [dtype.kind in "iufm" for dtype in self.flat.dtypes]

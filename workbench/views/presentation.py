@@ -50,7 +50,7 @@ class Presentation:
 
     def __repr__(self) -> str:
         first, *others = self.views
-        lines = [first.finding]
+        lines = [f"{first.title}: {first.finding}" if first.group else first.finding]
         if first.grids and len(first.grids[0].frame):
             grid = first.grids[0]
             lines.append(grid.as_text(TERMINAL_ROWS).to_string(index=False, max_cols=14))

@@ -7,7 +7,14 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.decision.rules import Selecting, Verdict, reaches
-from workbench.analyses.decision.terms import NOT_ADMITTED, UNRANKED, Terms, terms_of
+from workbench.analyses.decision.terms import (
+    NOT_ADMITTED,
+    UNRANKED,
+    Terms,
+    measures,
+    not_admitted,
+    terms_of,
+)
 from workbench.analyses.groups import for_each_group
 from workbench.analyses.robustness.run_time import FEWEST_DRAWS
 from workbench.analyses.robustness.settings import robustness_settings
@@ -50,6 +57,11 @@ class Decided(Result):
     draws: int
     drawn: str
     notes: list[str]
+
+    @property
+    def measures(self) -> bool:
+        """Whether the scores are amounts that can be quoted."""
+        return measures(self.comparison, self.settings.ranking)
 
     def having(self, outcome: str) -> pd.Index:
         """The ranked objects with this outcome, the best first."""
@@ -151,7 +163,7 @@ def seconds_for_chances(result: Comparison, key: str, draws: int | None = None) 
 
 def _with_the_unranked(result: Comparison, summary: pd.DataFrame) -> pd.DataFrame:
     summary = summary.reindex(result.objects).astype({"outcome": "str", "reason": "str"})
-    refused = np.isin(result.kept, result.selection.refused.index)
+    refused = np.isin(result.kept, not_admitted(result))
     without = pd.Series(np.where(refused, NOT_ADMITTED, UNRANKED), result.objects, dtype="str")
     why = result.unranked.reindex(result.objects).astype("str")
     return summary.assign(

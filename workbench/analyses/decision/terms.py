@@ -14,6 +14,7 @@ from workbench.messages.errors import StudyError, unknown
 from workbench.messages.wording import listing
 from workbench.pipeline.fit.reading import read_criteria
 from workbench.study.decision import Decision
+from workbench.study.mentions import REFERENCE
 
 SELECTED, NOT_SELECTED, TIED, UNDECIDED = "selected", "not selected", "tied", "undecided"
 NO_BAND, NOT_ADMITTED, UNRANKED = "no band", "not admitted", "unranked"
@@ -66,9 +67,22 @@ def terms_of(result: Comparison, settings: Decision) -> Terms:
     return Terms(selecting, positions, outcomes, outcome_of, costs)
 
 
+def not_admitted(result: Comparison) -> Integers:
+    """The rows that fail a requirement, and not those whose whole group could not be ranked."""
+    selections = result.selection.groups.values() if result.groups else [result.selection]
+    return np.concatenate([each.failing for each in selections])
+
+
+def measures(result: Comparison, key: str) -> bool:
+    """Whether a ranking's score is an amount. An outside rank is held turned round."""
+    column = key.removeprefix(REFERENCE)
+    turned = key != column and result.settled.references.get(column) == "min"
+    return result.measures(key) and not turned
+
+
 def _check_that_it_measures(result: Comparison, settings: Decision) -> None:
     key = settings.ranking
-    if result.measures(key) or not (settings.bands or settings.minimum is not None):
+    if measures(result, key) or not (settings.bands or settings.minimum is not None):
         return
     needs = "Bands need" if settings.bands else "A minimum needs"
     several = key == CONSENSUS and result.official is None

@@ -110,7 +110,7 @@ def _lead(decided: Decided, winner: object) -> str:
     if winner != decided.order[0] or len(decided.order) < 2:
         return _with_score(decided, winner)
     second = decided.order[1:2]
-    if not decided.comparison.measures(decided.settings.ranking):
+    if not decided.measures:
         return f", and the next is {_names(decided, second, opening=False)}"
     return (
         f"{_with_score(decided, winner)} against {_score_text(decided, second[0])} for"
@@ -119,8 +119,7 @@ def _lead(decided: Decided, winner: object) -> str:
 
 
 def _with_score(decided: Decided, label: object) -> str:
-    measures = decided.comparison.measures(decided.settings.ranking)
-    return f", with a score of {_score_text(decided, label)}" if measures else ""
+    return f", with a score of {_score_text(decided, label)}" if decided.measures else ""
 
 
 def _score_text(decided: Decided, label: object) -> str:
@@ -237,7 +236,7 @@ def decision_chart(decided: Decided, most: int, focus: object = None) -> Chart:
     caption = ""
     if len(shown) < len(summary):
         caption = f"Places {start + 1:,} to {start + len(shown):,} of {len(summary):,}. "
-    if not decided.comparison.measures(decided.settings.ranking):
+    if not decided.measures:
         caption += "This score only sums up an order: its gaps are not differences in merit."
     lines = dict(decided.settings.bands)
     if decided.settings.minimum is not None:

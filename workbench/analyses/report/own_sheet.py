@@ -13,7 +13,15 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.decision.deciding import decide
-from workbench.analyses.decision.terms import NOT_ADMITTED, NOT_SELECTED, SELECTED, TIED, UNDECIDED
+from workbench.analyses.decision.terms import (
+    NO_BAND,
+    NOT_ADMITTED,
+    NOT_SELECTED,
+    SELECTED,
+    TIED,
+    UNDECIDED,
+    not_admitted,
+)
 from workbench.analyses.index.pillars import has_pillars, pillars
 from workbench.analyses.report.prose import sense_of
 from workbench.analyses.report.settings_view import stamp_of
@@ -27,6 +35,7 @@ from workbench.views.numbers import plain_value, writer_for
 _OUTCOMES = {
     SELECTED: "It is selected",
     NOT_SELECTED: "It is not selected",
+    NO_BAND: "It reaches no band",
     TIED: "Its outcome is still to be decided",
     UNDECIDED: "Its outcome is still to be decided",
 }
@@ -41,7 +50,7 @@ def own_sheets(result: Comparison, labels: pd.Index) -> dict[object, Document]:
             field = _Field(group)
             views |= {label: (field.view_for(label), field.winner) for label in wanted}
 
-    sheets, refused = {}, result.table.frame.index[result.selection.refused.index]
+    sheets, refused = {}, result.table.frame.index[not_admitted(result)]
     for label in labels:
         if label not in views:
             outcome = NOT_ADMITTED if label in refused else "not ranked"
@@ -61,14 +70,14 @@ def _without_a_rank(
 ) -> View:
     """Its cells were never read as numbers, so they may hold any remark."""
     study, row = result.settled, result.table.frame.index.get_loc(label)
-    reason = discretion.allowed(result.unranked[label], label) or "it does not meet a requirement"
+    reason = discretion.allowed(result.unranked[label], label)
     values = {}
     for criterion in study.criteria:
         cell = result.table.column(criterion.name).iloc[row]
         text = discretion.allowed(cell, label) if isinstance(cell, str) else plain_value(cell)
         values[study.label_of(criterion.name, unit=True)] = "missing" if pd.isna(cell) else text
     table = pd.Series(values).rename_axis("Criterion").to_frame("Value")
-    return View("", f"{_name(label)} is {outcome}: {reason}.", [Grid("Its values", table)])
+    return View("", _sentence(f"{_name(label)} is {outcome}", reason), [Grid("Its values", table)])
 
 
 class _Field:
@@ -93,6 +102,8 @@ class _Field:
         return first.index[0] if len(first) == 1 else None
 
     def view_for(self, label: object) -> View:
+        if self.result.ranking(self.key).kind not in ("method", "consensus"):
+            return View("", self._finding(label))  # the criteria play no part in its score
         compared = [label] if self.winner in (None, label) else [label, self.winner]
         blocks: list[Block] = [self._criteria_grid(compared)]
         if self._pillars is not None:
@@ -112,14 +123,15 @@ class _Field:
         place = f"{joint}{nth(rank)} of {len(self.decided.order):,}"
         sentences = [f"{_name(label)} ranks {place}{self._with_score(label)}."]
         if self.study.decision:
-            told = f"Its band is “{outcome}”" if self.study.decision.bands else _OUTCOMES[outcome]
-            sentences.append(f"{told}: {reason}." if reason else f"{told}.")
+            is_band = outcome in self.study.decision.bands
+            told = f"Its band is “{outcome}”" if is_band else _OUTCOMES[outcome]
+            sentences.append(_sentence(told, reason))
         if self.winner not in (None, label):
             sentences.append(f"{_name(self.winner)} is first{self._with_score(self.winner)}.")
         return " ".join(sentences)
 
     def _with_score(self, label: object) -> str:
-        if not self.result.measures(self.key):
+        if not self.decided.measures:
             return ""
         return f", with a score of {self.score_text(self.summary['score'].loc[label])}"
 
@@ -198,6 +210,10 @@ def _words(text: object) -> str:
     """
     words = re.findall(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff]+", str(text).casefold())
     return " ".join(["", *words, ""])
+
+
+def _sentence(statement: str, reason: str) -> str:
+    return f"{statement}: {reason}." if reason else f"{statement}."
 
 
 def _name(label: object) -> str:

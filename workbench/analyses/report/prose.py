@@ -133,7 +133,7 @@ def gaps_and_outliers(result: Comparison) -> str:
         number = f" ({len(result.filled):,})" if len(result.filled) else ""
         how = _GAPS[settings.gaps].format(group=settings.gap_group)
         sentences.append(f"Missing values{number} were {how}.")
-    if lacking := len(result.unranked) - len(result.selection.refused):
+    if lacking := sum(len(each.prepared.unranked) for each in result.contests):
         sentences.append(f"For lack of data, {count(lacking, 'object')} went unranked.")
     if settings.outliers == "auto":
         sentences.append(

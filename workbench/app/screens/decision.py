@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from workbench.analyses.decision.deciding import decide, seconds_for_chances
+from workbench.analyses.decision.terms import measures
 from workbench.analyses.decision.view import decision_view
 from workbench.app import show, widgets
 from workbench.app.widgets import bound, controlled, workspace
@@ -19,7 +20,7 @@ space = workspace()
 result, settings = space.result, space.study.decision or Decision()
 rule = BANDS if settings.bands else BUDGET if settings.budget else BEST
 amounts = result.table.numeric_columns
-measuring = [key for key in result.rankings_and_consensus if result.measures(key)]
+measuring = [key for key in result.rankings_and_consensus if measures(result, key)]
 headline = st.container()
 
 
@@ -107,7 +108,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             step=1,
             placeholder="No limit",
         )
-    if result.measures(settings.ranking) or settings.minimum is not None:
+    if settings.ranking in measuring or settings.minimum is not None:
         controlled(
             st.number_input,
             "Minimum score",
