@@ -69,6 +69,7 @@ def test_the_proposed_shape_gives_one_row_an_object(table, shape):
         (crossed(["a", "b"], model=NAMES, seed=[1, 2]), {"where": "seed == 1"}),
         (crossed(["a", "b"], model=NAMES, judge=THREE), {"by": "model"}),
         (crossed(["a", "b"], town=NAMES, year=[2020, 2021]), {"period": "year"}),
+        (crossed(["a", "b"], Model=NAMES, Series=THREE).assign(Series=[*"abcdefghijka"]), {}),
         (crossed(["a"], model=NAMES, run=[1, 2]), {"minimize": ["run"]}),
         (crossed(["a", "b"], Grant=[f"g{at}" for at in range(12)]).assign(Judge=THREE * 4), {}),
     ],

@@ -88,7 +88,8 @@ def refuse_if_repeated(table: Table, study: Study, criteria: Collection[str]) ->
         if name not in criteria and (role := _role_of(name, study))
     }
     named = _names_repeat(table)
-    if named is False or (named is None and not roles and not _has_one_number(table)):
+    has_heading = any(role != "period" for role in roles.values())
+    if named is False or (named is None and not has_heading and not _has_one_number(table)):
         return
     objects = study.objects
     splitting = {name for name in (objects.by, objects.period) if name and has(table, name)}
@@ -162,22 +163,28 @@ def _telling_apart(
     rows: _Rows, names: Key, keys: dict[str, Key], roles: dict[str, str], named: bool
 ) -> list[Key] | None:
     """The fewest columns that tell an object's rows apart, but for a few slips."""
-    total, objects = len(rows.rows), rows.distinct(names)
+    objects = rows.distinct(names)
+
+    def is_full_grid(key: Key) -> bool:
+        return rows.distinct(names, key) >= _FULL_GRID * objects * len(key)
+
+    def fits_its_role(key: Key, may_guess: bool) -> bool:
+        if key.column not in roles:
+            return may_guess and is_full_grid(key)
+        # Objects share their tasks and seeds, unlike a brand's "Series". A rater may mark just one.
+        return roles[key.column] == "rater" or rows.distinct(names, key) >= 1.5 * len(key)
+
     for size in (1, 2, 3):
         for chosen in combinations(keys.values(), size):
-            kinds = [roles.get(key.column) for key in chosen]
-            if len(set(kinds)) < size or rows.distinct(names, *chosen) < NEARLY_ALL * total:
+            kinds = {roles.get(key.column) for key in chosen}
+            if len(kinds) < size or rows.distinct(names, *chosen) < NEARLY_ALL * len(rows.rows):
                 continue
-            has_heading = any(kind not in (None, "period") for kind in kinds)
-            for key in (key for key in chosen if key.column not in roles):
-                is_grid = rows.distinct(names, key) >= _FULL_GRID * objects * len(key)
-                if not is_grid or not (has_heading or named or _has_one_number(rows.table)):
-                    break
-            else:
+            may_guess = bool(kinds - {None, "period"}) or named or _has_one_number(rows.table)
+            if all(fits_its_role(key, may_guess) for key in chosen):
                 return list(chosen)
     # Runs that no column tells apart: the reshaping then names the rows that share a cell.
-    for key in (key for key in keys.values() if roles.get(key.column) == "criterion"):
-        if named and rows.distinct(names, key) >= _FULL_GRID * objects * len(key):
+    for key in keys.values():
+        if named and roles.get(key.column) == "criterion" and is_full_grid(key):
             return [key]
     return None
 
