@@ -245,7 +245,12 @@ def test_what_an_expression_rests_on():
     )
 
 
-def test_likely_slips_are_pointed_out():
-    assert "Did you mean 'Japan'?" in doubts("origin != 'Japn'", TABLE)[0]
-    assert "`2020`" in doubts("2020 > 3", TABLE)[0]
+def test_sure_slips_are_refused_and_likely_ones_pointed_out():
+    with pytest.raises(ExpressionError, match="Did you mean 'Japan'"):
+        doubts("origin != 'Japn'", TABLE)
+    for text in ("2020 > 3", "x > 2020 / 2"):
+        with pytest.raises(ExpressionError, match="`2020`"):
+            doubts(text, TABLE)
+    assert "`2020`" in doubts("x < 2020", TABLE)[0]
+    assert "no value 'Mexico'" in doubts("origin != 'Mexico'", TABLE)[0]
     assert doubts("origin != 'japan' and `2020` > 3", TABLE) == []

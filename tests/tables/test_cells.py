@@ -71,8 +71,9 @@ def test_a_bad_cell_is_named_and_blocks_only_its_column(cells, named):
         table.numbers("x")
     assert all(
         part in str(caught.value)
-        for part in ("offers.tsv", f"'{named}'", "'x'", "'o1'", "--correct")
+        for part in ("offers.tsv", f"'{named}'", "'x'", "'o1'")
     )
+    assert "input.corrections" in caught.value.settings
     assert "x" in table.unclear_columns + table.numeric_columns
     assert_array_equal(table.numbers("y"), [1, 1, 1])
 
@@ -170,8 +171,7 @@ def test_frames_of_every_type():
     assert_array_equal(table.levels("flag", ["false", "true"]), [2, 1, 2])
     assert_array_equal(table.matches("flag", ["0"]), [0, 1, 0])
     assert list(table.corrected([("A", "2020", "MID")]).frame["2020"].cat.codes) == [1, 2, -1]
-    with pytest.raises(TableError, match="2020-01-01"):
-        table.numbers("when")
+    assert_array_equal(table.numbers("when"), [43831, 44197, NAN])  # as a spreadsheet counts
     pd.testing.assert_frame_equal(frame, before)
 
 

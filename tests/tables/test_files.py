@@ -14,7 +14,7 @@ from numpy.testing import assert_array_equal
 
 from tests.twins import table_contents
 from workbench.messages.errors import TableError
-from workbench.tables import build, delimited, tidy, workbook
+from workbench.tables import build, delimited, workbook
 from workbench.tables.read import read
 
 
@@ -197,8 +197,7 @@ def test_the_short_cuts_for_large_files_change_nothing(change, monkeypatch):
     data = "\n".join(change(lines)).encode()
     assert len(data) > delimited.LARGE_BYTES
     quick = read(data)
-    for module in (delimited, tidy):
-        monkeypatch.setattr(module, "LARGE_BYTES", len(data) + 1)
+    monkeypatch.setattr(delimited, "LARGE_BYTES", len(data) + 1)
     slow = read(data)
     pd.testing.assert_frame_equal(quick.frame, slow.frame, check_exact=True)
     assert (quick.notes, quick.directions, quick.layout) == (

@@ -64,7 +64,7 @@ def test_what_is_no_data_is_left_out_with_a_note(text, left_out):
         "E,tbd,tbd",
         "E,2000,1950",
         "#1 Pizza,1,1",
-        "Weight,1,1",
+        "Weight Watchers,1,1",
         "Total,900,1",
         "Note,,3",
     ],
@@ -106,7 +106,7 @@ def test_headers(header, columns):
 
 
 def test_a_first_row_of_numbers_is_not_taken_for_a_header():
-    with pytest.raises(TableError, match="--header-row 0"):
+    with pytest.raises(TableError, match="or 0 if there is none"):
         table_of(ROWS)
     assert_array_equal(table_of(ROWS, header_row=0).frame, VALUES)
     assert list(table_of(ROWS, header_row=1).frame) == ["1", "2"]

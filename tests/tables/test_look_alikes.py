@@ -58,7 +58,7 @@ def test_a_percentage_among_fractions_is_the_cell_that_is_blamed():
 def test_a_bad_cell_of_an_object_that_is_left_out_does_not_stop_a_derivation():
     table = wb.read(b"name,gdp,pop\nA,10,2\nB,21,3\nC,#DIV/0!,4\nD,4,4")
     options = {"derive": {"each": "gdp/pop"}, "maximize": "each"}
-    with pytest.raises(wb.StudyError, match=r"#DIV/0!.*--exclude OBJECT\)\.$"):
+    with pytest.raises(wb.StudyError, match=r"#DIV/0!.*leave out the object"):
         wb.compare(table, **options)
     assert wb.compare(table, exclude="C", **options).problem.values.ravel().tolist() == [5, 7, 1]
 

@@ -1,6 +1,7 @@
 """Running an expression's steps on a table's columns."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -8,14 +9,17 @@ import pandas as pd
 
 from workbench.arrays import Floats
 from workbench.expressions.functions import FUNCTIONS, LONGEST_WINDOW, WINDOWS
-from workbench.expressions.syntax import ExpressionError, Step, parse, quoted
+from workbench.expressions.noise import merged, size_after, without_noise_between
+from workbench.expressions.syntax import COMPARISONS, ExpressionError, Step, parse, quoted
 from workbench.messages.errors import TableError, unknown
+from workbench.messages.notes import Note
 from workbench.messages.wording import count
 from workbench.tables.cells import folded
-from workbench.tables.table import OR_IGNORE, Table
+from workbench.tables.table import Table
 
 # Columns and texts stay steps until it is known whether they are wanted as numbers.
 Value = Floats | Step
+_QUANTITIES = ("date", "duration", "truth")
 _ARGUMENTS = {
     **{name: (each.fewest, each.most) for name, each in FUNCTIONS.items()},
     **dict.fromkeys(WINDOWS, (2, 2)),
@@ -24,9 +28,9 @@ _ARGUMENTS = {
 
 
 def evaluate(text: str, table: Table, rows: np.ndarray | None = None) -> Floats:
-    """The expression's value for each of `rows` (positions; all by default), or NaN where it is
-    unknown.
+    """The expression's value for each of `rows` (positions; all by default), or NaN if unknown.
 
+    Sums that differ only by rounding noise come out equal.
     Occurrences and windows see only `rows`. Text that is exactly a column's name is that column.
     """
     steps = _checked_steps(text, table)
@@ -34,15 +38,18 @@ def evaluate(text: str, table: Table, rows: np.ndarray | None = None) -> Floats:
     if not len(run.rows):
         return np.empty(0)
     stack: list[Value] = []
+    sizes: list[Floats | None] = []  # of each value's largest term, if it comes from a sum
     with np.errstate(all="ignore"):
         for step in steps:
-            if step.kind == "call":
-                stack[-step.arguments :] = [
-                    np.asarray(run.call(step, stack[-step.arguments :]), dtype=float)
-                ]
-            else:
+            if step.kind != "call":
                 stack.append(step)
-    return run.column(stack[0]) + 0.0  # a copy, without negative zeros
+                sizes.append(None)
+                continue
+            taken = slice(-step.arguments, None)
+            value, size = run.call_with_sizes(step, stack[taken], sizes[taken])
+            stack[taken], sizes[taken] = [value], [size]
+        values = run.column(stack[0]) + 0.0  # a copy, without negative zeros
+        return values if sizes[0] is None else merged(values, sizes[0])
 
 
 def columns_in(text: str, table: Table) -> list[str]:
@@ -60,34 +67,65 @@ def depends_on_other_rows(text: str, table: Table) -> bool:
     )
 
 
-def doubts(text: str, table: Table) -> list[str]:
-    """Notes on what is valid but probably a slip: text that no cell holds, a number that names a
-    column.
-    """
-    steps, notes = _checked_steps(text, table), []
-    for step in steps:
-        if step.kind == "number" and len(step.word) > 1 and step.word in table.frame:
-            notes.append(
-                f"In {text}, {step.word} is a number. The column of that name is"
-                f" {quoted(step.word)}."
-            )
+def doubts(text: str, table: Table) -> list[Note]:
+    """Notes on what is valid but may be a slip. What is surely a slip is refused."""
+    steps = _checked_steps(text, table)
+    notes = [*_numbers_like_columns(text, steps, table), *_absent_values(text, steps, table)]
+    return [Note(each, "formula", "warning") for each in dict.fromkeys(notes)]
+
+
+def _numbers_like_columns(text: str, steps: list[Step], table: Table) -> list[str]:
+    """As in 2024 > 100, beside a column called 2024."""
+    notes = []
+    uses_no_column = not any(step.kind in ("column", "row") for step in steps)
+    for at, step in enumerate(steps):
+        if step.kind != "number" or len(step.word) < 2 or step.word not in table.frame:
+            continue
+        why = f"{step.word} is a number. The column of that name is written {quoted(step.word)}."
+        pairs = (steps[start : start + 3] for start in (max(0, at - 1), at))
+        kinds = [[each.kind for each in pair] for pair in pairs if pair[-1].arguments == 2]
+        if uses_no_column or ["number", "number", "call"] in kinds:
+            raise ExpressionError(text, step.position, why)
+        notes.append(f"In {text}, {why}")
+    return notes
+
+
+def _absent_values(text: str, steps: list[Step], table: Table) -> list[str]:
+    """As in origin != 'Japn'. A value with no near one may just be absent from this table."""
+    notes = []
     for *pair, call in zip(steps, steps[1:], steps[2:], strict=False):
         column, word = sorted(pair)
-        compared = (column.kind, word.kind, call.kind) == ("column", "text", "call")
-        if compared and not table.matches(column.word, [word.word]).any():
-            found = table.categories(column.word).categories
-            notes.append(
-                f"In {text}, column '{column.word}': " + unknown("value", word.word, found)
-            )
-    return list(dict.fromkeys(notes))
+        if (column.kind, word.kind, call.kind) != ("column", "text", "call"):
+            continue
+        if (
+            table.kind_of(column.word) in _QUANTITIES
+            or table.matches(column.word, [word.word]).any()
+        ):
+            continue
+        found = table.categories(column.word).categories
+        why = f"Column '{column.word}': " + unknown("value", word.word, found)
+        if get_close_matches(folded(word.word), [*map(folded, found[:20_000])], 1):
+            raise ExpressionError(text, word.position, why)
+        notes.append(f"In {text}: {why}")
+    return notes
 
 
 def _checked_steps(text: str, table: Table) -> list[Step]:
+    """The steps, with each column under its real name."""
     columns = [*table.names, *table.frame]
     for name in (text, text.strip()):
         if name in columns:
             return [Step("column", name, 1)]
-    steps = parse(text)
+    try:
+        parsed = parse(text)
+    except ExpressionError:
+        if (name := table.resolve(text)) in columns:
+            return [Step("column", name, 1)]
+        raise
+    steps = [
+        step._replace(word=table.resolve(step.word)) if step.kind == "column" else step
+        for step in parsed
+    ]
     for kind, word, position, given in sorted(steps, key=lambda step: step.position):
         if kind == "column" and word not in columns:
             raise ExpressionError(text, position, unknown("column", word, columns))
@@ -108,6 +146,47 @@ class _Run:
     text: str
     table: Table
     rows: np.ndarray
+
+    def call_with_sizes(
+        self, step: Step, arguments: list[Value], sizes: list[Floats | None]
+    ) -> tuple[Floats, Floats | None]:
+        if step.word in COMPARISONS:
+            arguments = self.as_quantities(step, *arguments)
+        from_a_sum = any(size is not None for size in sizes)
+        carries_noise = from_a_sum and step.word in FUNCTIONS
+        if step.word not in ("+", "-") and (not carries_noise or any(map(self.is_text, arguments))):
+            return np.asarray(self.call(step, arguments), dtype=float), None
+        values = [self.numbers(each) for each in arguments]
+        if step.word in COMPARISONS:
+            values = without_noise_between(values, sizes)
+        result = np.asarray(self.call(step, [*values]), dtype=float)
+        return result, size_after(step.word, values, sizes)
+
+    def as_quantities(self, step: Step, first: Value, second: Value) -> list[Value]:
+        """The sides of a comparison, as numbers if one is a column of dates, durations or truths."""
+        for column, other in ((first, second), (second, first)):
+            if not (isinstance(column, Step) and column.kind == "column"):
+                continue
+            kind = self.table.kind_of(column.word)
+            if kind not in _QUANTITIES:
+                continue
+            is_text = isinstance(other, Step) and other.kind == "text"
+            is_word = step.word in ("==", "!=") and isinstance(other, Step) and self.is_text(other)
+            if is_word and not is_text:
+                break  # two columns, which are compared as they are written
+            try:
+                if isinstance(other, Step) and is_text:
+                    if is_word and self.table.matches(column.word, [other.word]).any():
+                        break
+                    other = np.array(self.table.number_of(column.word, other.word))
+                elif kind != "truth" and not self.numbers(other).ndim:
+                    example = "2024-03-01" if kind == "date" else "1:30:00"
+                    raise TableError(f"Compare a {kind} with one in quotes, as in '{example}'.")
+            except TableError as error:
+                raise ExpressionError(self.text, step.position, error.text) from None
+            pair = [self.numbers(column), self.numbers(other)]
+            return [*pair] if column is first else [*pair[::-1]]
+        return [first, second]
 
     def call(self, step: Step, arguments: list[Value]) -> Any:
         if step.word == "occurrences":
@@ -141,13 +220,12 @@ class _Run:
         try:
             return np.ascontiguousarray(self.table.numbers(value.word, self.rows))
         except TableError as error:
-            why = str(error).replace(OR_IGNORE, "")
-            if self.is_text(value):
-                why = (
-                    f"'{value.word}' holds text, not numbers. Compare it with quoted text, by =="
-                    " or !=."
-                )
-            raise ExpressionError(self.text, value.position, why) from None
+            why, settings = error.text, error.settings
+            if self.is_text(value) and self.table.kind_of(value.word) == "text":
+                why = f"'{value.word}' holds text, not numbers. "
+                why += "Compare it with quoted text, by == or !=."
+                settings = ()
+            raise ExpressionError(self.text, value.position, why, settings) from None
 
     def column(self, value: Value) -> Floats:
         return np.broadcast_to(self.numbers(value), len(self.rows))

@@ -39,9 +39,7 @@ def _round(x: Floats, digits: Floats | float = 0.0) -> Any:
 
 
 def _truth(x: Floats) -> Any:
-    """1 for true, 0 for false and a half for unknown, so that 'and' is a minimum and 'or' a
-    maximum.
-    """
+    """1 for true, 0 for false and a half for unknown: 'and' is a minimum, and 'or' a maximum."""
     return np.where(np.isnan(x), 0.5, x > 0)
 
 

@@ -1,6 +1,7 @@
 """Text to steps in postfix order. Whatever the grammar below does not name is refused."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from workbench.messages.errors import StudyError
@@ -44,10 +45,12 @@ _HINTS = {
 class ExpressionError(StudyError):
     """An expression cannot be read or computed. `position` counts characters from 1."""
 
-    def __init__(self, text: str, position: int, why: str) -> None:
+    def __init__(self, text: str, position: int, why: str, settings: Iterable[str] = ()) -> None:
         start, end = max(0, position - 50), position + 50
         shown = ("..." if start else "") + text[start:end] + ("..." if end < len(text) else "")
-        super().__init__(f'In the expression "{shown}", at position {position}: {why}')
+        super().__init__(
+            f'In the expression "{shown}", at position {position}: {why}', settings=settings
+        )
         self.position = position
 
 

@@ -11,11 +11,13 @@ from workbench.tables.table import Table, locate
 def corrected(table: Table, corrections: Sequence[Correction]) -> Table:
     remembering = [each for each in corrections if each.was is not None]
     fitting = set(fitting_corrections(table, remembering))
-    for each in (each for each in remembering if each not in fitting):
+    if misfits := [each for each in remembering if each not in fitting]:
+        each = misfits[0]
         raise StudyError(
             f"The study corrects '{each.column}' of '{each.object}' from '{each.was}' to"
             f" '{each.value}', but {table.source} has no such cell. Delete that correction from the"
-            " study, or give it anew (--correct)."
+            " study, or give it anew.",
+            settings=["input.corrections"],
         )
     return table.corrected((each.object, each.column, each.value) for each in corrections)
 

@@ -1,5 +1,6 @@
 """Finding the table: a file, a bundled example, a Table or a DataFrame."""
 
+from dataclasses import fields
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -14,6 +15,7 @@ from workbench.study.file import load_study
 from workbench.study.input import Input
 from workbench.study.study import Study
 from workbench.tables.frames import from_frame
+from workbench.tables.options import ReadOptions
 from workbench.tables.read import read
 from workbench.tables.table import Table
 
@@ -85,7 +87,8 @@ def source_path(data: str | Path | None, settings: Input) -> str | Path:
 
 
 def read_options(settings: Input) -> dict[str, Any]:
-    return settings.model_dump(include={"sheet", "header_row", "name", "transposed", "decimal"})
+    """The keywords of `read`."""
+    return {each.name: getattr(settings, each.name) for each in fields(ReadOptions)}
 
 
 def working_table(table: Table, study: Study) -> Table:

@@ -1,76 +1,82 @@
 """Tell the rows of data under a header from group headings, footnotes and repeats of the header."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow.compute as pc
 
 from workbench.messages.errors import TableError
+from workbench.messages.notes import Note
 from workbench.messages.wording import count, listing
-from workbench.tables.cells import Cells, flags
+from workbench.tables.cells import Cells, flags, folded
 from workbench.tables.grid import Grid
 from workbench.tables.header import Header
 from workbench.tables.numerals import looks_numeric
 
 _REMARK = (
-    r"(?i)^(#\s|#$|//|©|\*+\s|(data"
-    r" )?(sources?|notes?|footnotes?|quellen?|fuentes?|fontes?|hinweis|stand|"
-    r"legend|key|(last )?updated)\s*:)"
+    r"(?i)^(#\s|#$|//|©|\*+\s|(data )?"
+    r"(sources?|notes?|footnotes?|quellen?|fuentes?|fontes?|hinweis|stand|legend|key|"
+    r"(last )?updated)\s*:)"
 )
 _SENTENCE = r"(?i):$|^[#*†]|^\(?([a-z]|\d)\)\s|^(notes?|sources?)$|(\S+\s+){8}"
 _RULE = r"^:?[-=_]{3,}:?$"
 
 
-def find_body(grid: Grid, header: Header) -> tuple[np.ndarray, list[str]]:
-    """The rows that hold data, and notes on the rows that were left out."""
+def find_body(grid: Grid, header: Header, objects: Sequence[str]) -> tuple[np.ndarray, list[Note]]:
+    """The rows that hold data, and notes on the rows that were left out.
+
+    `objects` are the labels or numbers of rows that the user says are no remarks.
+    """
     start = header.rows[-1] + 1 if header.rows else 0
     rows = start + np.flatnonzero(grid.counts[start:])
     notes = left_out(
         grid, np.flatnonzero(grid.counts[: min(header.rows, default=0)]), "above the header"
     )
     if len(header.rows) > 1:
-        notes.append(f"Joined rows {header.rows[0] + 1} to {start} into one header.")
+        joined = f"Joined rows {header.rows[0] + 1} to {start} into one header."
+        notes.append(Note(joined, "layout", settings=["input.header_row"]))
     if not len(rows):
         return rows, notes
     repeats = _repeats_header(grid, header)[rows]
     notes += left_out(grid, rows[repeats], "repeating the header")
     rows = rows[~repeats]
     remarks = _remarks(grid, header, rows)
+    for at in np.flatnonzero(remarks) if objects else ():
+        label, number = next(filter(None, grid.row(rows[at]))), rows[at] + 1
+        remarks[at] = not {folded(label), f"{number}", f"row{number}"} & set(map(folded, objects))
     notes += left_out(grid, rows[remarks], "of headings or footnotes")
     return rows[~remarks], notes
 
 
-def left_out(grid: Grid, rows: np.ndarray, what: str) -> list[str]:
+def left_out(grid: Grid, rows: np.ndarray, what: str) -> list[Note]:
     if not len(rows):
         return []
     quoted = [f"row {row + 1} ('{grid.line(row)}')" for row in rows[:6]]
-    return [
-        f"Left out {count(len(rows), 'row')} {what}:"
-        f" {listing(quoted + [''] * (len(rows) - 6), quote=False)}."
-    ]
+    listed = listing(quoted + [""] * (len(rows) - 6), quote=False)
+    return [Note(f"Left out {count(len(rows), 'row')} {what}: {listed}.", "layout")]
 
 
-def check_lengths(grid: Grid, header: Header, rows: np.ndarray) -> tuple[list[str], list[str]]:
+def check_lengths(
+    grid: Grid, header: Header, rows: np.ndarray
+) -> tuple[list[list[str]], list[Note]]:
     """Hold each line of a text file to the header's length. Gives the columns' names, and notes."""
     if grid.lengths is None or not header.rows or not len(rows):
         return header.names, []
     width, lengths = int(grid.lengths[header.rows].max()), grid.lengths[rows]
-    beyond = (
-        Grid(grid.columns[width:]).counts[rows] > 0
-        if width < len(grid.columns)
-        else np.zeros(1, bool)
-    )
-    if (
-        beyond.any() and (lengths == width + 1).all() and grid.delimiter != ","
-    ):  # as R writes row names
-        return ["", *header.names[:-1]], [
-            "The header is one cell short, so it was taken to start at column 2."
-        ]
+    beyond = np.zeros(1, bool)
+    if width < len(grid.columns):
+        beyond = Grid(grid.columns[width:]).counts[rows] > 0
+    # R writes no heading above the row names.
+    if beyond.any() and (lengths == width + 1).all() and grid.delimiter != ",":
+        shifted = "The header is one cell short, so it was taken to start at column 2."
+        return [[], *header.names[:-1]], [Note(shifted, "layout")]
     if beyond.any():
         row = rows[beyond.argmax()]
         raise TableError(
             f"Row {row + 1} ('{grid.line(row)}') has {grid.lengths[row]} cells, but the header in"
             f" row {header.rows[-1] + 1} has {width}. Put quotation marks around a cell that holds"
-            " the separator, give every column a name, or choose another header row"
-            " (--header-row)."
+            " the separator, give every column a name, or choose another header row.",
+            settings=["input.header_row"],
         )
     named = max((at + 1 for at, name in enumerate(header.names) if name), default=0)
     if not len(short := rows[lengths < named]):
@@ -81,11 +87,12 @@ def check_lengths(grid: Grid, header: Header, rows: np.ndarray) -> tuple[list[st
             f" has {lengths[-1]} of {named} cells. Save or download it again, or complete or delete"
             " that row."
         )
-    return header.names, [
+    text = (
         f"Found fewer cells than the header has in {count(len(short), 'row')} "
         f"({listing(short + 1, quote=False)}), and read the last ones as gaps. "
         "Check that no cell is missing in between and that the file is complete."
-    ]
+    )
+    return header.names, [Note(text, "layout", "warning")]
 
 
 def _repeats_header(grid: Grid, header: Header) -> np.ndarray:
@@ -128,17 +135,18 @@ def _remarks(grid: Grid, header: Header, rows: np.ndarray) -> np.ndarray:
     if spaced.mean() > 0.5 and spaced.sum() > 2:  # a blank line after every row sets nothing apart
         spaced[:] = False
 
+    # 'Source: ...', a rule of dashes, a sentence, or a line that is merged across the table.
     found = first.like(_REMARK) & ((few < width) | odd | (numbers == 0))
     found |= first.like(_RULE) & (numbers == 0)
     across = [top for (top, left), (_, right) in grid.merges if right > left]
     found |= lone & (first.like(_SENTENCE) | np.isin(rows[suspects], across))
     found |= lone & header.numeric[place] & (place == place.min())
-    if not (
-        odd & (few > 1) & (numbers > 0)
-    ).any():  # unless this file drops the empty ends of its lines
+    drops_empty_ends = (odd & (few > 1) & (numbers > 0)).any()
+    if not drops_empty_ends:
         found |= lone & odd
     remarks[suspects] = found
 
+    # At the foot, all thin rows after a blank row or a remark are footnotes.
     thin = np.zeros(len(rows), bool)
     thin[suspects] = found | lone | (numbers == 0) & (few < width) & (few <= max(2, width / 2))
     thin[suspects] |= first.like(":$") & (few == 2)
@@ -156,9 +164,7 @@ def _remarks(grid: Grid, header: Header, rows: np.ndarray) -> np.ndarray:
 def _group_headings(
     alone: np.ndarray, spaced: np.ndarray, known: np.ndarray, counts: np.ndarray, width: int
 ) -> np.ndarray:
-    """Rows of one cell that open a block of data: set apart, or cutting a full table into
-    groups.
-    """
+    """Rows of one cell that open a block of data: set apart, or dividing a full table."""
     opens = alone & ~np.r_[(alone | spaced)[1:], True]
     apart = opens & spaced
     if not opens[0]:

@@ -1,182 +1,126 @@
-"""From the rows of data in a Grid to a Table: headings, Factor rows, names and cells."""
+"""From a draft whose rows are all objects to a Table: gaps, names and cells."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from workbench.messages.errors import TableError, unknown
-from workbench.messages.wording import listing
-from workbench.tables.cells import Cells
-from workbench.tables.columns import Column, read_columns
-from workbench.tables.factors import find_factors, read_factors
-from workbench.tables.grid import Grid, letter
-from workbench.tables.limits import MAX_COLUMNS, MAX_OBJECTS, check_limit
-from workbench.tables.names import guess_names, label_objects, made_unique
-from workbench.tables.numerals import Convention, mostly_numbers, read_numbers
+from workbench.messages.errors import TableError
+from workbench.messages.notes import Note
+from workbench.messages.wording import count, listing
+from workbench.tables.cells import UNCALCULATED, Cells, folded
+from workbench.tables.columns import Column
+from workbench.tables.draft import Draft
+from workbench.tables.limits import MAX_OBJECTS, check_limit
+from workbench.tables.names import label_objects
+from workbench.tables.numerals import RECALCULATE, has_misread_signs
 from workbench.tables.table import Table, assembled
 
-_FOOTNOTE_MARK = r"^([a-z]{1,2}|[*†‡§]+)(, ?[a-z]{1,2})*$"
-_SUMMARIES: dict[str, Callable[[np.ndarray], Any]] = {
-    r"(grand )?totals?|sum|summe|gesamt|insgesamt|average|avg|mean|mittelwert": lambda x: [
-        x.sum(),
-        x.mean(),
-    ],
-    r"median": np.median,
-    r"min(imum)?": np.min,
-    r"max(imum)?": np.max,
-    r"sd|std?\.? ?(dev\.?)?|standard deviation": lambda x: [
-        x.std(),
-        x.std() * (len(x) / max(1, len(x) - 1)) ** 0.5,
-    ],
-    r"count": len,
-}
 
-
-def build_table(
-    data: Grid,
-    headings: Sequence[str],
-    rows: np.ndarray,
-    name: Sequence[str] | None,
-    convention: Convention,
-) -> Table:
-    """`data` holds the rows under the header that are not remarks, and `rows` their places in the
-    file.
-    """
-    columns, unheaded, notes = _named_columns(data, headings)
-    check_limit(
-        len(columns) - (1 if name is None else len(name)), MAX_COLUMNS, "columns besides the names"
-    )
-    factors = find_factors(columns)
-    with_factors = columns
-    kept = np.delete(np.arange(len(rows)), factors.rows)
-    if not len(kept):
-        raise TableError(
-            "There are no objects under the Factor row. Add a row for each object to rank."
-        )
-    check_limit(len(kept), MAX_OBJECTS, "objects")
-    columns = _take(columns, kept)
-    if name is None:
-        name = guess_names(columns, unheaded, factors.label_column)
-        if name and name != list(columns)[:1]:
+def empty_marked_gaps(draft: Draft) -> Draft:
+    """The user's own marks for a gap, such as 'No opinion' or -999. Names stay as they are."""
+    if not draft.options.missing:
+        return draft
+    columns, notes = dict(draft.columns), []
+    spellings = {
+        name: cells.spellings() for name, cells in columns.items() if name not in draft.names
+    }
+    for mark in draft.options.missing:
+        found = {}
+        for name, texts in spellings.items():
+            same = [text for text in texts if _is_mark(text, mark)]
+            if same:
+                found[name] = columns[name].among(pa.array(same, pa.large_string()))
+                columns[name] = columns[name].without(found[name])
+        cells = count(sum(int(each.sum()) for each in found.values()), "cell")
+        if found:
+            notes.append(Note(f"Read '{mark}' as a gap in {cells} of {listing(found)}.", "cells"))
+        else:
             notes.append(
-                f"Took the objects' names from {listing(name)}. You can choose other columns"
-                " (--name)."
+                _absent_mark(mark, [text for each in spellings.values() for text in each[:500]])
             )
-    for each in name:
-        if each not in columns:
-            raise TableError(unknown("column", each, columns))
-    name = list(dict.fromkeys(name))
+    return replace(draft, columns=columns).noting(*notes)
 
-    objects, summaries = _without_summaries(columns, name, convention)
-    columns, rows = _take(columns, np.arange(objects)), rows[kept[:objects]]
-    labels, label_notes = label_objects([columns[each] for each in name], rows)
-    read, convention = read_columns(
-        {key: cells for key, cells in columns.items() if key not in name}, convention
-    )
-    directions, weights = read_factors(with_factors, factors, convention)
-    if unheaded := [each for each in unheaded if each not in name]:
-        notes.append(f"Columns without a heading were named by their letter: {listing(unheaded)}.")
-    first = next(iter(columns))
-    if first in unheaded and first not in directions and _is_row_index(read[first]):
-        read[first] = Column(columns[first].as_typed(), columns[first])
-        notes.append(f"Kept '{first}' as text, because it looks like row numbers.")
 
-    table = assembled(labels.rename(" ".join(name) or None), read, convention)
+def _is_mark(text: str, mark: str) -> bool:
+    with suppress(ValueError):
+        return float(text.replace(",", ".")) == float(mark) and "," not in text[-4:-3]
+    return folded(text) == folded(mark)
+
+
+def _absent_mark(mark: str, texts: list[str]) -> Note:
+    """A mark may well be absent from this month's file, but one that is nearly there is a slip."""
+    near = get_close_matches(mark, [each for each in texts if not each[0].isdigit()], 1, 0.8)
+    if near:
+        raise TableError(
+            f"No cell holds the gap mark '{mark}'. Did you mean '{near[0]}'?",
+            settings=["input.missing"],
+        )
+    return Note(f"No cell holds the gap mark '{mark}'.", "cells", "warning", ["input.missing"])
+
+
+def build_table(draft: Draft) -> Table:
+    check_limit(draft.height, MAX_OBJECTS, "objects")
+    names, notes = draft.names, list(draft.notes)
+    own = [name for name in draft.columns if name != draft.stacked_by]
+    if draft.options.name is None and names and names != own[:1]:
+        text = f"Took the objects' names from {listing(names)}. You can choose other columns."
+        notes.append(Note(text, "names", settings=["input.name"]))
+    labels, label_notes = label_objects([draft.columns[each] for each in names], draft.rows)
+    read, convention = dict(draft.read[0]), draft.read[1]
+    if unheaded := [each for each in draft.unheaded if each in read]:
+        text = f"Columns without a heading were named by their letter: {listing(unheaded)}."
+        notes.append(Note(text, "layout"))
+    first = own[0]
+    if first in unheaded and first not in draft.directions and _is_row_index(read[first]):
+        read[first] = Column(draft.columns[first].as_typed(), draft.columns[first])
+        notes.append(Note(f"Kept '{first}' as text, because it looks like row numbers.", "cells"))
+
+    table = assembled(labels.rename(" ".join(names) or None), read, convention)
+    _restore_orders(table, draft)
+    decimal = draft.options.decimal or convention.seen
     return replace(
         table,
-        notes=(*notes, *factors.notes, *summaries, *label_notes, *table.notes),
+        notes=(*notes, *label_notes, *table.notes, *_uncalculated(table)),
         names=pd.DataFrame(
-            {each: columns[each].as_typed() for each in name}, index=table.frame.index
+            {each: draft.columns[each].as_typed() for each in names}, table.frame.index
         ),
-        directions={key: value for key, value in directions.items() if key not in name},
-        weights={key: value for key, value in weights.items() if key not in name},
-    )
-
-
-def _take(columns: Mapping[str, Cells], rows: np.ndarray) -> dict[str, Cells]:
-    return dict(zip(columns, Grid(list(columns.values())).take(rows).columns, strict=True))
-
-
-def _named_columns(
-    data: Grid, headings: Sequence[str]
-) -> tuple[dict[str, Cells], list[str], list[str]]:
-    """The columns by unique names, less spacers and footnote marks; those that had no heading; and
-    notes.
-    """
-    names, kept, unheaded, marks = [], [], [], []
-    for at, (heading, cells) in enumerate(zip(headings, data.columns, strict=True)):
-        blank = cells.blanks
-        if blank == len(cells) and not heading:
-            continue
-        may_be_marks = (
-            at
-            and blank
-            and (not heading or (re.match(_FOOTNOTE_MARK, heading) and len(heading) == 1))
-        )
-        if may_be_marks and _are_marks(cells, heading, data.columns[at - 1], headings):
-            marks.append(letter(at))
-            continue
-        names.append(heading or f"Column {letter(at)}")
-        kept.append(cells)
-        unheaded += [] if heading else names[-1:]
-    unique, notes = made_unique(pd.Index(names), "headings")
-    if marks:
-        notes.append(
-            f"Left out the footnote marks in column {listing(marks, most=10, quote=False)}."
-        )
-    return dict(zip(unique, kept, strict=True)), unheaded, notes
-
-
-def _are_marks(cells: Cells, heading: str, left: Cells, headings: Sequence[str]) -> bool:
-    has_spacers = not heading or "" in headings[1:]  # else a one-letter heading is a name
-    return (
-        has_spacers and (cells.like(_FOOTNOTE_MARK) == cells.filled).all() and mostly_numbers(left)
+        directions={name: sign for name, sign in draft.directions.items() if name in read},
+        weights={name: weight for name, weight in draft.weights.items() if name in read},
+        layout=replace(draft.layout, name_columns=tuple(names), decimal=decimal),
+        set_aside=draft.set_aside,
+        heading_lines=draft.heading_lines,
+        unclear=table.unclear | _misdecoded(table, draft.layout.encoding),
     )
 
 
 def _is_row_index(column: Column) -> bool:
+    """As pandas writes before the first column."""
     values = pd.Index(column.values)
     return bool(values.dtype.kind == "i" and values.is_unique and values.min() >= 0)
 
 
-def _statistic(label: str) -> Callable[[np.ndarray], Any] | None:
-    return next(
-        (each for words, each in _SUMMARIES.items() if re.fullmatch(f"(?i)({words}):?", label)),
-        None,
-    )
+def _restore_orders(table: Table, draft: Draft) -> None:
+    """A Parquet file knows the order of its categories."""
+    for name in draft.ordered.keys() & set(table.frame):
+        levels = Cells.of(pd.Series(draft.ordered[name].categories)).text.to_pylist()
+        codes = np.nan_to_num(table.levels(name, levels)).astype(int) - 1
+        table.frame[name] = pd.Categorical.from_codes(codes, dtype=draft.ordered[name])
 
 
-def _without_summaries(
-    columns: Mapping[str, Cells], name: Sequence[str], convention: Convention
-) -> tuple[int, list[str]]:
-    """How many rows are objects: last rows called Total, Mean or the like are not, if their numbers
-    bear it out.
-    """
-    label = columns[name[0]] if name else next(iter(columns.values()))
-    end = height = len(label)
-    while end > max(2, height - 8) and _statistic(label[end - 1]):
-        end -= 1
-    kept = "Kept {} among the objects. If it is a summary, leave it out (--exclude)."
-    notes = [kept.format(f"'{label[0]}'")] if len(label[0]) > 3 and _statistic(label[0]) else []
-    if end == height:
-        return height, notes
-    called, checks = listing([label[row] for row in range(end, height)]), []
-    for cells in (
-        cells for key, cells in columns.items() if key not in name and mostly_numbers(cells)
-    ):
-        values = read_numbers(cells, convention).values
-        above = values[:end][np.isfinite(values[:end])]
-        for row in range(end, height):
-            if len(above) and np.isfinite(values[row]) and (statistic := _statistic(label[row])):
-                checks.append(np.isclose(values[row], statistic(above), rtol=0.01).any())
-    a_first_name = end == height - 1 and label[end] in ("Max", "Min")
-    if 2 * sum(checks) >= len(checks) and not a_first_name:
-        return end, [
-            *notes,
-            f"Left out {called} at the foot of the table, as a summary of the rows above.",
-        ]
-    return height, [*notes, kept.format(called)]
+def _uncalculated(table: Table) -> list[Note]:
+    names = [
+        name for name in table.unclear_columns if UNCALCULATED in table.typed[name].spellings()
+    ]
+    text = f"Formulas in {listing(names)} have no saved values. {RECALCULATE}"
+    return [Note(text, "cells", "warning")] if names else []
+
+
+def _misdecoded(table: Table, encoding: str | None) -> set[str]:
+    """Amounts whose currency sign was decoded as a letter must not pass for a column of text."""
+    if (encoding or "utf").lower().startswith(("utf", "ascii")):
+        return set()
+    return {name for name, cells in table.typed.items() if has_misread_signs(cells)}

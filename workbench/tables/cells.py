@@ -1,7 +1,7 @@
 """A column's cells as they were typed, and what counts as a gap or as the same text."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
@@ -13,34 +13,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_SIGNS = [
-    "-",
-    "--",
-    "---",
-    "–",
-    "—",
-    "−",
-    ".",
-    "..",
-    "...",
-    "…",
-    ":",
-    "?",
-    "#n/a",
-    "#nv",
-    "<na>",
-    "(x)",
-]
-_SHORT = [
-    "n/a",
-    "n.a.",
-    "n.a",
-    "n/d",
-    "n.d.",
-    "k.a.",
-    "nan",
-    *(f"[{each}]" for each in ascii_lowercase),
-]
+UNCALCULATED = "(formula)"  # stands in a cell whose formula has no saved value
+_SIGNS = "- -- --- – — − . .. ... … : ? #n/a #nv <na> (x)".split()  # noqa: SIM905
+_SHORT = ["n/a", "n.a.", "n.a", "n/d", "n.d.", "k.a.", "nan"]
+_SHORT += [f"[{each}]" for each in ascii_lowercase]
 _WORDS = ["na", "none", "null", "missing", "no data", "not available", "\\n"]
 
 
@@ -79,10 +55,17 @@ def shown(value: object) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
 
 
-def one_spelling(text: str) -> str:
-    """The text as typed on a keyboard: accents joined to their letters, and one space between
-    words.
+def shifted(number: str, places: int) -> str:
+    """A number with its decimal point moved, which unlike a product adds no rounding noise.
+
+    >>> shifted("0.07", 2)
+    '7'
     """
+    return format(Decimal(number).scaleb(places), "f")
+
+
+def one_spelling(text: str) -> str:
+    """The text with accents joined to their letters, and one space between words."""
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
@@ -94,7 +77,8 @@ def folded(text: str) -> str:
 class Cells:
     """Trimmed text, null where blank.
 
-    `stored` marks cells that held a true number, not text to interpret.
+    `stored` marks cells that held a true number, not text to interpret. A workbook's
+    percentage is stored as it shows, with its sign: '12%'.
     """
 
     def __init__(self, text: pa.Array, stored: np.ndarray) -> None:
@@ -121,6 +105,22 @@ class Cells:
         ]
         text = cls.typed([None if each is None else shown(each) for each in values]).text
         return cls(text, np.array(stored, bool))
+
+    @classmethod
+    def of_numbers(cls, values: np.ndarray, percent: np.ndarray) -> "Cells":
+        text = pa.array(values, from_pandas=True).cast(pa.large_string())
+        if percent.any():
+            sign, nothing = pa.scalar("%", text.type), pa.scalar("", text.type)
+            text = pc.if_else(percent, pc.binary_join_element_wise(text, sign, nothing), text)
+        return cls(text, ~np.isnan(values))
+
+    @classmethod
+    def stacked(cls, parts: Iterable["Cells"]) -> "Cells":
+        """The cells of all parts, one after another."""
+        parts = list(parts)
+        chunks = [chunk for part in parts for chunk in getattr(part.text, "chunks", [part.text])]
+        text = pa.concat_arrays(chunks) if chunks else pa.array([], pa.large_string())
+        return Cells(text, np.concatenate([part.stored for part in parts]))
 
     def __len__(self) -> int:
         return len(self.text)
@@ -154,11 +154,27 @@ class Cells:
     def among(self, marks: pa.Array) -> np.ndarray:
         return flags(pc.is_in(self.text, marks))
 
-    def edited(self, edits: dict[int, str]) -> "Cells":
+    def edited(self, edits: Mapping[int, str], stored: bool = False) -> "Cells":
+        """With new text in some rows. `stored` says whether it is a true number."""
         where = np.zeros(len(self), bool)
         where[list(edits)] = True
         new = Cells.typed([edits[row] for row in sorted(edits)]).text
-        return Cells(pc.replace_with_mask(self.text, pa.array(where), new), self.stored & ~where)
+        text = pc.replace_with_mask(self.text, pa.array(where), new)
+        return Cells(text, np.where(where, stored, self.stored))
+
+    def without(self, where: np.ndarray) -> "Cells":
+        """With some cells emptied."""
+        return Cells(blanked(self.text, where), self.stored & ~where) if where.any() else self
+
+    def as_fractions(self) -> "Cells":
+        """With a workbook's percentages as it stores them: 0.12 for 12%."""
+        rows = np.flatnonzero(self.stored & self.like("%$")) if self.stored.any() else []
+        fractions = {row: shown(float(shifted(self[row][:-1], -2))) for row in rows}
+        return self.edited(fractions, stored=True) if fractions else self
+
+    def spellings(self) -> list[str]:
+        """The different texts, in order of appearance."""
+        return list(pc.unique(self.text).drop_null().to_pylist())
 
     def as_typed(self) -> pd.api.extensions.ExtensionArray:
         return pd.array(self.text, dtype="str")
@@ -180,8 +196,8 @@ class Cells:
 class Numbers(Cells):
     """Cells that are numbers already. Their text is made only if it is asked for."""
 
-    def __init__(self, values: pa.Array, marks: frozenset[str] = frozenset()) -> None:
-        self.values, self.marks = values, marks  # the decimal marks that they were written with
+    def __init__(self, values: pa.Array) -> None:
+        self.values = values
 
     @cached_property
     def text(self) -> pa.Array:
@@ -206,6 +222,4 @@ class Numbers(Cells):
         return self.take(slice(row, row + 1)).text[0].as_py() or ""
 
     def take(self, rows: np.ndarray | slice) -> Cells:
-        return Numbers(
-            self.values[rows] if isinstance(rows, slice) else self.values.take(rows), self.marks
-        )
+        return Numbers(self.values[rows] if isinstance(rows, slice) else self.values.take(rows))

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pyarrow as pa
 
+from workbench.messages.notes import Note
 from workbench.messages.wording import listing
 from workbench.tables.cells import Cells, Numbers
 from workbench.tables.numerals import (
@@ -43,7 +44,7 @@ def threaded(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Resu
 def read_column(cells: Cells, convention: Convention) -> Column:
     if isinstance(cells, Numbers):
         values = np.asarray(cells.values)
-        return Column(values, reading=Reading(values, set(cells.marks)))
+        return Column(values, reading=Reading(values))
     plain = read_plain(cells, convention)
     if plain is None and (not mostly_numbers(cells) or cells.minus_grades().any()):
         return _words(cells)
@@ -54,10 +55,8 @@ def read_column(cells: Cells, convention: Convention) -> Column:
     if reading.fault:
         return Column(cells.as_words(), cells, reading)
     if are_codes(cells):
-        reading.repairs = [
-            "Kept {} as text, because numbers with leading zeros or very many digits look like"
-            " codes."
-        ]
+        why = "numbers with leading zeros or very many digits look like codes"
+        reading.repairs = [Note(f"Kept {{}} as text, because {why}.", "cells")]
         return Column(cells.as_words(), cells, reading)
     says_it_all = plain and not np.isinf(reading.values).any() and not spelling_matters(cells)
     return Column(_narrowed(reading.values), None if says_it_all else cells, reading)
@@ -90,27 +89,27 @@ def read_columns(
     return columns, convention
 
 
-def repair_notes(columns: Mapping[str, Column]) -> list[str]:
+def repair_notes(columns: Mapping[str, Column]) -> list[Note]:
+    """One note for each kind of repair, with the columns that had it."""
     repaired = defaultdict(list)
     for name, column in columns.items():
         if column.reading and not column.unclear:
             for repair in column.reading.repairs:
                 repaired[repair].append(name)
-    return [repair.format(listing(names)) for repair, names in repaired.items()]
+    return [
+        Note(repair.format(listing(names)), repair.topic, repair.level, repair.settings)
+        for repair, names in repaired.items()
+    ]
 
 
 def are_codes(cells: Cells) -> bool:
-    """Whole numbers, some with leading zeros or more digits than a float holds: postcodes, account
-    numbers.
-    """
+    """As postcodes and account numbers: whole, with leading zeros or very many digits."""
     sample = cells.sample()
     return bool(sample.like(r"^(0\d\d|\d{16})").any() and not sample.like(r"\d\D|\D\d").any())
 
 
 def spelling_matters(cells: Cells) -> bool:
-    """Numbers that may be identifiers, which would not survive as numbers: 01, +4930123, 12E3, or
-    sections.
-    """
+    """Identifiers that would not survive as numbers: 01, +4930123, 12E3, or sections."""
     first = cells.take(slice(5000))
     if first.stored.all() or not first.like(r"^(0\d+|\+\d{7,}|\d+[eE]\d+|\d+\.10)$").any():
         return False

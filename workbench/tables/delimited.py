@@ -2,7 +2,6 @@
 
 import csv
 import io
-import mmap
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -17,10 +16,10 @@ import pyarrow.csv
 from workbench.messages.errors import TableError
 from workbench.tables.cells import Cells
 from workbench.tables.columns import threaded
+from workbench.tables.content import Content
 from workbench.tables.grid import Grid
 from workbench.tables.limits import FREE_CELLS, MAX_OBJECTS, MAX_WIDTH, check_limit
 
-Content = bytes | mmap.mmap
 HEAD_BYTES = 30_000
 HEAD_LINES = 100
 LARGE_BYTES = 200_000
@@ -49,9 +48,8 @@ class Text:
         )
 
 
-def decode(data: Content) -> Text:
+def _encoding_of(data: Content) -> str:
     import chardet
-    import clevercsv
 
     telling = data[:HEAD_BYTES] if np.frombuffer(data, np.uint8).max() < 128 else bytes(data)
     found = chardet.detect(
@@ -62,7 +60,22 @@ def decode(data: Content) -> Text:
         raise TableError(
             f"This is not a table, or it is packed or damaged ({found['mime_type']}). {FORMATS}"
         )
-    if encoding not in ("ascii", "utf-8"):
+    return str(encoding)
+
+
+def decode(data: Content, encoding: str | None) -> Text:
+    """The file as text, in the given encoding or the likeliest, with its separator and quotes."""
+    import clevercsv
+
+    if encoding is not None:
+        try:
+            data = bytes(data).decode(encoding).removeprefix("\ufeff").encode()
+        except (LookupError, ValueError) as error:
+            raise TableError(
+                f"The text cannot be read as '{encoding}' ({error}). Try windows-1252 or utf-8.",
+                settings=["input.encoding"],
+            ) from error
+    elif (encoding := _encoding_of(data)) not in ("ascii", "utf-8"):
         data = bytes(data).decode(encoding, errors="replace").encode()
     head = data[:HEAD_BYTES].decode(errors="ignore")
     if re.match(r'(?i)\s*(<(!doctype|html|\?xml|table|meta)|\[?\s*\{\s*")', head):
@@ -146,9 +159,7 @@ def _spread(rows: pa.Array, size: int) -> Grid:
 
 
 def _read_large(text: Text, lines: int) -> Grid | None:
-    """The same grid by Arrow's parser, for a file with one row a line and nearly all rows of one
-    length.
-    """
+    """The same grid by Arrow's parser, if each line is a row, and nearly all have one length."""
     data, head, options = text.data, text.head, text.options
     if len(data) < LARGE_BYTES or text.quotes_follow_spaces:
         return None

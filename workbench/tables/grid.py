@@ -3,13 +3,29 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
+from xlsxwriter.utility import xl_range
 
 from workbench.tables.cells import Cells
 
 Merge = tuple[tuple[int, int], tuple[int, int]]  # the first and the last (row, column), from 0
+
+
+class Area(NamedTuple):
+    """A rectangle of cells, from 0. The bottom row and the right column are not part of it."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    def __str__(self) -> str:
+        return str(xl_range(self.top, self.left, self.bottom - 1, self.right - 1))
+
+    def holds(self, row: int, column: int) -> bool:
+        return self.top <= row < self.bottom and self.left <= column < self.right
 
 
 @dataclass(frozen=True)
@@ -46,12 +62,29 @@ class Grid:
         part = slice(int(rows[0]), int(rows[-1]) + 1) if unbroken else rows
         return Grid([column.take(part) for column in self.columns])
 
+    def without_rows(self, rows: Sequence[int]) -> "Grid":
+        """With these rows emptied. The others keep their numbers."""
+        where = np.zeros(self.height, bool)
+        where[list(rows)] = True
+        return replace(self, columns=[column.without(where) for column in self.columns])
+
+    def within(self, area: Area) -> "Grid":
+        """With all cells outside an area emptied. Rows keep their numbers, and columns letters."""
+        bottom, right = min(area.bottom, self.height), min(area.right, len(self.columns))
+        if (area.top, area.left, bottom, right) == (0, 0, self.height, len(self.columns)):
+            return self
+        rows = np.arange(bottom)
+        columns = [
+            column.take(slice(bottom)).without((rows < area.top) | (at < area.left))
+            for at, column in enumerate(self.columns[:right])
+        ]
+        merges = [merge for merge in self.merges if area.holds(*merge[0])]
+        lengths = None if self.lengths is None else np.minimum(self.lengths[:bottom], right)
+        return Grid(columns, lengths, self.delimiter, merges=merges)
+
     def flat(self) -> Cells:
         """All the cells, one column after another."""
-        text = pa.chunked_array(
-            [chunk for each in self.columns for chunk in _chunks(each)], pa.large_string()
-        )
-        return Cells(text.combine_chunks(), np.concatenate([each.stored for each in self.columns]))
+        return Cells.stacked(self.columns)
 
     def transposed(self) -> "Grid":
         flat = self.flat()
@@ -60,9 +93,7 @@ class Grid:
         )
 
     def unmerged(self, rows: np.ndarray) -> "Grid":
-        """Repeat each cell that is merged downwards from one of `rows` in the rows that it
-        covers.
-        """
+        """Repeat each cell that is merged downwards from one of `rows` in the rows it covers."""
         wanted = np.zeros(self.height, bool)
         wanted[rows] = True
         origins: dict[int, np.ndarray] = {}
@@ -76,12 +107,3 @@ class Grid:
             for at, each in enumerate(self.columns)
         ]
         return replace(self, columns=columns) if origins else self
-
-
-def letter(column: int) -> str:
-    """A column's letter in a spreadsheet, from 0."""
-    return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
-
-
-def _chunks(cells: Cells) -> list[pa.Array]:
-    return list(cells.text.chunks) if isinstance(cells.text, pa.ChunkedArray) else [cells.text]

@@ -7,19 +7,19 @@ import numpy as np
 
 from workbench.messages.errors import TableError
 from workbench.tables.cells import GAPS, one_spelling
-from workbench.tables.factors import FACTOR, WEIGHT
 from workbench.tables.grid import Grid
 from workbench.tables.numerals import looks_numeric
+from workbench.tables.sheet_map import YEAR
+from workbench.tables.words import FACTOR, WEIGHT
 
 HEAD_ROWS = 300
-YEAR = r"^(19|20)\d\d$"
-_UNITS = re.compile(r"units?|einheit|unité|unidad", re.IGNORECASE)
+UNITS = re.compile(r"units?|einheit|unité|unidad", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Header:
     rows: list[int]  # from 0; none if the table has no header
-    names: list[str]  # for each column of the grid; '' where there is no heading
+    names: list[list[str]]  # for each column of the grid, the lines of its heading
     numeric: np.ndarray  # which columns hold mostly numbers near the top
 
 
@@ -50,12 +50,12 @@ class _Head:
         self.numeric = (numbers > words_below / 2) & (
             4 * numbers >= self.word[self.counts > 1].sum(axis=0)
         )
-        self.year &= (
-            2 * self.year.sum(axis=0) <= numbers + 1
-        )  # a year among other numbers may be a heading
+        # A year among other numbers may be a heading.
+        self.year &= 2 * self.year.sum(axis=0) <= numbers + 1
         self.corner = int(self.main.argmax())
 
     def spans(self, row: int) -> bool:
+        """Whether a row is wide enough for a header, unlike a title."""
         wide_enough = self.counts[row] > 1 or self.main.sum() < 2 or self._beside_corner(row)
         return bool(
             wide_enough
@@ -66,6 +66,7 @@ class _Head:
         return not self.filled[row, self.corner] and self.complete(row)
 
     def complete(self, row: int) -> bool:
+        """Whether a row fills all main columns, but perhaps the corner."""
         return bool(self.filled[row, self.main][int(self.main.sum() > 1) :].all())
 
     def wordy(self, row: int, years: bool = True) -> bool:
@@ -150,14 +151,10 @@ class _Head:
         repeated = len(set(headings)) < len(headings) and len(set(own)) > 1
         bracketed = all(re.fullmatch(r"\(.*\)|\[.*\]|", each) for each in own)
         under_blank_corner = not above[self.corner] and len(set(own)) > 1
-        return bool(
-            repeated or bracketed or under_blank_corner or _UNITS.fullmatch(self.first(row))
-        )
+        return bool(repeated or bracketed or under_blank_corner or UNITS.fullmatch(self.first(row)))
 
     def is_data(self, row: int) -> bool:
-        """Whether the would-be header has numbers, other than years or 1, 2, 3, above the
-        numbers.
-        """
+        """Whether the would-be header has numbers, other than years or 1, 2, 3."""
         numbers = self.number[row] & self.numeric
         if (
             numbers.sum() <= (self.word[row] & self.numeric).sum()
@@ -170,7 +167,8 @@ class _Head:
         )
         return not counting and not all(re.match(YEAR, each) for each in found)
 
-    def names(self, top: int, end: int) -> list[str]:
+    def names(self, top: int, end: int) -> list[list[str]]:
+        """Each column's headings, with an upper one spread over the columns that it covers."""
         lines = self.text[top:end].copy()
         lines[1:][np.isin(lines[1:], ["-", "–"])] = ""
         for at, row in enumerate(range(top, end - 1)):
@@ -183,9 +181,8 @@ class _Head:
                 lines[at, left : right + 1] = lines[at, left : left + 1]
             for column in range(self.corner + 2, lines.shape[1]) if not merges else ():
                 covered = self.filled[row + 1, column] and self.filled[row + 1, column - 1]
-                covered &= (
-                    self.numeric[column] or len(self.text[row + 1, column]) > 1
-                )  # not a footnote mark
+                is_footnote_mark = not self.numeric[column] and len(self.text[row + 1, column]) < 2
+                covered &= not is_footnote_mark
                 starts_group = self.filled[top:row, column].any()
                 if (
                     covered
@@ -194,7 +191,7 @@ class _Head:
                     and (self.main | self.numeric)[column]
                 ):
                     lines[at, column] = lines[at, column - 1]
-        return [one_spelling(" ".join(dict.fromkeys(parts))) for parts in lines.T]
+        return [[one_spelling(each) for each in dict.fromkeys(parts) if each] for parts in lines.T]
 
 
 def find_header(grid: Grid, header_row: int | None) -> Header:
@@ -202,11 +199,12 @@ def find_header(grid: Grid, header_row: int | None) -> Header:
     if header_row and not (0 < header_row <= grid.height and grid.counts[header_row - 1]):
         raise TableError(
             f"Row {header_row} is empty or not in the table, which ends at row {grid.height:,}, "
-            "so it cannot be the header. Choose another header row (--header-row)."
+            "so it cannot be the header. Choose another header row.",
+            settings=["input.header_row"],
         )
     head = _Head(grid, (header_row or 1) - 1)
     if header_row == 0:
-        return Header([], [""] * len(grid.columns), head.numeric)
+        return Header([], [[] for _ in grid.columns], head.numeric)
     top = start = 0
     if header_row is None:
         spanning = (
@@ -230,6 +228,7 @@ def _heading_above(head: _Head, row: int) -> int:
     number = head.rows[row] + 1
     raise TableError(
         f"Row {number} ('{head.grid.line(head.rows[row])}') holds numbers where the columns' names"
-        " should be. Add a row of names above it, or say that it is the header (--header-row"
-        f" {number}) or that there is none (--header-row 0)."
+        f" should be. Add a row of names above it, or give {number} as the header row, or 0 if"
+        " there is none.",
+        settings=["input.header_row"],
     )

@@ -9,11 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.messages.errors import TableError, unknown
+from workbench.messages.notes import Note
 from workbench.messages.wording import count, listing
 from workbench.tables.cells import Cells, one_spelling, shown
 from workbench.tables.columns import are_codes
-from workbench.tables.header import YEAR
-from workbench.tables.numerals import mostly_numbers
+from workbench.tables.numerals import has_misread_signs, mostly_numbers
+from workbench.tables.sheet_map import YEAR
 
 _NAME = re.compile(
     r"name|\b(object|alternative|option|item|label|title|country|entity|city|state|company|firm|supplier|vendor|"
@@ -44,6 +45,7 @@ def guess_names(
         return [labelled]
 
     def can_name(name: str) -> bool:
+        """A column that is neither first nor called a name must look very much like one."""
         if name == first or _NAME.search(name):
             return bool(variety[name] > 0.5)
         lengths = pc.utf8_length(heads[name].text)
@@ -53,6 +55,7 @@ def guess_names(
             and variety[name] > 0.9
             and pc.mean(lengths).as_py() < 60
             and not heads[name].like(_DATE).any()
+            and not has_misread_signs(heads[name])
         )
 
     if fit := [name for name in words if can_name(name)]:
@@ -64,6 +67,7 @@ def guess_names(
             return [first]
         return (called or [name for name in fit if name != first] or fit)[:1]
 
+    # No text names the objects, but a first column of identifiers or years may.
     called_so = (
         first in unheaded
         or _IDENTIFIER.search(first)
@@ -84,9 +88,7 @@ def _in_steps_of_one(cells: Cells) -> bool:
 
 
 def _repeating_names(heads: Mapping[str, Cells], words: list[str]) -> list[str]:
-    """In a long table an object comes once a period, so its name and the period tell the rows
-    apart.
-    """
+    """In a long table, an object's name and the period together tell the rows apart."""
     periods = [
         name
         for name, cells in heads.items()
@@ -102,7 +104,7 @@ def _repeating_names(heads: Mapping[str, Cells], words: list[str]) -> list[str]:
     return called[:1]
 
 
-def label_objects(names: Sequence[Cells], rows: np.ndarray) -> tuple[pd.Index, list[str]]:
+def label_objects(names: Sequence[Cells], rows: np.ndarray) -> tuple[pd.Index, list[Note]]:
     """Labels from the name columns, and notes. `rows` are the objects' rows in the file, from 0."""
     if not names:
         return pd.RangeIndex(1, len(rows) + 1), []
@@ -113,9 +115,8 @@ def label_objects(names: Sequence[Cells], rows: np.ndarray) -> tuple[pd.Index, l
     if not pc.all(pc.ascii_is_printable(text), min_count=0).as_py():
         text = pa.array([each and one_spelling(each) for each in text.to_pylist()], text.type)
     if text.null_count:
-        notes.append(
-            f"Named {count(text.null_count, 'object')} without a name by the row in the file."
-        )
+        named = f"Named {count(text.null_count, 'object')} without a name by the row in the file."
+        notes.append(Note(named, "names", settings=["input.name"]))
         numbers = pa.array(rows + 1).cast(pa.large_string())
         text = pc.coalesce(
             text, pc.binary_join_element_wise(pa.scalar("Row", space.type), numbers, space)
@@ -124,12 +125,10 @@ def label_objects(names: Sequence[Cells], rows: np.ndarray) -> tuple[pd.Index, l
     return labels, notes + repeats
 
 
-def made_unique(labels: pd.Index, what: str) -> tuple[pd.Index, list[str]]:
-    """Number the repeats, as in 'Acme', 'Acme (2)', with numbers that no other label has; and a
-    note.
-    """
+def made_unique(labels: pd.Index, what: str) -> tuple[pd.Index, list[Note]]:
+    """Number the repeats, as in 'Acme', 'Acme (2)', with numbers that no other label has."""
     text = pa.array(labels.astype("str").fillna(""), pa.large_string())
-    if _ends_differ(text) or len(pc.unique(text)) == len(text):
+    if len(pc.unique(text)) == len(text):
         return labels, []
     names = pd.Series(pd.array(text, dtype="str"))
     turns = names.groupby(names, sort=False).cumcount()
@@ -144,24 +143,10 @@ def made_unique(labels: pd.Index, what: str) -> tuple[pd.Index, list[str]]:
                 last[name] += 1
             free.append(f"{name} ({last[name]})")
         numbered = pd.Series(free, repeats.index, dtype="str")
-    note = f"Numbered repeated {what} to keep them apart: {listing(numbered)}."
-    return pd.Index(names.mask(turns > 0, numbered), name=labels.name), [note]
-
-
-def _ends_differ(text: pa.Array) -> bool:
-    """A quick proof that texts are all different, from their first and last eight bytes."""
-    text = text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
-    _, offsets, letters = text.buffers()
-    bounds = np.frombuffer(offsets, np.int64)[text.offset : text.offset + len(text) + 1]
-    padded = np.r_[np.frombuffer(letters or b"", np.uint8), np.zeros(8, np.uint8)]
-    words = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
-    lengths = np.diff(bounds)
-    keys = words[bounds[:-1]] << (64 - 8 * np.minimum(lengths, 8)).astype(np.uint64)
-    keys ^= np.where(
-        lengths > 8, words[(bounds[1:] - 8).clip(0)] * np.uint64(0x9E3779B97F4A7C15), np.uint64(0)
+    note = Note(
+        f"Numbered repeated {what} to keep them apart: {listing(numbered)}.", f"repeated-{what}"
     )
-    keys.sort()
-    return bool((keys[1:] != keys[:-1]).all())
+    return pd.Index(names.mask(turns > 0, numbered), name=labels.name), [note]
 
 
 def joined(labels: pd.Index) -> pd.Index:

@@ -1,6 +1,4 @@
-"""A workbook stores 12% as 0.12 and a text file as 12%, so a model of one would misread the
-other.
-"""
+"""A model that was fitted on fractions must not be given percentages, nor the other way round."""
 
 from collections.abc import Iterable, Mapping
 from typing import Literal
@@ -10,9 +8,8 @@ import numpy as np
 from workbench.messages.errors import TableError
 from workbench.tables.table import Table
 
-PercentForm = tuple[
-    Literal["percent", "plain"], float
-]  # how a column is written, and its typical size
+# How a column is written, and its typical size.
+PercentForm = tuple[Literal["percent", "plain"], float]
 
 
 def percent_forms(table: Table, names: Iterable[str]) -> dict[str, PercentForm]:
@@ -30,20 +27,18 @@ def _form(table: Table, name: str) -> Literal["percent", "plain"]:
 
 
 def check_percent_forms(table: Table, fitted: Mapping[str, PercentForm]) -> None:
-    """Refuse a column that has gained or lost its percent signs, and is nearer to 100 times its old
-    size than to 1.
-    """
+    """Refuse a column that has gained or lost its percent signs, and with them its size."""
     changed = [name for name, (form, _) in fitted.items() if _form(table, name) != form]
     for name, now in percent_forms(table, changed).items():
         sizes = dict([fitted[name], now])
         if sizes["percent"] > 10 * sizes["plain"]:
             written = {
                 "percent": "with a percent sign (12% is 12)",
-                "plain": "as fractions (a workbook's 12% is 0.12)",
+                "plain": "as fractions (12% is 0.12)",
             }
             raise TableError(
                 f"{table.source} has '{name}' {written[now[0]]}, but the model's table had it"
-                f" {written[fitted[name][0]]}. Save this table in the same format as that one, or"
+                f" {written[fitted[name][0]]}. Write this column as that table did, or"
                 " fit a new model."
             )
 
@@ -52,4 +47,11 @@ def as_when_fitted(
     table: Table, fitted: Mapping[str, PercentForm], percent_cells: Literal["shown", "stored"]
 ) -> Table:
     """The table with a workbook's percentages read as they were for a model."""
-    return table
+    if percent_cells == "shown":
+        return table
+    with_signs = {name for name, (form, _) in fitted.items() if form == "percent"}
+    fractions = {
+        name: cells.as_fractions() for name, cells in table.typed.items() if name not in with_signs
+    }
+    changed = {name: cells for name, cells in fractions.items() if cells is not table.typed[name]}
+    return table.with_cells(changed) if changed else table

@@ -1,7 +1,7 @@
 """A program that turns a workbook on standard input into pickled sheets on standard output.
 
-calamine lays a sheet out in full, and ends the process when memory is refused. One far-away cell or
-one damaged byte is enough for that, so it runs here, apart from the caller and under a memory cap.
+calamine ends the process when memory is refused. One damaged byte is enough for that, so it runs
+here, apart from the caller and under a memory cap.
 """
 
 import datetime
@@ -41,8 +41,18 @@ def load(book: calamine.CalamineWorkbook, name: str, most_cells: int) -> dict[st
     }
 
 
+def sheet_called(wanted: str | int, names: list[str]) -> str | None:
+    """A sheet by its exact name, its name in any case, or its number from 1."""
+    exact = [name for name in names if name == wanted]
+    any_case = [
+        name for name in names if isinstance(wanted, str) and name.casefold() == wanted.casefold()
+    ]
+    numbered = [name for number, name in enumerate(names, 1) if str(number) == str(wanted)]
+    return next(iter(exact + any_case + numbered), None)
+
+
 def main() -> None:
-    data, wanted, most_cells, most_memory = pickle.load(sys.stdin.buffer)
+    data, wanted, too_far, most_cells, most_memory = pickle.load(sys.stdin.buffer)
     if sys.platform != "win32":
         import resource
 
@@ -52,21 +62,12 @@ def main() -> None:
     book = calamine.load_workbook(io.BytesIO(data))
     about = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
     names = [each.name for each in about]
-    if wanted is None:
-        chosen = [
-            each.name for each in about if each.visible == calamine.SheetVisibleEnum.Visible
-        ] or names
-    else:
-        by_name = [name for name in names if name == wanted] or [
-            name
-            for name in names
-            if isinstance(wanted, str) and name.casefold() == wanted.casefold()
-        ]
-        chosen = by_name or [
-            name for number, name in enumerate(names, 1) if str(number) == str(wanted)
-        ]
-    sheets = {name: load(book, name, most_cells) for name in chosen}
-    pickle.dump((names, sheets), sys.stdout.buffer)
+    visible = [each.name for each in about if each.visible == calamine.SheetVisibleEnum.Visible]
+    found = {each: sheet_called(each, names) for each in wanted}
+    absent = [each for each, name in found.items() if name is None]
+    chosen = [name for name in found.values() if name] if wanted else visible or names
+    sheets = {name: {} if name in too_far else load(book, name, most_cells) for name in chosen}
+    pickle.dump((names, sheets, absent), sys.stdout.buffer)
 
 
 if __name__ == "__main__":

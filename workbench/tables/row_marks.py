@@ -1,0 +1,67 @@
+"""What sets a row apart from the objects, other than its arithmetic."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.arrays import Floats
+from workbench.tables.draft import Draft
+from workbench.tables.factors import are_shares
+from workbench.tables.words import is_one_of_a_series, share_of_summary_words
+
+SAMPLE = 300
+
+
+@dataclass(frozen=True)
+class Marks:
+    summary_words: float  # the share of its label that speaks of a summary
+    nameless: bool  # while the others have names
+    anonymous: bool  # the table has no names at all
+    in_series: bool  # its name is built like the others'
+    apart: bool  # a blank or taken row is above it, and that is rare in this table
+    beside_taken: bool  # next to a row that is no object
+    at_end: bool  # the first or the last row
+    has_blanks: bool  # in columns that nearly all others fill
+    has_own_text: bool  # in a column of text other than the names, as an object has
+
+
+def marks_of(draft: Draft, row: int) -> Marks:
+    label, first_rows = draft.labels[row], [at for at in range(min(draft.height, 12)) if at != row]
+    labels = [draft.labels[at] for at in first_rows]
+    others = [name for name in draft.columns if name not in draft.names]
+    blank = [name for name in others[:60] if not draft.columns[name][row]]
+    texts = [name for name in others[:60] if name not in draft.numeric and name not in blank]
+    gaps = np.diff(draft.rows[: SAMPLE + 1]) > 1
+    place = int(draft.rows[row])
+    return Marks(
+        summary_words=share_of_summary_words(label),
+        nameless=not label and 2 * sum(map(bool, labels)) > len(labels),
+        anonymous=not label and not any(labels),
+        in_series=is_one_of_a_series(label, labels),
+        apart=bool(
+            row and place - draft.rows[row - 1] > 1 and (gaps.sum() < 3 or gaps.mean() < 0.4)
+        ),
+        beside_taken=bool({place - 1, place + 1} & draft.taken_rows),
+        at_end=row in (0, draft.height - 1),
+        has_blanks=any(draft.columns[name].blanks <= 2 + draft.height / 10 for name in blank),
+        has_own_text=bool(label)
+        and any(draft.columns[name].blanks < draft.height / 2 for name in texts),
+    )
+
+
+def others_than(draft: Draft, row: int) -> Floats:
+    """The numbers of a sample of the other rows."""
+    rows = np.arange(0, draft.height, draft.height // SAMPLE + 1)
+    return draft.numbers(rows[rows != row])
+
+
+def off_scale(draft: Draft, row: int) -> int:
+    """In how many columns a row is far beyond all others, or a fraction under whole numbers."""
+    values, others = draft.numbers([row])[0], others_than(draft, row)
+    if len(others) < 30:  # a second row of weights must not hide the first
+        ordinary = others[[not are_shares(each) for each in others]]
+        others = ordinary if len(ordinary) > 1 else others
+    low, high = np.fmin.reduce(others), np.fmax.reduce(others)
+    mostly_whole = (others % 1 == 0).mean(axis=0) >= 0.5
+    far = ((low > 0) & (values < low / 3)) | ((high > 0) & (values > 3 * high))
+    return int((far | (mostly_whole & (low >= 1) & (values > 0) & (values < 1))).sum())

@@ -1,0 +1,91 @@
+"""The words that sheets use for directions, weights and summaries.
+
+A row's label is only ever supporting evidence: its shape and arithmetic count in any language.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from workbench.tables.cells import folded
+
+FACTOR = ("factor", "factors", "faktor", "facteur", "direction", "directions", "polarity", "impact")
+WEIGHT = ("weight", "weights", "weighting", "weightings", "gewicht", "gewichtung", "poids")
+
+_UP = re.compile(
+    r"\+|[↑▲⬆]|b|up|pos(itiv[eo]?|if)?|ma(x|ks)(im\w*)?\.?|benefi\w*|nutzen|gain|profit|zysk|fayda|"
+    r"keuntungan|stymulanta|(high(er)?|more|larger)(is|the)better|higher|макс\w*|效益型?|正向"
+)
+_DOWN = re.compile(
+    r"[↓▼⬇]|c|nb|down|neg(ativ[eo]?|atif)?|min(im\w*)?\.?|cost[seo]?|non-?benefi\w*|kosten|cout|"
+    r"custo|koszt|maliyet|biaya|destymulanta|(low(er)?|less|smaller)(is|the)better|lower|мин\w*|"
+    r"成本型?|负向"
+)
+_DIRECTIONS = re.compile(
+    r"\b(t[iy]p[eo]?s?|dire[ck]\w+|richtung|sens[eo]?|signs?|goal|objective)\b"
+)
+_WEIGHTS = re.compile(
+    r"\b(w[eia]{1,2}[gh]{1,2}t\w*|gewicht\w*|poids|ponder\w+|pes[oi]s?|wag[ai]|vah[ay]|bobot|"
+    r"ag[iı]rl[iı]k\w*|vikt\w*|importan[cz]\w+|wj|wi|вес\w*)\b|权重|^w$"
+)
+_SUMMARY_WORDS = """
+    total totals subtotal sum sums summe gesamt insgesamt zwischensumme somme suma soma somma
+    totale totaal toplam jumlah razem итого всего сумма 合计 总计 average avg mean mittelwert
+    durchschnitt moyenne media promedio gemiddelde srednia ortalama среднее 平均 median minimum
+    maximum min max best worst ideal nadir antiideal pis nis sqrt root sumsq squares norm std sd
+    stdev deviation variance range count target threshold
+""".split()  # noqa: SIM905
+_FILLERS = {"of", "the", "value", "values", "solution", "positive", "negative", "anti", "square"}
+_FILLERS |= {"grand", "column", "standard", "overall", "dev"}
+_IDEAL_POINT = re.compile(r"[avf]j?[+*−-]")  # as in A+ and V- of TOPSIS
+
+
+def unaccented(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(each for each in letters if not unicodedata.combining(each))
+
+
+def direction_of(cell: str) -> int:
+    """1 or -1 for a word or sign that gives a direction, else 0."""
+    word = folded(unaccented(cell))
+    for part in (word, re.sub(r"^\((.*)\)$", r"\1", word), re.sub(r"\(.*\)$", "", word)):
+        if _UP.fullmatch(part):
+            return 1
+        if _DOWN.fullmatch(part):
+            return -1
+    return 0
+
+
+def speaks_of_directions(label: str) -> bool:
+    return bool(_DIRECTIONS.search(unaccented(label)))
+
+
+def speaks_of_weights(label: str) -> bool:
+    """Not 'Weight Watchers': a longer label must also speak of criteria."""
+    words = re.findall(r"[^\W\d]{3,}", _WEIGHTS.sub("", unaccented(label)))
+    about_criteria = all(re.match(r"[ck]rit|rel|norm|ahp|entrop|de[rs]$", each) for each in words)
+    return bool(_WEIGHTS.search(unaccented(label))) and about_criteria
+
+
+def share_of_summary_words(label: str) -> float:
+    """How much of a label speaks of a summary, misspelt or not: 1 for 'Sum of sqares'."""
+    if _IDEAL_POINT.fullmatch(folded(label)):
+        return 1.0
+    words = [each for each in re.findall(r"\w+", unaccented(label)) if each not in _FILLERS]
+    telling = [
+        word in _SUMMARY_WORDS
+        or (len(word) > 4 and get_close_matches(word, _SUMMARY_WORDS, 1, 0.84))
+        for word in words
+    ]
+    return sum(map(bool, telling)) / max(1, len(words))
+
+
+def is_one_of_a_series(label: str, others: Sequence[str]) -> bool:
+    """Whether a label is built as most others are: 'A7' among 'A1' and 'A2', or 'D' after 'C'."""
+    alike = sum(_pattern(each) == _pattern(label) for each in others)
+    return bool(label) and 2 * alike > len(others)
+
+
+def _pattern(label: str) -> str:
+    return re.sub(r"\d+|\b[^\W\d]\b", "#", label).replace(" ", "").casefold()
