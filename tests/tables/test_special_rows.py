@@ -40,7 +40,7 @@ def test_a_block_of_statistics_is_left_out_and_a_total_on_top_is_pointed_out():
         "Y",
         "Z",
     ]
-    assert "Kept 'Total' among the objects" in read("Total,9,70\n" + BODY).notes[0]
+    assert "Kept row 2 ('Total') among the objects" in read("Total,9,70\n" + BODY).notes[0]
     assert read("Total,9,12\n" + BODY).set_aside == ("Total",)
 
 

@@ -36,7 +36,7 @@ ROLES = {
 }
 
 
-def draw() -> None:
+def reading_form() -> None:
     """Every control that applies to this file. It also works when the file cannot be read."""
     table = _source()
     sheets = table.layout.sheets if table else _sheets()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from workbench.messages.errors import StudyError
 
@@ -52,6 +52,9 @@ class ExpressionError(StudyError):
             f'In the expression "{shown}", at position {position}: {why}', settings=settings
         )
         self.position = position
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).__new__, (type(self), *self.args), vars(self)
 
 
 class Step(NamedTuple):
