@@ -101,7 +101,7 @@ def read_and_shape(
 
 def _outdated(note: str, study: Study) -> bool:
     """Over periods, an object keeps its name, however the reader told its rows apart."""
-    return bool(study.objects.period) and as_note(note).topic == "repeated names"
+    return bool(study.objects.period) and as_note(note).topic == "repeated-names"
 
 
 def _with_voters_named(result: Comparison) -> Study:

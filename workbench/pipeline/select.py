@@ -74,7 +74,7 @@ def kept_rows(table: Table, settings: Objects) -> tuple[Integers, list[str]]:
 
 def _rows_named(table: Table, settings: Objects) -> Integers:
     """The rows to leave out. Over periods, an object's name stands for all its rows."""
-    wanted = [name for name in settings.exclude if name not in getattr(table, "set_aside", ())]
+    wanted = [name for name in settings.exclude if name not in table.set_aside]
     if not settings.period:
         return locate(table.frame.index, wanted)
     from workbench.pipeline.shape.source import plain_names
