@@ -76,7 +76,7 @@ def test_every_setting_of_a_criterion_has_its_words():
 
 
 def test_the_table_of_criteria_rebuilds_an_index_on_the_first_screen():
-    app, whole = page("asem")
+    app, _ = page("asem")
     assert sheet(app, "criteria")["use"].eq(True).sum() == 49
     content = downloaded(app, "Download the table of criteria")
     space = Workspace.of_example("asem")

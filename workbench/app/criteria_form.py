@@ -34,10 +34,8 @@ def draw() -> None:
     proposal = space.latest("proposal", table, lambda: Proposal.of(space.shaped, taken))
     objects = count(len(table.frame), "object")
     show.text(f"The table has {objects}. Which columns should count, and which way?", "finding")
-    if table.unclear_columns:
-        show.text(
-            f"Some cells of {listing(table.unclear_columns)} are no clear numbers.", "warning"
-        )
+    if unclear := [name for name in table.unclear_columns if proposal.columns[name].obstacle]:
+        show.text(f"Some cells of {listing(unclear)} are no clear numbers.", "warning")
         show.remedies(["input.corrections"])
     if proposal.senses:
         show.text(

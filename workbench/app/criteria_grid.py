@@ -9,13 +9,15 @@ import streamlit as st
 from workbench.analyses.inspection.proposal import Candidate, candidates
 from workbench.app import criteria_edits
 from workbench.app.controls.sheet import Column, Edit, Row, page_of, sheet
-from workbench.app.widgets import typed_number, workspace
+from workbench.app.widgets import controlled, typed_number, workspace
 from workbench.messages.errors import WorkbenchError
+from workbench.messages.wording import count
 from workbench.study.criteria import Criterion
 from workbench.views.numbers import share_text
 
 DIRECTIONS = {"max": "More is better", "min": "Less is better"}
 UNDIRECTED = "Which way?"
+FEW_COLUMNS = 15
 SHARE_COLOUR = "#7c8594"
 
 
@@ -63,12 +65,14 @@ def draw() -> None:
         if name in criteria or name in space.table.frame
     ]
     with st.container(horizontal=True, vertical_alignment="center"):
-        if len(offered) > len(criteria) and st.toggle("Hide the columns that are not used"):
-            offered = [each for each in offered if each.name in criteria]
+        if len(offered) > FEW_COLUMNS and not _shows_unused(len(offered) - len(criteria)):
+            offered = [each for each in offered if each.name in (*criteria, opened().name)]
         page = page_of(len(offered), "criteria page")
     weights = shares()
     rows = [_row(each, criteria.get(each.name), weights) for each in offered[page]]
     groups = [each.name for each in space.study.groups]
+    # The grid makes room for the settings that open under it.
+    height = "max(220px, 100vh - 560px)" if opened().name else "max(400px, 100vh - 310px)"
     columns = (
         Column("use", "Use", "check", width="36px"),
         Column("name", "Column", "name"),
@@ -81,9 +85,19 @@ def draw() -> None:
         Column("histogram", "Spread", "histogram"),
         Column("more", "", "button", "Settings"),
     )
-    sheet(
-        "Criteria", columns, rows, partial(_edit, opened()), "criteria", height="max(330px, 48vh)"
+    sheet("Criteria", columns, rows, partial(_edit, opened()), "criteria", height=height)
+
+
+def _shows_unused(unused: int) -> bool:
+    """With many criteria the other columns are folded away at first."""
+    space = workspace()
+    is_shown = space.latest(
+        "unused shown", space.table_keys, lambda: [len(space.study.criteria) <= FEW_COLUMNS]
     )
+    if unused:
+        label = f"Show {count(unused, 'other column')}, to add a criterion"
+        controlled(st.toggle, label, is_shown[0], partial(is_shown.__setitem__, 0), "show unused")
+    return is_shown[0]
 
 
 def _row(column: Candidate, criterion: Criterion | None, weights: dict[str, float] | None) -> Row:

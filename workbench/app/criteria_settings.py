@@ -192,7 +192,7 @@ def _ends(column: str, typed: str) -> tuple[float, float]:
 
 def _number(column: str, typed: str) -> float:
     table = workspace().table
-    if column not in table.typed or column in table.frame:
+    if table.kind_of(column) in ("number", "text"):
         return typed_number(typed)
     return table.number_of(column, typed.strip())
 
@@ -201,6 +201,6 @@ def _typed(column: str, setting: str, value: Any) -> str:
     table = workspace().table
     if isinstance(value, tuple):
         return " to ".join(_typed(column, "target", end) for end in value)
-    if setting == "target" and column not in table.frame:
+    if setting == "target" and table.kind_of(column) not in ("number", "text"):
         return table.shown(column, value)
     return f"{value:.15g}" if isinstance(value, float) else str(value)

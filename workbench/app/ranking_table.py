@@ -1,7 +1,8 @@
 """The ranking as a table that can be searched and sorted, in which a click highlights an object."""
 
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,17 +19,32 @@ HEIGHT = "max(440px, 100vh - 300px)"
 # None of these is a method's colour.
 COLOURS = {"ranking": "#6a7fdb", "pillars": "#8a63d2", "criteria": "#1596a3"}
 COST_COLOUR = "#a9803f"
-Direction = Literal["ascending", "descending"]
+
+
+class Sort(NamedTuple):
+    heading: str
+    direction: Literal["ascending", "descending"]
+
+
+@dataclass(frozen=True)
+class _Shown:
+    """One column. It is sorted by `values`, and `ends` are those of its bars."""
+
+    heading: str
+    part: str
+    values: pd.Series
+    ends: tuple[float, float] | None
+
+    @property
+    def is_cost(self) -> bool:
+        return self.heading.endswith("↓")
 
 
 def draw(grid: RankingGrid, first: str, toolbar: Any) -> None:
     """The columns of the part `first` stand next to the rank. Search and pages go in `toolbar`."""
-    space = workspace()
-    parts = dict(zip(grid.flat, ["ranking", *grid.parts], strict=True))
-    leading = {"ranking": 0, first: 1, "remarks": 2}
-    headings = sorted(parts, key=lambda heading: leading.get(parts[heading], 3))
+    space, columns = workspace(), _arranged(grid, first)
     sort = st.session_state.get("ranking sort")
-    if sort and sort[0] not in parts:
+    if sort and sort.heading not in columns:
         sort = None
     with toolbar:
         wanted = st.text_input(
@@ -38,21 +54,21 @@ def draw(grid: RankingGrid, first: str, toolbar: Any) -> None:
             label_visibility="collapsed",
             icon=":material/search:",
         ).strip()
-        positions = _positions(grid, wanted, sort)
+        positions = _positions(columns, wanted, sort)
         labels = grid.frame.index[positions]
         place = labels.get_loc(space.focus) if space.focus in labels else None
         page = page_of(len(positions), "ranking page", place, (wanted, sort))
     positions, labels = positions[page], labels[page]
-    cells = {heading: _cells(grid, heading, positions) for heading in headings}
+    cells = {heading: _cells(grid, column, positions) for heading, column in columns.items()}
     rows = []
     for at, label in enumerate(labels):
         own = {heading: column[at] for heading, column in cells.items()}
         rows.append(Row(str(label), str(label), own, "marked" if label == space.focus else ""))
     sheet(
         "Ranking",
-        [_column(grid, heading, parts[heading], sort) for heading in headings],
+        [_heading(column, sort) for column in columns.values()],
         rows,
-        partial(_clicked, grid, labels),
+        partial(_clicked, columns, labels),
         "ranking",
         height=HEIGHT,
         row_action="click",
@@ -63,63 +79,76 @@ def draw(grid: RankingGrid, first: str, toolbar: Any) -> None:
     show.text(f"{grid.caption} {hints}" if rows else "No name contains that text.", "aside")
 
 
-def _positions(grid: RankingGrid, wanted: str, sort: tuple[str, Direction] | None) -> np.ndarray:
-    names = grid.flat["Object"]
+def _arranged(grid: RankingGrid, first: str) -> dict[str, _Shown]:
+    columns = [_Shown("Object", "ranking", grid.flat["Object"], None)]
+    for place, (heading, part) in enumerate(zip(grid.flat.columns[1:], grid.parts, strict=True)):
+        values, ends = grid.flat[heading], grid.bars.get(heading)
+        if place in grid.amounts:
+            values = pd.Series(grid.amounts[place])
+            ends = (values.min(), values.max()) if values.min() < values.max() else None
+        columns.append(_Shown(heading, part, values, ends))
+    leading = {"ranking": 0, first: 1, "remarks": 2}
+    columns.sort(key=lambda each: leading.get(each.part, len(leading)))
+    return {each.heading: each for each in columns}
+
+
+def _positions(columns: dict[str, _Shown], wanted: str, sort: Sort | None) -> np.ndarray:
+    names = columns["Object"].values
     if sort:
-        heading, direction = sort
-        cells = grid.flat[heading].sort_values(ascending=direction == "ascending", kind="stable")
-        names = names[cells.index]
+        rising = sort.direction == "ascending"
+        names = names[
+            columns[sort.heading].values.sort_values(ascending=rising, kind="stable").index
+        ]
     if wanted:
         names = names[names.str.contains(wanted, case=False, regex=False)]
-    return names.index.to_numpy()
+    return np.asarray(names.index)
 
 
-def _column(
-    grid: RankingGrid, heading: str, part: str, sort: tuple[str, Direction] | None
-) -> Column:
-    direction: Any = sort[1] if sort and sort[0] == heading else ""
+def _heading(column: _Shown, sort: Sort | None) -> Column:
+    heading = column.heading
+    named = partial(Column, heading, heading)
+    if sort and sort.heading == heading:
+        named = partial(named, sorted=sort.direction)
     if heading == "Object":
-        return Column(heading, heading, "name", sorted=direction)
-    if heading in grid.bars:
-        colour = COST_COLOUR if heading.endswith("↓") else COLOURS[part]
-        return Column(heading, heading, "bar", width="110px", colour=colour, sorted=direction)
-    if grid.flat[heading].dtype.kind in "iuf":
-        return Column(heading, heading, "number", width="50px", sorted=direction)
-    return Column(heading, heading, sorted=direction)
+        return named("name")
+    if column.ends:
+        colour = COST_COLOUR if column.is_cost else COLOURS[column.part]
+        return named("bar", width="110px", colour=colour)
+    if column.values.dtype.kind in "iuf":
+        return named("number", width="50px")
+    return named("prose" if heading == "Why unranked" else "text")
 
 
-def _cells(grid: RankingGrid, heading: str, positions: np.ndarray) -> list[Any]:
-    column = grid.flat[heading]
-    write = writer_for(column, grid.decimals)
-    values = column.iloc[positions].tolist()
-    texts = [None if pd.isna(value) else write(value) for value in values]
-    if heading in grid.ranks:
-        for at in np.flatnonzero(grid.shared(heading)[positions]):
+def _cells(grid: RankingGrid, column: _Shown, positions: np.ndarray) -> list[Any]:
+    cells = grid.flat[column.heading]
+    write = writer_for(cells, grid.decimals)
+    texts = [None if pd.isna(cell) else write(cell) for cell in cells.iloc[positions].tolist()]
+    if column.heading in grid.ranks:
+        for at in np.flatnonzero(grid.shared(column.heading)[positions]):
             texts[at] = f"{SHARED_MARK}{texts[at]}"
-    if heading not in grid.bars:
+    if column.ends is None:
         return texts
-    low, high = grid.bars[heading]
-    return [
-        None if text is None else (text, round(_length(value, low, high), 3))
-        for text, value in zip(texts, values, strict=True)
-    ]
+    low, high = np.divide(column.ends, 2)  # halves, since a range can overflow
+    halves = column.values.iloc[positions].to_numpy(float, na_value=np.nan) / 2
+    lengths = np.nan_to_num((halves - low) / (high - low)).round(3).tolist()
+    return [text and (text, length) for text, length in zip(texts, lengths, strict=True)]
 
 
-def _length(value: float, low: float, high: float) -> float:
-    return (value / 2 - low / 2) / (high / 2 - low / 2)  # halves, since a range can overflow
-
-
-def _clicked(grid: RankingGrid, labels: pd.Index, edit: Edit) -> None:
+def _clicked(columns: dict[str, _Shown], labels: pd.Index, edit: Edit) -> None:
     space = workspace()
-    if edit.column == "row" and edit.row:
+    if edit.row:
         label = next((each for each in labels if str(each) == edit.row), None)
         space.highlight(None if label == space.focus else label)
-        return
-    # The first click puts the best on top, the second the worst, and the third undoes the sorting.
-    is_more_better = edit.column in grid.bars and not edit.column.endswith("↓")
-    turns = ["descending", "ascending"] if is_more_better else ["ascending", "descending"]
-    best_first, worst_first = ((edit.column, turn) for turn in turns)
-    following = {best_first: worst_first, worst_first: None}
-    st.session_state["ranking sort"] = following.get(
-        st.session_state.get("ranking sort"), best_first
-    )
+    elif column := columns.get(edit.column):
+        st.session_state["ranking sort"] = _next_sort(column, st.session_state.get("ranking sort"))
+
+
+def _next_sort(column: _Shown, present: Sort | None) -> Sort | None:
+    """A first click puts the best on top, a second the worst, and a third ends the sorting."""
+    best_first, worst_first = Sort(column.heading, "ascending"), Sort(column.heading, "descending")
+    is_score = column.part == "methods" and column.values.dtype.kind == "f"
+    if is_score or (column.ends and not column.is_cost):
+        best_first, worst_first = worst_first, best_first
+    if present == worst_first:
+        return None
+    return worst_first if present == best_first else best_first

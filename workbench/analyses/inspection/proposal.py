@@ -54,7 +54,7 @@ class Candidate:
 
 def candidates(shaped: Shaped) -> dict[str, Candidate]:
     table = shaped.table
-    measurable, unclear = set(table.numeric_columns), set(table.unclear_columns)
+    measurable, unclear = set(table.measurable_columns), set(table.unclear_columns)
     found = {}
     for name in (*table.names, *table.frame):
         gaps = int(table.column(name).isna().sum())
@@ -65,7 +65,7 @@ def candidates(shaped: Shaped) -> dict[str, Candidate]:
         elif gaps == len(table.frame):
             found[name] = Candidate(name, gaps, obstacle="it is empty")
         elif name in unclear:
-            found[name] = Candidate(name, gaps, True, obstacle="some cells are no clear numbers")
+            found[name] = _unclear(table, name, gaps)
         elif name in measurable and not table.column(name).isin([np.inf, -np.inf]).any():
             found[name] = _measured(table, name, gaps)
         elif name in measurable:
@@ -76,7 +76,7 @@ def candidates(shaped: Shaped) -> dict[str, Candidate]:
 
 
 def _holds_words(table: Table, name: str) -> bool:
-    return name not in table.numeric_columns and name not in table.unclear
+    return table.kind_of(name) == "text" and name not in table.unclear
 
 
 def _measured(table: Table, name: str, gaps: int) -> Candidate:
@@ -94,7 +94,7 @@ def _measured(table: Table, name: str, gaps: int) -> Candidate:
 
 
 def _shown(table: Table, name: str, value: float) -> str:
-    if name not in table.numeric_columns:
+    if table.kind_of(name) != "number":
         return table.shown(name, value)
     return f"{value:,.0f}" if 10_000 <= abs(value) < 1e15 else f"{value:.5g}"
 
@@ -111,6 +111,14 @@ def _text(table: Table, name: str, gaps: int) -> Candidate:
         return Candidate(name, gaps, obstacle="it has one value only")
     counts = np.bincount(cells.codes[cells.codes >= 0])[:FEW_LEVELS]
     return Candidate(name, gaps, levels=levels, heights=_heights(counts))
+
+
+def _unclear(table: Table, name: str, gaps: int) -> Candidate:
+    """A few values that recur, such as 2, 3, 4 and 5more, are levels and no slip."""
+    as_text = _text(table, name, gaps)
+    if 0 < len(as_text.levels) <= min(FEW_LEVELS, len(table.frame) // 3):
+        return as_text
+    return Candidate(name, gaps, True, obstacle="some cells are no clear numbers")
 
 
 def _heights(counts: np.ndarray) -> tuple[float, ...]:

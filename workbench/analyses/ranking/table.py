@@ -1,17 +1,21 @@
 """The ranking as one table: the consensus, each method beside it, and remarks."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from workbench.analyses.index.pillars import has_pillars, pillars
+from workbench.arrays import Floats
 from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.messages.errors import TableError
 from workbench.messages.wording import listing
-from workbench.pipeline.fit.reading import weighted_criteria
+from workbench.pipeline.fit.reading import read_criteria, weighted_criteria
+from workbench.study.criteria import Criterion
 from workbench.views.blocks import Grid, distinct
 from workbench.views.numbers import plain_value
 from workbench.views.phrases import names
@@ -23,9 +27,14 @@ Column = tuple[str, Any]  # a heading, and its cells for `result.objects`
 
 @dataclass(frozen=True, eq=False)
 class RankingGrid(Grid):
-    """`parts` says what each column is: "ranking", "pillars", "methods", "remarks" or "criteria"."""
+    """The ranking, with what a front needs to rearrange it.
+
+    parts    for each column: "ranking", "pillars", "methods", "remarks" or "criteria"
+    amounts  by a column's place: the numbers behind its levels, dates or other text
+    """
 
     parts: Sequence[str] = ()
+    amounts: Mapping[int, Floats] = field(default_factory=dict)
 
 
 def ranking_grid(
@@ -35,12 +44,13 @@ def ranking_grid(
     by = result.settled.objects.by if result.groups else None
     beside = [key for key in result.keys if key != result.official]
     of_methods = result.scores if scores else result.ranks
+    criteria, amounts = _criteria(result) if with_criteria else ([], {})
     parts: dict[str, list[Column]] = {
         "ranking": [("Rank", result.consensus["rank"]), ("Score", result.consensus["score"])],
         "pillars": _pillars(result),
         "methods": _spread(result) + [(key, of_methods[key]) for key in beside],
         "remarks": _remarks(result),
-        "criteria": _criteria(result) if with_criteria else [],
+        "criteria": criteria,
     }
     order = [result.consensus["rank"].to_numpy(float, na_value=np.inf)]
     if by:
@@ -58,15 +68,17 @@ def ranking_grid(
         bars |= _bars(frame.loc[:, part_of == "criteria"])
         if len(of_pillars := frame.columns[part_of == "pillars"]):
             bars |= dict.fromkeys(of_pillars, _range_of(frame[of_pillars].to_numpy(float)))
+    best_first, first_criterion = np.lexsort(order), len(columns) - len(criteria)
     return RankingGrid(
         "Ranking" if result.official else "Consensus ranking",
-        frame.iloc[np.lexsort(order)].rename_axis("Object"),
+        frame.iloc[best_first].rename_axis("Object"),
         _caption(result, parts, beside, scores),
         bars=bars,
         ranks=["Rank"] if scores else ["Rank", *beside],
         within=headings[0] if by else None,
         names={key: result.name_of(key) for key in beside},
         parts=part_of.tolist(),
+        amounts={first_criterion + place: each[best_first] for place, each in amounts.items()},
     )
 
 
@@ -116,21 +128,36 @@ def _remarks(result: Comparison) -> list[Column]:
     ]
 
 
-def _criteria(result: Comparison) -> list[Column]:
+def _criteria(result: Comparison) -> tuple[list[Column], dict[int, Floats]]:
+    """Their columns, and by place among them the numbers behind those that hold text."""
     # A group in which less is better turns its members round.
-    counted = {each.name: each.direction for each in weighted_criteria(result.settled)}
-    columns = []
-    for each in result.settled.criteria[:LISTED_CRITERIA]:
-        cells = result.table.column(each.name)
-        heading = result.settled.label_of(each.name, unit=True)
-        if each.denominator:  # the cells are not what is ranked, so they get no arrow or bar
-            heading += f", before dividing by {each.denominator}"
-        elif not each.levels:
-            heading += _ARROWS[counted.get(each.name, each.direction)]
-        columns.append(
-            (heading, cells.iloc[result.kept] if len(result.kept) < len(cells) else cells)
-        )
-    return columns
+    counted = {each.name: each for each in weighted_criteria(result.settled)}
+    columns, amounts = [], {}
+    for place, stated in enumerate(result.settled.criteria[:LISTED_CRITERIA]):
+        criterion = counted.get(stated.name, stated)
+        cells = result.table.column(criterion.name)
+        if len(result.kept) < len(cells):
+            cells = cells.iloc[result.kept]
+        heading = result.settled.label_of(criterion.name, unit=True)
+        if criterion.denominator:
+            heading += f" / {criterion.denominator}"
+            cells = pd.Series(_numbers(result, criterion))
+        elif criterion.levels or cells.dtype.kind not in "iuf":
+            amounts[place] = _numbers(result, criterion)
+        if not criterion.levels:
+            heading += _ARROWS[criterion.direction]
+        columns.append((heading, cells))
+    return columns, amounts
+
+
+def _numbers(result: Comparison, criterion: Criterion) -> Floats:
+    """Objects that fail a requirement are listed too, and their cells may not be readable."""
+    numbers = np.full(len(result.table.frame), np.nan)
+    for rows in (result.kept, result.selection.admitted):
+        with suppress(TableError):
+            numbers[rows] = read_criteria(result.table, [criterion], rows)[:, 0]
+            break
+    return numbers[result.kept]
 
 
 def _bars(criteria: pd.DataFrame) -> dict[str, tuple[float, float]]:
@@ -168,6 +195,8 @@ def _caption(
         sentences.append("A pillar's column holds its score.")
     if any(heading[-1] in "↑↓" for heading, _ in parts["criteria"]):
         sentences.append("Bars show values: ↑ more is better, ↓ less.")
+    if parts["criteria"] and any(each.levels for each in result.settled.criteria):
+        sentences.append("A better level has a longer bar.")
     if parts["criteria"] and (total := len(result.settled.criteria)) > LISTED_CRITERIA:
         sentences.append(f"The first {LISTED_CRITERIA} of {total} criteria are listed.")
     return " ".join(sentences)

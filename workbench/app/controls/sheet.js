@@ -35,6 +35,8 @@ function drawHead(box, data) {
     const words = add(cell, data.sortable ? "button" : "span", { textContent: column.title })
     cell.title = column.help || column.title
     cell.style.width = column.width
+    // A long heading wraps to about three lines.
+    cell.style.minWidth = `${Math.min(column.title.length / 2.4, 34)}ch`
     if (column.sorted) cell.ariaSort = column.sorted
     if (data.sortable) words.onclick = () => box.send("", column.name, null)
     if (column.suggestions.length) {
@@ -163,7 +165,7 @@ function makeDraggable(box, line) {
 // Only when the marked row has moved, so that the user is free to scroll away from it.
 function showMarkedRow(box, data) {
   const line = box.querySelector("tr.marked")
-  const where = JSON.stringify([line?.key, line?.rowIndex, line ? null : data.view])
+  const where = JSON.stringify([line?.key, line?.rowIndex, line ? data.height : data.view])
   if (box.where === where) return
   const wasMarked = box.wasMarked
   box.where = where

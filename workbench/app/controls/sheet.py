@@ -77,7 +77,7 @@ def sheet(
 ) -> None:
     """Draw the table, and call `apply` at each edit. A refusal is shown under it.
 
-    A dragged row is an edit of the column "place". The table scrolls to its top when `view` changes.
+    A dragged row is an edit of the column "place". A new `view` scrolls to the top.
     """
     seen_key, control_key = f"{key} seen", f"{key} control"
 
