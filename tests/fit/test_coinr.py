@@ -92,7 +92,8 @@ def test_gaps_are_filled_over_time(coinr, rule, case):
     cases = coinr("11_panel")
     given = cases.loc["input"].set_index("uCode")
     order = np.random.default_rng(0).permutation(len(given))
-    result = wb.compare(given.iloc[order], maximize="*", period="Time", gaps=rule, methods="uti")
+    options = {"maximize": "*", "minimize": "CO2", "period": "Time", "methods": "uti"}
+    result = wb.compare(given.iloc[order], gaps=rule, **options)
     columns = ["LPI", "Flights", "CO2"]
     assert_allclose(result.pooled.complete, cases.loc[case, columns].iloc[order])
     if rule == "interpolate":

@@ -86,6 +86,17 @@ def test_a_setting_that_would_do_nothing_is_refused(options, message):
         wb.compare("cars", **options)
 
 
+def test_a_target_or_bound_may_be_a_date():
+    table = wb.read(b"name,due\nA,2024-03-01\nB,2024-03-09\nC,2024-03-21\n")
+    assert wb.compare(table, targets={"due": "2024-03-10"}).problem.values.T.tolist() == [
+        [9, 1, 11]
+    ]
+    criteria = pd.DataFrame(
+        {"name": ["due"], "direction": "min", "bounds": "2024-03-01 to 2024-03-11"}
+    )
+    assert_allclose(wb.compare(table, criteria=criteria).scores["uti"], [1, 0.2, 0])
+
+
 def test_a_judgement_may_be_a_fraction(cli):
     others = ["--judge", "hp", "qsec", "2", "--judge", "wt", "hp", "1", "--format", "csv"]
     fraction = cli("weights", "cars", "--judge", "mpg", "hp", "1/3", *others)

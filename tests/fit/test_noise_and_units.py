@@ -86,7 +86,7 @@ def test_no_unit_is_too_small_for_any_method():
 
 def test_whole_numbers_too_long_to_tell_apart_are_refused():
     rows = "".join(f"o{step},{2**53 + step},{step}\n" for step in range(4))
-    with pytest.raises(wb.TableError, match="past the 15 digits"):
+    with pytest.raises(wb.TableError, match="after the 15th digit"):
         wb.compare(wb.read(f"name,a,b\n{rows}".encode()), maximize=["a", "b"])
     huge = pd.DataFrame({"a": [2**60, 2**61, 2**62]})
     assert wb.compare(huge, maximize="a").consensus["rank"].tolist() == [3, 2, 1]

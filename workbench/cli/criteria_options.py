@@ -55,7 +55,7 @@ def criteria(
         "weights": pairs(weight, "--weight", float),
         "marks": pairs(marks, "--marks", _ends),
         "ratio": ratio,
-        "targets": pairs(target, "--target", float),
+        "targets": pairs(target, "--target", _amount),
         "denominators": pairs(denominator, "--denominator"),
         "log": log,
         "winsorize": pairs(winsorize, "--winsorize", float),
@@ -69,11 +69,19 @@ def _levels(text: str) -> list[str]:
     return [level.strip() for level in text.split("<")]
 
 
-def _ends(text: str) -> tuple[float, float]:
+def _amount(text: str) -> float | str:
+    """A number, or else text that only its column can read, such as a date."""
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
+def _ends(text: str) -> tuple[float | str, float | str]:
     low, colon, high = text.partition(":")
     if not colon:
         raise StudyError(f"'{text}' is not two numbers. Write LOW:HIGH, such as 0:10.")
-    return float(low), float(high)
+    return _amount(low), _amount(high)
 
 
 def gaps(

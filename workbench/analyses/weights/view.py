@@ -55,11 +55,15 @@ def weights_finding(result: Comparison) -> str:
     source, shares = SCHEME_NAMES[result.settled.weighting.scheme], _shares(result).round(12)
     if result.problem.has_equal_weights:
         return f"Under {source}, each criterion that counts weighs {shares.iloc[0]:.1%}."
-    most = listing(shares.index[shares == shares.max()], 3, quote=False)
-    least = listing(shares.index[shares == shares.min()], 3, quote=False)
+
+    def holders(share: float) -> str:
+        names = shares.index[shares == share]
+        return listing(names, quote=False) if len(names) <= 2 else f"{len(names):,} criteria"
+
+    most, least = shares.max(), shares.min()
     return (
-        f"Under {source}, most weight goes to {most} ({shares.max():.1%}) and least to {least}"
-        f" ({shares.min():.1%})."
+        f"Under {source}, most weight goes to {holders(most)} ({most:.1%}) and least to"
+        f" {holders(least)} ({least:.1%})."
     )
 
 

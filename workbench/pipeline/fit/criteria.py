@@ -270,12 +270,13 @@ def _no_criteria(table: Table, taken: set[str]) -> NoCriteria:
     free = [name for name in table.frame if name not in taken]
     all_numeric = set(table.numeric_columns)
     numeric = [name for name in free if name in all_numeric and table.frame[name].count()]
-    texts = [name for name in free if name not in all_numeric]
+    texts = [name for name in free if name not in all_numeric and table.kind_of(name) == "text"]
+    others = [name for name in free if name not in all_numeric and name not in texts]
     message = (
         f"{table.source} has no criteria yet: say which columns to maximize, to minimize or to"
         " order."
     )
-    for kind, names in (("Numeric", numeric), ("Text", texts)):
+    for kind, names in (("Numeric", numeric), ("Date, time or yes/no", others), ("Text", texts)):
         if names:
             message += f" {kind} columns: {listing(names, most=60)}."
     return NoCriteria(message, numeric)

@@ -175,9 +175,18 @@ def _share(cell: str) -> float:
     return _number(cell) / 100 if cell.endswith("%") else _number(cell)
 
 
-def _ends(cell: str) -> tuple[float, float]:
-    low, high = re.split(r"\s*(?:\bto\b|:|\.\.+|–|(?<=\d) ?-(?=[ \d]))\s*", cell)
-    return _number(low), _number(high)
+def _amount(cell: str) -> float | str:
+    """A number, or else text that only its column can read, such as a date."""
+    try:
+        return _number(cell)
+    except ValueError:
+        return cell
+
+
+def _ends(cell: str) -> tuple[float | str, float | str]:
+    between = " to " if " to " in cell else r":|\.\.+|–|(?<=\d) ?-(?=[ \d])"
+    low, high = re.split(between, cell)
+    return _amount(low.strip()), _amount(high.strip())
 
 
 def _levels(cell: str) -> tuple[str, ...]:
@@ -196,7 +205,8 @@ _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "aggregation": (str.casefold, ""),
     "levels": (_levels, "levels from worst to best, as in low < mid < high"),
     "winsorize": (_share, "a share, such as 0.05"),
-    **dict.fromkeys(("weight", "target", "low", "high"), (_number, "a number")),
+    "weight": (_number, "a number"),
+    **dict.fromkeys(("target", "low", "high"), (_amount, "")),
     **dict.fromkeys(("goalposts", "marks"), (_ends, "two numbers, as in 0 to 10")),
     **dict.fromkeys(("ordinal", "log", "ratio"), (_word_in(_TRUTHS), "yes, or leave it empty")),
 }

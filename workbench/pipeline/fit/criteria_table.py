@@ -17,12 +17,13 @@ from workbench.pipeline.fit.criteria_cells import (
     is_criteria_table,
     settings_by_row,
 )
-from workbench.pipeline.fit.keywords import Settings
+from workbench.pipeline.fit.keywords import Settings, with_amounts
 from workbench.pipeline.fit.wildcard import is_defined
 from workbench.study.criteria import Criterion, Group
 from workbench.study.mentions import without
 from workbench.study.study import Study
 from workbench.tables.cells import folded
+from workbench.tables.read import read_cells
 from workbench.tables.table import Table
 
 Source: TypeAlias = str | Path | bytes | pd.DataFrame
@@ -49,7 +50,7 @@ def criteria_table(source: Comparison | Study, table: Table | None = None) -> pd
     """
     study = source if isinstance(source, Study) else source.study
     listed = {each.name for each in study.criteria} | {each.denominator for each in study.criteria}
-    others = [name for name in table.numeric_columns if name not in listed] if table else []
+    others = [name for name in table.measurable_columns if name not in listed] if table else []
     nodes: list[Criterion | Group] = [*study.criteria, *study.groups]
     rows = [_row_of(node) for node in nodes] + [{"name": name} for name in others]
     columns = list(Criterion.model_fields)
@@ -74,22 +75,28 @@ def with_criteria_table(study: Study, table: Table, source: Source) -> tuple[Stu
     try:
         return _with_rows(study, table, _rows_of(source))
     except WorkbenchError as error:
-        if not error.text.startswith(owner):
+        if not error.text.startswith((owner, "the file")):
             error.within(f"{owner}: ")
         error.settings = ("input.criteria",)
         raise
 
 
-def with_criteria_sheet(study: Study, table: Table, search: bool) -> tuple[Study, list[Note]]:
+def with_criteria_sheet(
+    study: Study, table: Table, search: bool, content: bytes | None = None
+) -> tuple[Study, list[Note]]:
     """The study with the table of criteria on another sheet of the table's workbook, if any.
 
-    A sheet is opened if its name says so, and the others only in a `search`.
+    A sheet is opened if its name says so, and the others only in a `search`. `content` is the
+    workbook itself, if it has no path.
     """
-    others = [name for name in table.layout.sheets if name != table.layout.sheet]
-    path = table.recipe.get("path")
-    for name in _likeliest_first(others, search) if path else ():
+    workbook = content or table.recipe.get("path") or study.input.path
+    if not workbook:
+        return study, []
+    read = (table.layout.sheet, *table.layout.stacked)
+    others = [name for name in table.layout.sheets if name not in read]
+    for name in _likeliest_first(others, search):
         try:
-            rows = _cells(str(path), name)[0]
+            rows = read_cells(workbook, name)[0]
         except TableError:
             continue  # the user has not asked for this sheet
         if not is_criteria_table(rows, [*table.names, *table.frame]):
@@ -113,20 +120,12 @@ def _rows_of(source: Source) -> Rows:
         return _rows_of_frame(source)
     if not isinstance(source, str | Path | bytes):
         raise StudyError(f"It is a path or a pandas DataFrame, not a {type(source).__name__}.")
-    first, sheets = _cells(source, None)
+    first, sheets = read_cells(source)
     for name in _likeliest_first(sheets, search=True) if len(sheets) > 1 else ():
         with suppress(TableError):
-            if is_criteria_table(rows := _cells(source, name)[0]):
+            if is_criteria_table(rows := read_cells(source, name)[0]):
                 return rows
     return first
-
-
-def _cells(source: str | Path | bytes, sheet: str | None) -> tuple[Rows, Sequence[str]]:
-    from workbench.tables.read import read
-
-    found = read(source, sheet=sheet, name=[])
-    frame = pd.DataFrame({name: found.as_written(name) for name in found.frame})
-    return _rows_of_frame(frame.reset_index(drop=True)), found.layout.sheets
 
 
 def _rows_of_frame(frame: pd.DataFrame) -> Rows:
@@ -195,4 +194,5 @@ def _criterion(entry: Settings, table: Table) -> Criterion:
                 raise StudyError(unknown(f"column of {table.source} called", entry[role], columns))
     if settings.pop("aggregation", "arithmetic") != "arithmetic":
         raise StudyError(f"'{entry['name']}' has an aggregation, but no row names it as its group.")
+    settings = with_amounts(settings, table, settings["name"])
     return Criterion.parse(settings, f"Criterion '{entry['name']}'")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 from workbench.messages.errors import StudyError, unknown
@@ -44,8 +45,10 @@ def read_keywords(table: Table, study: Study, options: Mapping[str, Any]) -> Key
             continue
         if setting == "denominator":
             value = found(value)
-        if columns.setdefault(name, {}).setdefault(setting, value) != value:
+        settings = columns.setdefault(name, {})
+        if setting in settings and settings[setting] != value:
             raise _contradiction(name, setting)
+        settings[setting] = value
     for name in map(str, as_tuple(options.get("geometric", ()))):
         if name not in groups:
             raise StudyError(unknown("group", name, groups), settings=["groups"])
@@ -53,6 +56,8 @@ def read_keywords(table: Table, study: Study, options: Mapping[str, Any]) -> Key
     for name, settings in columns.items():
         if "levels" in settings and name != ALL:
             settings.setdefault("direction", "max")
+        if name in table.frame:
+            settings |= with_amounts(settings, table, name)
 
     # An ignored column of the study may be absent, and must not then stand for another.
     known = {*study.ignore, *(each.name for each in study.criteria)}
@@ -60,6 +65,20 @@ def read_keywords(table: Table, study: Study, options: Mapping[str, Any]) -> Key
     dropped = [name if name in known else found(name) for name in ignored]
     for_all = {} if ALL in table.frame else columns.pop(ALL, {})
     return Keywords(columns, for_all, groups, dropped)
+
+
+def with_amounts(settings: Settings, table: Table, column: str) -> Settings:
+    """The settings with a target or bounds that are typed like the column's cells as numbers."""
+
+    def number(value: Any) -> Any:
+        typed = isinstance(value, str | date)
+        return table.number_of(column, str(value)) if typed else value
+
+    amounts = {}
+    for key in settings.keys() & {"target", "goalposts", "marks"}:
+        given = settings[key]
+        amounts[key] = tuple(map(number, given)) if isinstance(given, tuple) else number(given)
+    return settings | amounts
 
 
 def _statements(options: Mapping[str, Any]) -> Iterator[tuple[object, str, Any]]:
@@ -80,11 +99,9 @@ def _statements(options: Mapping[str, Any]) -> Iterator[tuple[object, str, Any]]
 
 
 def _comparable(value: Any) -> Any:
-    """Bounds may come as a list or an array. A NaN, which equals nothing, is refused later."""
+    """Bounds may come as a list or an array."""
     values = as_tuple(value)
-    if len(values) != 1:
-        return values
-    return "nan" if value != value else value
+    return value if len(values) == 1 else values
 
 
 def _say_of_group(group: Settings, setting: str, value: Any) -> None:

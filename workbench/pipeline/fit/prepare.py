@@ -13,7 +13,7 @@ from workbench.messages.notes import Note
 from workbench.messages.wording import count, listing
 from workbench.pipeline.fit.completing import complete
 from workbench.pipeline.fit.fitting import fit
-from workbench.pipeline.fit.reading import read, read_with, refuse_lost_digits
+from workbench.pipeline.fit.reading import read, read_with
 from workbench.study.criteria import starting_weight
 from workbench.study.objects import Objects
 from workbench.study.study import Study
@@ -37,9 +37,7 @@ def prepare(table: Table, study: Study, rows: Integers) -> Prepared:
         raise NothingToRank(
             f"Ranking takes at least two objects, and {table.source} leaves {len(rows)}."
         )
-    readings = read(table, study, rows)
-    refuse_lost_digits(table, readings)
-    prepared = fit(readings, study, every_fill=True)
+    prepared = fit(read(table, study, rows), study, every_fill=True)
     notes = [
         *_weight_notes(prepared, study),
         *gap_notes(prepared),

@@ -19,8 +19,6 @@ from workbench.study.objects import Objects
 from workbench.study.study import Study
 from workbench.tables.table import Table
 
-LARGEST_EXACT = 2.0**53  # beyond this, neighbouring whole numbers become one floating-point number
-
 
 def read(table: Table, study: Study, rows: Integers) -> Readings:
     """The readings of `rows`, under a study whose criteria are settled."""
@@ -133,26 +131,6 @@ def refuse_outside_marks(
             " Correct the cell, or the scale.",
             settings=["input.corrections", "criteria.marks"],
         )
-
-
-def refuse_lost_digits(table: Table, readings: Readings) -> None:
-    """Refuse whole numbers that are too long to be told apart."""
-    # Such a column is long throughout, or nearly, so a sample finds it without a pass over all.
-    sample = readings.raw[:: max(1, len(readings.raw) // 20_000)]
-    for j in np.flatnonzero((np.abs(sample) >= LARGEST_EXACT).any(axis=0)):
-        criterion, column = readings.criteria[j], readings.raw[:, j]
-        long = np.abs(column) >= LARGEST_EXACT
-        if criterion.denominator:
-            continue
-        cells = table.as_written(criterion.name).iloc[readings.rows[long]].astype("str")
-        whole = cells.str.fullmatch(r"[+-]?\d+").to_numpy()
-        if cells[whole].map(int).nunique() > len(np.unique(column[long][whole])):
-            raise TableError(
-                f"'{criterion.name}' holds whole numbers such as {cells[whole].iloc[0]}, which"
-                " differ only past the 15 digits that can be computed with. Subtract a common"
-                " amount from them in the file, or leave the column out.",
-                settings=["ignore"],
-            )
 
 
 def _timeline(table: Table, period: str, rows: Integers) -> Timeline:

@@ -11,6 +11,8 @@ from workbench.study.criteria import Criterion
 from workbench.tables.table import Table
 
 DEFINING = ("direction", "levels", "target", "marks")
+NO_ORDER = "text needs an order of its levels"
+NOT_AMOUNTS = "dates, durations and truth values are criteria only when named"
 
 
 def is_defined(settings: Settings) -> bool:
@@ -97,7 +99,8 @@ def _give_sense(
         if name in busy and not settings:
             left_out["the study has another use for them"].append(name)
         elif name not in numeric and not settings:
-            left_out["text needs an order of its levels"].append(name)
+            text = table.kind_of(name) == "text"
+            left_out[NO_ORDER if text else NOT_AMOUNTS].append(name)
         elif not table.frame[name].count():
             left_out["there are no values"].append(name)
         else:
