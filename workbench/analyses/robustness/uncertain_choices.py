@@ -118,9 +118,8 @@ def _insisted_on(result: Comparison, settings: Robustness, source: Source, why: 
 def _weights(result: Comparison, settings: Robustness, choices: Choices) -> Opened:
     if reason := why_weights_do_nothing(result, settings.ranking):
         raise _NoAlternative(reason)
-    return choices.sampler.description, {
-        "notes": choices.notes + steady_voter_notes(choices.ranker)
-    }
+    notes = choices.notes + steady_voter_notes(choices.ranker)
+    return choices.sampler.description, {"notes": notes}
 
 
 def _methods(result: Comparison, settings: Robustness, choices: Choices) -> Opened:
