@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import workbench as wb
+from workbench.analyses.model.load import held_model
 from workbench.analyses.model.view import report_views
 
 HERE = Path(__file__).parent
@@ -21,6 +22,8 @@ RELEASED = json.loads((HERE / "format_1" / "scores.json").read_text())
 def test_a_file_of_format_1_scores_as_it_did(model, table):
     loaded = wb.load_model(HERE / "format_1" / f"{model}.json")
     expected = RELEASED[model][table]
+    if (model, table) == ("percent-csv", "percent.xlsx"):
+        expected = RELEASED[model]["percent.csv"]  # refused then; now 12% is 12 in both
     for each in (loaded, wb.load_model(loaded.to_bytes())):
         if expected == "refused":
             with pytest.raises(wb.TableError, match="percent sign"):
@@ -45,6 +48,7 @@ def towns():
     frame["mark"] = rng.integers(1, 11, 30)
     frame["skewed"] = np.exp(np.arange(30.0) ** 2 / 60)
     frame["region"] = ["north", "south"] * 15
+    frame.loc[9, "price"] = 90
     frame.loc[[1, 4], "a"] = frame.loc[6, "mark"] = np.nan
     return frame.set_axis([f"town {number}" for number in range(30)])
 
@@ -175,6 +179,14 @@ def test_a_study_holds_the_model_and_its_limits(tmp_path, cli):
     )
     assert by_study["score"] == by_file["score"] and by_file["gone"] == ["Lorne"]
     assert (by_study["drift"]["refit_advised"], by_file["drift"]["refit_advised"]) == (False, True)
+
+
+def test_a_study_file_gives_back_the_model_that_it_holds(tmp_path):
+    result = wb.compare(towns(), methods="composite", gaps="mean", outliers="auto", **TREE)
+    model = wb.fit_model(result)
+    assert any(None in (each.fitted.limits or ()) for each in model.terms)
+    wb.save_study(result.study.changed(model={"fixed": model}), tmp_path / "study.toml")
+    assert held_model(wb.load_study(tmp_path / "study.toml")) == model
 
 
 def test_a_weight_takes_effect(tmp_path, cli):

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from workbench.study.base import Section
-from workbench.study.names import ByPlain, Plain, Plains
+from workbench.study.names import Plain, Plains
 
 MOST_REMEMBERED = 100_000  # objects: more would pass the limit on the size of a settings file
 
@@ -41,16 +41,15 @@ class Earlier(Section):
         return self
 
 
-def _as_content(model: Any) -> Any:
-    if isinstance(model, BaseModel):
-        return model.model_dump(mode="json", exclude_none=True)
-    return model
+def _as_file_text(model: Any) -> Any:
+    """A study keeps a model as its JSON, since TOML cannot say that a limit is absent."""
+    return model.model_dump_json(exclude_none=True) if isinstance(model, BaseModel) else model
 
 
 class HeldModel(DriftLimits):
-    """fixed   a model, as its file holds it
+    """fixed   a model, or the text of its file
     pinned  an earlier ranking
     """
 
-    fixed: Annotated[ByPlain[Any] | None, BeforeValidator(_as_content)] = None
+    fixed: Annotated[Plain | None, BeforeValidator(_as_file_text)] = None
     pinned: Earlier | None = None

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from workbench.analyses.model.format_1 import upgraded_index
 from workbench.analyses.model.index_model import IndexModel
@@ -26,11 +25,7 @@ def load_model(source: str | Path | bytes) -> IndexModel | ScorecardModel:
     [0.72, 0.69]
     """
     owner = "The model" if isinstance(source, bytes) else str(source)
-    try:
-        content = json.loads(read_settings(source, "model"))
-    except (ValueError, RecursionError) as error:
-        raise StudyError(f"{owner} is not valid JSON: {error}.") from None
-    return _model_of(content, owner)
+    return _model_of(read_settings(source, "model"), owner)
 
 
 def model_and_limits(path: Path) -> tuple[IndexModel | ScorecardModel, HeldModel | None]:
@@ -47,10 +42,14 @@ def model_and_limits(path: Path) -> tuple[IndexModel | ScorecardModel, HeldModel
 def held_model(study: Study) -> IndexModel | ScorecardModel | None:
     if study.model is None or study.model.fixed is None:
         return None
-    return _model_of(dict(study.model.fixed), "The study's model")
+    return _model_of(study.model.fixed, "The study's model")
 
 
-def _model_of(content: Any, owner: str) -> IndexModel | ScorecardModel:
+def _model_of(text: str, owner: str) -> IndexModel | ScorecardModel:
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise StudyError(f"{owner} is not valid JSON: {error}.") from None
     if not isinstance(content, Mapping) or not {"format", "kind"} <= content.keys():
         raise StudyError(f"{owner} is no model file: it lacks 'format' or 'kind'.")
     if content["format"] not in FORMATS:
