@@ -98,3 +98,8 @@ def test_a_long_table_is_recognised_though_no_column_tells_its_runs_apart():
     table = crossed(["auc"], model=NAMES, dataset=THREE, run=[1, 2]).drop(columns="run")
     with pytest.raises(NeedsShape, match="'dataset' names the criterion"):
         wb.compare(as_file(table), maximize="*")
+
+
+def test_row_numbers_that_repeat_after_a_concat_are_no_names():
+    parts = [crossed(["a", "b"], firm=names, source=[names[0]]) for names in (THREE, NAMES[:3])]
+    assert len(wb.compare(pd.concat(parts), maximize="*", methods=["uti"]).objects) == 6

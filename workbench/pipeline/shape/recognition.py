@@ -125,7 +125,7 @@ def _role_of(heading: str, study: Study) -> str | None:
     for role, pattern in _HEADINGS.items():
         if re.fullmatch(rf"(random |cv )?({pattern})( (id|name|no|nr|number|code|index))?", words):
             return role
-    return "rater" if heading == getattr(study.input, "sheets_as", None) else None
+    return "rater" if heading == study.input.sheets_as else None
 
 
 def _names_repeat(table: Table) -> bool | None:
@@ -133,6 +133,8 @@ def _names_repeat(table: Table) -> bool | None:
     labels = table.frame.index
     if labels.dtype.kind in "iu" and not len(table.names.columns):
         return None
+    if labels.name is None and [kind.kind for kind in table.names.dtypes] == ["i"]:
+        return None  # the row numbers of DataFrames that were put one under the other
     sample = labels[:: len(labels) // 2000 + 1].astype("str")
     return bool(np.mean(sample.str.contains(r" \(\d+\)$")) >= 0.3)
 
@@ -219,7 +221,8 @@ def _propose(
         changes["objects"] = {"period": by_role["period"]}
     objects = count(len(names), "object") + (f" in '{names.column}'" if names.column else "")
     raise NeedsShape(
-        f"{table.source} has several rows for each object: {len(rows.rows):,} rows for {objects}.",
+        f"There are several rows for each object in {table.source}:"
+        f" {len(rows.rows):,} rows for {objects}.",
         changes,
     )
 
