@@ -17,6 +17,7 @@ from streamlit.runtime.state.common import TESTING_KEY
 
 import workbench as wb
 from tests.app.driving import click, go, opened, shown, upload, words
+from tests.dashboard_way_in.sheets import edit, sheet, sheets
 from workbench.app import long_work, remedies
 from workbench.app.navigation import SCREENS
 from workbench.app.workspace import Workspace
@@ -135,7 +136,8 @@ class Walk:
             self.reload: 6,
             self.undo: 6,
             self.use_sidebar: 10,
-            self.use_page: 36,
+            self.use_page: 32,
+            self.edit_criteria: 8,
         }
         step = self.dice.choices(list(steps), list(steps.values()))[0]
         self.trail.append(step.__name__)
@@ -210,6 +212,20 @@ class Walk:
             click(self.app, "Undo")
             assert self.space.work is history[-1]
 
+    def edit_criteria(self):
+        self.screen = "criteria"
+        if "criteria" not in sheets(go(self.app, "criteria")):
+            return
+        name = self.dice.choice(list(sheet(self.app, "criteria").index))
+        edits = [("use", False), ("use", True), ("sense", "min"), ("sense", "max")]
+        edits += [("weight", "2,5"), ("weight", "0"), ("weight", "x"), ("group", "pillar")]
+        self.trail.append(change := (name, *self.dice.choice(edits)))
+        before = self.space.study
+        edit(self.app, "criteria", change)
+        others = [each for each in before.criteria if each.name != name]
+        is_told = "wb-warning" in words(self.app.main)
+        assert is_told or all(each in self.space.study.criteria for each in others)
+
     def use_sidebar(self):
         self.use(self.app.sidebar)
 
@@ -242,11 +258,12 @@ class Walk:
         (path := self.folder / "saved.toml").write_text(study_text(result.study), "utf-8")
         replayed = wb.compare(study=path)
         assert replayed.scores.equals(result.scores) and replayed.consensus.equals(result.consensus)
-        if self.screen == "ranking" and self.app.main.dataframe:
-            table = self.app.main.dataframe[0].value
-            page = dict(zip(table["Object"].str.removeprefix("◆ "), table["Rank"], strict=True))
+        if self.screen == "ranking" and len(result.kept) <= 100:
+            page = sheet(self.app, "ranking")["Rank"]
             ranks = replayed.consensus["rank"].dropna()
-            assert all(page.get(str(name), rank) == rank for name, rank in ranks.items())
+            for name in page.index.intersection(ranks.index.astype("str")):
+                assert int(page[name].lstrip("=")) == ranks.rename(index=str)[name]
+            assert len(page) == len(result.kept) or self.app.main.text_input[0].value
 
 
 @pytest.fixture(autouse=True)

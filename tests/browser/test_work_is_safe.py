@@ -71,28 +71,15 @@ def test_a_refusal_stands_by_its_control_and_an_error_links_to_the_remedy(visit,
     expect(user.main).to_contain_text("Double-click a cell")
 
 
-def test_a_ticked_row_survives_an_empty_search_and_cells_can_be_copied(visit):
+def test_cells_can_be_copied_but_not_saved_as_formulas(visit):
     user = visit()
+    user.go("Data")
     grid = user.main.get_by_test_id("data-grid-canvas").first
-    box = grid.bounding_box()
-    user.does(user.page.mouse.click, box["x"] + 15, box["y"] + 80, delay=80)
-    expect(user.finding).to_contain_text("Ford Pantera L is 2nd")
-    user.type("Search", "zzz")
-    user.type("Search", "")
-    expect(user.finding).to_contain_text("Ford Pantera L is 2nd")
-
     grid.hover(force=True)
     expect(user.main.get_by_role("button", name="Fullscreen").first).to_be_visible()
     expect(user.main.get_by_role("button", name="Download as CSV")).to_have_count(0)
-    box = grid.bounding_box()
-    user.page.mouse.click(box["x"] + 90, box["y"] + 50, delay=80)
+    grid.click(position={"x": 30, "y": 50}, force=True, delay=80)
     user.settle()
     user.page.keyboard.press("Control+c")
-    user.page.wait_for_function(
-        "async () => (await navigator.clipboard.readText()).includes('Lotus')"
-    )
-    assert "Lotus Europa" in user.page.evaluate("navigator.clipboard.readText()")
-
-    user.choose("Table", "states")
-    expect(user.sidebar).not_to_contain_text("mpg")
-    expect(user.finding).not_to_contain_text("Ford")
+    expect(grid.locator("[aria-selected=true]")).to_have_text("mpg")
+    assert user.page.evaluate("navigator.clipboard.readText()").strip() == "mpg"

@@ -116,6 +116,23 @@ def test_a_group_or_a_period_is_chosen_in_the_sidebar():
     assert (study(app).objects.by, study(app).objects.only) == (None, "2020")
 
 
+def test_gaps_are_filled_by_a_column_that_objects_share():
+    table = b"name,code,zone,x\nFactor,,,1\na,p,n,1\nb,q,n,\nc,r,n,3\nd,s,w,8\ne,t,w,9\n"
+    app = go(upload(opened(), "t.csv", table), "data", remedies.GAPS)
+    app.selectbox("gaps").select("group-mean")
+    assert shown(app).session_state.workspace.result.filled["value"].tolist() == [2]
+    assert app.selectbox("objects.gap_group").options == ["zone"]
+
+
+def test_an_answer_about_a_numbered_row_is_not_carried_to_the_next_file():
+    space = Workspace.of_example("cars")
+    space.open_table("t.csv", b"x,y\n1,2\n3,4\n5,7\n9,1\n")
+    space.change_reading(rows={"3": "skip"})
+    assert len(space.table.frame) == 3
+    space.open_table("next.csv", b"x,y\n2,2\n1,2\n3,4\n5,7\n9,1\n")
+    assert len(space.table.frame) == 5 and "no longer holds" in space.message
+
+
 def test_a_renamed_column_is_matched_on_any_page():
     table = b"name,x,speed\nFactor,1,\na,1,3\nb,2,1\nc,3,2\n"
     app = upload(opened(), "t.csv", table)

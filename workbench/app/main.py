@@ -15,12 +15,12 @@ from workbench.app import (
     launch,
     misfits_form,
     navigation,
+    reading_form,
     shape_form,
     show,
     sidebar,
     widgets,
 )
-from workbench.app.data_tabs.pending import reading_form
 from workbench.app.workspace import UnrankedGroup
 from workbench.kernels.executor import running
 from workbench.messages.errors import NoCriteria, WorkbenchError
@@ -53,8 +53,9 @@ def explain(error: WorkbenchError) -> None:
         shape_form.proposal(error)
     elif isinstance(error, UnrankedGroup):
         show.view(ranking_view(space.whole, space.focus, group=space.group))
-    elif not reading_form.question(error):
+    else:
         show.message(error)
+        reading_form.question(error)
         if not error.settings:
             show.remedies(["input", "criteria"])
         widgets.button(

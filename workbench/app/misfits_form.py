@@ -71,7 +71,7 @@ def _line(misfit: Misfit) -> None:
                 label_visibility="collapsed",
                 width=240,
             )
-        elif misfit.kind in ("reading", "join"):
+        elif misfit.kind == "join":
             show.remedies(misfit.settings)
 
 

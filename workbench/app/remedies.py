@@ -43,10 +43,11 @@ PLACES = {
     "groups": Place("weights"),
     "weighting": Place("weights"),
     "methods": Place("methods"),
+    "methods.params": Place("methods", "Parameters and details"),
     "consensus": Place("consensus"),
     "relevance": Place("relevance"),
-    "references": Place("experts"),
-    "experts": Place("experts"),
+    "references": Place("experts", "Outside rankings"),
+    "experts": Place("experts", "Experts"),
     "outcome": Place("outcomes"),
     **{
         f"outcome.{name}": Place("scorecard", "Classes")

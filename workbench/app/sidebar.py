@@ -4,17 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from workbench.app import show
+from workbench.app import method_form, show
 from workbench.app.state import store
 from workbench.app.state.shares import Node, top_shares, with_share
 from workbench.app.state.work import PASTED
 from workbench.app.widgets import button, controlled, literal, upload, workspace
-from workbench.core.registry import list_methods
 from workbench.messages.errors import WorkbenchError
-from workbench.pipeline.methods import settle_methods
 from workbench.pipeline.sources import example_names
 from workbench.study.criteria import Group
-from workbench.study.mentions import without
 from workbench.tables.table import locate
 from workbench.views.blocks import distinct
 
@@ -38,7 +35,7 @@ def draw() -> None:
         pass  # the page says what is wrong
     if space.study.criteria:
         _weights()
-        _methods()
+        method_form.in_sidebar()
 
 
 def _table() -> None:
@@ -166,30 +163,3 @@ def _weights() -> None:
 def _set_share(node: Node, step: float, percent: float) -> None:
     space = workspace()
     space.change_to(with_share(space.study, node, percent / 100, step / 100))
-
-
-def _methods() -> None:
-    space = workspace()
-    try:
-        chosen = list(settle_methods(space.study, {})[0].methods.run)
-    except WorkbenchError:
-        chosen = list(space.study.methods.run)
-
-    def apply(keys: list[str]) -> None:
-        study = space.study.changed(methods={"run": chosen, "by_default": ()})
-        for gone in (key for key in chosen if key not in keys):
-            study, losses = without(study, "method", gone)
-            space.tell(*(each for each in losses if each.settings != ("methods.run",)))
-        space.change_to(study.changed(methods={"run": keys}))
-
-    names = {key: each.name for key, each in list_methods().items()}
-    controlled(
-        st.multiselect,
-        "Methods",
-        chosen,
-        apply,
-        "methods",
-        options=list(names),
-        format_func=lambda key: names.get(key, key),
-        help="The Methods page says what each is for.",
-    )

@@ -1,6 +1,6 @@
 """One tab's work: what its pages read, and every way to change it. It knows no Streamlit."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +10,7 @@ import pandas as pd
 from cachetools import LRUCache
 
 from workbench.app.state import store
-from workbench.app.state.applying import AUTOMATIC, Applied, Reader, settings_on
+from workbench.app.state.applying import Applied, Reader, settings_on
 from workbench.app.state.carrying import carried, read_alike, read_anew
 from workbench.app.state.keeping import KeptWork
 from workbench.app.state.merging import what_was_dropped, with_what_is_set_aside
@@ -212,10 +212,9 @@ class Workspace(KeptWork):
 
     def change_reading(self, **changes: Any) -> None:
         """Read the file another way. Settings that then do not fit are only set aside."""
-        reading = {name: getattr(self.study.input, name) for name in AUTOMATIC} | changes
-        work = self.work.with_study(self._whole_study().changed(input=reading))
+        work = self.work.with_study(self._whole_study().changed(input=changes))
         if self.applied.source is not None:
-            self._reader.read(self.origin, work.study.input)
+            _refuse_unreadable(self._apply(work), changes)
         work, told = read_anew(work, self.applied, self._reader)
         self._move_to(work)
         self.tell(*told)
@@ -294,9 +293,7 @@ class Workspace(KeptWork):
         work, told = carried(
             self.work.with_study(self._whole_study()), Origin(name, content), self._reader
         )
-        applied = self._apply(work)
-        if applied.source is None and applied.error and not _reading_may_mend(applied.error):
-            raise applied.error
+        _refuse_unreadable(self._apply(work))
         if name != self.origin.name:
             self.fork()  # the work on the earlier table stays among the recent work
         self._move_to(work)
@@ -311,7 +308,7 @@ class Workspace(KeptWork):
             work = example_work(str(study.input.example))
             self.fork()
         self._move_to(work.with_study(study))
-        if self.applied.misfits:
+        if self.applied.misfits or self.applied.error:
             self.tell("If this study is for another table, upload that next.")
 
     def hold(self, role: Role, name: str, content: bytes, sheet: str | None = None) -> None:
@@ -386,5 +383,10 @@ def _refuse_new_trouble(before: Applied, after: Applied) -> None:
         raise StudyError(new[0].reason, settings=new[0].settings)
 
 
-def _reading_may_mend(error: WorkbenchError) -> bool:
-    return any(setting.startswith("input.") for setting in error.settings)
+def _refuse_unreadable(applied: Applied, changed: Collection[str] = ()) -> None:
+    """Unless another setting may yet make the file readable, such as an answer about a row."""
+    if applied.source is None and applied.error:
+        remedies = set(applied.error.settings)
+        is_at_fault = bool(remedies & {f"input.{name}" for name in changed if name != "rows"})
+        if is_at_fault or not any(each.startswith("input.") for each in remedies):
+            raise applied.error

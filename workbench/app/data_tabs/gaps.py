@@ -7,7 +7,9 @@ import streamlit as st
 from workbench.analyses.preparation.steps import preparation
 from workbench.analyses.preparation.view import preparation_views
 from workbench.app import show
+from workbench.app.data_tabs.layout import shared_columns
 from workbench.app.widgets import bound, controlled, workspace
+from workbench.messages.errors import StudyError
 from workbench.study.gaps import BY_GROUP, COMPLETE_ONLY, GAP_RULES, OVER_TIME, gap_changes
 
 OUTLIER_RULES = {"none": "Leave them as they are", "auto": "Pull in a few, or take logarithms"}
@@ -35,12 +37,16 @@ def _change(**options: Any) -> None:
 def _gap_controls() -> None:
     space = workspace()
     table, objects = space.table, space.study.objects
-    # Text comes first, as the likeliest to name a group.
-    columns = sorted([*table.frame, *table.names], key=table.numeric_columns.__contains__)
+    criteria = {each.name for each in space.study.criteria}
+    columns = [name for name in shared_columns(table, "gap groups") if name not in criteria]
 
     def set_rule(rule: str) -> None:
-        group = (objects.gap_group or columns[0]) if rule in BY_GROUP else None
-        _change(gaps=rule, gap_group=group)
+        if rule not in BY_GROUP:
+            _change(gaps=rule)
+        elif group := objects.gap_group or next(iter(columns), None):
+            _change(gaps=rule, gap_group=group)
+        else:
+            raise StudyError("No column puts the objects in groups, as a region would.")
 
     with st.container(horizontal=True):
         controlled(

@@ -8,17 +8,15 @@ from workbench.app import shape_form, show
 from workbench.app.widgets import button, controlled, upload, workspace
 from workbench.tables.table import Table
 
-MOST_GROUPS = 300
+MOST_GROUPS = 5000
 
 
 def draw() -> None:
     space = workspace()
-    source, objects = space.source, space.study.objects
-    columns = space.latest("splitting columns", source, partial(_splitting_columns, source))
+    objects = space.study.objects
+    columns = shared_columns(space.source, "groups of rows")
     if space.applied.shaped:  # derived and joined columns too
-        table = space.table
-        more = space.latest("shaped splitting columns", table, partial(_splitting_columns, table))
-        columns = list(dict.fromkeys([*columns, *more]))
+        columns = list(dict.fromkeys([*columns, *shared_columns(space.table, "groups of objects")]))
     show.text("Groups and periods", "heading")
     with st.container(horizontal=True):
         controlled(
@@ -70,7 +68,13 @@ def _split(setting: str, column: str | None) -> None:
     space.change(objects=changes)
 
 
-def _splitting_columns(table: Table) -> list[str]:
-    most = min(MOST_GROUPS, len(table.frame) // 2)
-    columns = [*table.names, *table.frame]
-    return [name for name in columns if 1 < table.column(name).nunique() <= most]
+def shared_columns(table: Table, slot: str) -> list[str]:
+    """The columns that put the objects in groups: text first, and the fewest groups first."""
+
+    def find() -> list[str]:
+        sizes = {name: table.column(name).nunique() for name in (*table.names, *table.frame)}
+        most, numeric = min(MOST_GROUPS, len(table.frame) // 2), set(table.numeric_columns)
+        shared = [name for name, size in sizes.items() if 1 < size <= most]
+        return sorted(shared, key=lambda name: (name in numeric, sizes[name]))
+
+    return workspace().latest(slot, table, find)

@@ -3,9 +3,8 @@
 import streamlit as st
 
 from workbench.analyses.inspection.view import inspection_view
-from workbench.app import show
+from workbench.app import reading_form, show
 from workbench.app.data_tabs import cells
-from workbench.app.data_tabs.pending import reading_form
 from workbench.app.widgets import workspace
 from workbench.app.workspace import Workspace
 from workbench.views.blocks import View
@@ -20,8 +19,7 @@ def inspection(space: Workspace) -> View:
 
 def draw() -> None:
     space = workspace()
-    is_unread = space.applied.source is None or bool(space.applied.missing("reading"))
-    with st.expander("Read it another way", expanded=is_unread):
+    with st.expander("Read it another way", expanded=space.applied.source is None):
         reading_form.reading_form()
     reading_form.table_picker()
     show.blocks(inspection(space).blocks)

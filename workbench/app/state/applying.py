@@ -38,7 +38,7 @@ _NO_PART_IN_SHAPING: Any = {
 class Misfit:
     """Why some settings are set aside. A "clash" is with another setting, not with the table."""
 
-    kind: Literal["reading", "join", "column", "cell", "object", "value", "clash"]
+    kind: Literal["join", "column", "cell", "object", "value", "clash"]
     name: str
     reason: str
     settings: tuple[str, ...] = ()
@@ -125,10 +125,7 @@ class _Fitting:
         self.study = work.study.changed(input=work.main.as_input)
 
     def read(self) -> Table:
-        try:
-            source = self.reader.read(self.work.main, self.study.input)
-        except WorkbenchError as error:
-            source = self._read_automatically(error)
+        source = self.reader.read(self.work.main, self.study.input)
         second, named = self.work.tables.get("join"), self.study.shape.join
         # Only a table that is held is joined: a study cannot make the dashboard open a file.
         self.study = self.study.changed(shape={"join": second.name if second else None})
@@ -138,16 +135,6 @@ class _Fitting:
             name = PurePath(named).name
             reason = f"The table to join, {name}, has not been uploaded."
             self.misfits.append(Misfit("join", name, reason, ("shape.join",)))
-        return source
-
-    def _read_automatically(self, error: WorkbenchError) -> Table:
-        automatic = self.study.changed(input=AUTOMATIC)
-        try:
-            source = self.reader.read(self.work.main, automatic.input)
-        except WorkbenchError:
-            raise error from None
-        self.study = automatic
-        self.misfits.append(Misfit("reading", "reading the file", error.text, error.settings))
         return source
 
     def set_aside_what_is_missing(self, source: Table) -> None:
@@ -228,7 +215,7 @@ class _Fitting:
         named = mentions(self.study.changed(input={"corrections": ()}), "object")
         if not named:
             return
-        present = {*table.objects_among(named), *getattr(table, "set_aside", ())}
+        present = {*table.objects_among(named), *table.set_aside}
         if self.study.objects.period:  # there an object's name stands for its row in each period
             for _, names in table.names.items():
                 present.update(names.astype("str"))

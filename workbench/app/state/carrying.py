@@ -4,6 +4,7 @@ Settings name columns and objects, so nearly all of them go along as they are.
 """
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -20,6 +21,11 @@ _READING_WORDS = {
     "name": "column of names",
     "transposed": "objects in columns",
     "missing": "marks for a gap",
+    "dates": "order of dates",
+    "rows": "your answers on the rows",
+    "sheets_as": "sheets stacked under",
+    "percent_cells": "percentages as",
+    "plain": "no search for further tables",
 }
 _NUMBERED_NAMESAKE = re.compile(r" \(\d+\)$")
 
@@ -29,18 +35,20 @@ def carried(work: Work, origin: Origin, reader: Reader) -> tuple[Work, list[str]
     before = settings_on(work, reader)
     # A study that was uploaded ahead of its table says nothing of the table that is open.
     old = None if _is_for_another_table(work.study, before) else before.source
-    moved = _best_read(
-        _without_foreign_decimal(work.with_table("main", origin), old, reader), reader
-    )
+    moved, told = work.with_table("main", origin), list[str]()
+    if old is not None and origin.digest != work.main.digest:
+        moved = _without_numbered_answers(moved, told)
+    moved = _best_read(_without_foreign_decimal(moved, old, reader), reader)
     after = settings_on(moved, reader)
-    if work.main.example and not before.misfits:
+    if work.main.example and not (before.misfits or before.error):
         if _is_for_another_table(work.study, after):
             return Work({"main": origin}, Study(model=work.study.model)), []
         moved = moved.with_study(moved.study.changed(title="", description=""))
     if _shares_no_criterion(work.study, after):
         return _as_another_table(moved, work)
 
-    study, told = moved.study, _on_reading(work.study, moved.study)
+    study = moved.study
+    told += _on_reading(work.study, study)
     if old is not None and after.source is not None:
         if not study.shape.reshapes:
             study = _with_rows_followed(study, old, after.source, told)
@@ -73,6 +81,7 @@ def read_alike(work: Work, origin: Origin, reader: Reader) -> Table:
     """Another table, read as it would be if it replaced the work's main one."""
     old = reader.read(work.main, work.study.input)
     alone = Work({"main": origin}, work.study.changed(shape={"join": None}))
+    alone = _without_numbered_answers(alone, [])
     settings = _best_read(_without_foreign_decimal(alone, old, reader), reader).study.input
     return reader.read(origin, settings.changed(sheet=origin.sheet or settings.sheet))
 
@@ -107,6 +116,15 @@ def _read_without(work: Work, *names: str) -> Work:
     return work.with_study(work.study.changed(input={name: AUTOMATIC[name] for name in names}))
 
 
+def _without_numbered_answers(work: Work, told: list[str]) -> Work:
+    """What the user said of row 8 of one file does not hold for row 8 of the next."""
+    answers = work.study.input.rows
+    if numbered := [key for key in answers if key.isdigit()]:
+        told.append(f"What you said of the last file's rows no longer holds: {listing(numbered)}.")
+    kept = {key: role for key, role in answers.items() if key not in numbered}
+    return work.with_study(work.study.changed(input={"rows": kept}))
+
+
 def _without_foreign_decimal(work: Work, old: Table | None, reader: Reader) -> Work:
     """For an English CSV after a German one: another separator means another country's marks."""
     if old is None or work.study.input.decimal is None:
@@ -120,9 +138,9 @@ def _without_foreign_decimal(work: Work, old: Table | None, reader: Reader) -> W
 def _best_read(work: Work, reader: Reader) -> Work:
     """The file is read as the last one was, unless more settings fit it when read otherwise."""
 
-    def trouble(way: Work) -> tuple[bool, bool, int]:
+    def trouble(way: Work) -> tuple[bool, int]:
         applied = settings_on(way, reader)
-        return applied.source is None, bool(applied.missing("reading")), len(applied.misfits)
+        return applied.source is None, len(applied.misfits)
 
     given = _given_reading(work.study)
     if not given or not any(trouble(work)):
@@ -137,7 +155,9 @@ def _on_reading(before: Study, after: Study) -> list[str]:
     for name, value in _given_reading(before).items():
         words = _READING_WORDS.get(name, name.replace("_", " "))
         if value is not True:
-            words += f" {listing(value if isinstance(value, tuple) else [value]) or 'none'}"
+            words += (
+                f" {listing(value if isinstance(value, tuple | Mapping) else [value]) or 'none'}"
+            )
         (kept if name in _given_reading(after) else dropped).append(words)
     told = []
     if kept:
