@@ -184,14 +184,15 @@ def test_large_tables_are_binned_finely_at_the_top_and_intervals_round_outwards(
 
 
 def test_memory_does_not_grow_with_the_draws():
-    result, peaks = ranked(frame_of("random", 300, 3), methods="uti"), []
-    for draws in (10, 3000, 30_000):
-        tracemalloc.start()
-        with wb.running(threads=1):
-            wb.robustness(result, draws=draws)
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
-    assert peaks[2] < 1.5 * peaks[1]
+    result = ranked(frame_of("random", 300, 3), methods="uti")
+    wb.robustness(result, draws=10)
+    tracemalloc.start()
+    with wb.running(threads=1):
+        wb.robustness(result, draws=50_000)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    # A few pieces are under way at once. The ranks of all draws would alone take 120 MB.
+    assert peak < 25e6
 
 
 def test_unranked_objects_stay_in_the_summary():
