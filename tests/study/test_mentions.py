@@ -1,6 +1,7 @@
 """Renaming and removing reach every setting, and a new setting cannot hide from them."""
 
 import typing
+from collections.abc import Mapping
 
 import pytest
 
@@ -21,7 +22,9 @@ def unmarked_settings(section):
     hints = typing.get_type_hints(section)
     for name in section.model_fields:
         kinds, marks = list(types_in(hints[name])), marks_of(section)[name]
-        if kinds.count(str) > bool(marks.text) + len(marks.keys):
+        mappings = [each for each in kinds if typing.get_origin(each) is Mapping]
+        holds_text = kinds.count(str) > len(mappings)
+        if (holds_text and not marks.text) or len(mappings) > len(marks.keys):
             yield f"{section.__name__}.{name}"
         for kind in kinds:
             if isinstance(kind, type) and issubclass(kind, Section):

@@ -50,15 +50,17 @@ def compare(
     """`workbench.compare`, with the rankings that analyses add given as `outside`."""
     ready = set_up(data, study, options)
     run = replace(ready.run, cache=cache, outside=outside)
+    table = run.shaped.table
+    formulas = [each for each in run.study.expressions if each not in run.shaped.applied_where]
+    # Before the ranking, since a sure slip in a formula is refused.
+    doubtful = [note for text in formulas for note in doubts(text, table)]
     rank = rank_periods if run.study.objects.period else rank_selection
     result = rank(run, ready.selection)
     broken = plugin_failures()
-    table = run.shaped.table
-    formulas = [each for each in run.study.expressions if each not in run.shaped.applied_where]
     notes = [
         *changed_data_notes(run.study.provenance, run.source),
         *(note for note in table.notes if not _outdated(note, run.study)),
-        *(note for text in formulas for note in doubts(text, table)),
+        *doubtful,
         *ready.notes,
         *(Note(text, "plugins", "warning") for text in broken.values()),
         *result.notes,
