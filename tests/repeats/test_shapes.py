@@ -270,3 +270,9 @@ def test_a_name_is_left_out_of_every_group_and_runs_are_missed_only_within_one()
     assert list(marks(keep={"Bid": ["A", "B"]}, exclude=["C"]).objects) == ["A", "B"]
     with pytest.raises(wb.TableError, match="no object 'D'"):
         marks(exclude=["D"])
+
+
+def test_a_criterion_named_like_a_used_up_column_replays():
+    table = runs(kept=1).replace({"task": {"a": "seed (kg)", "b": "score (%)"}})
+    result = wb.compare(table, maximize="*", methods=["uti"], **LONG)
+    assert wb.compare(table, study=result.study).scores.equals(result.scores)

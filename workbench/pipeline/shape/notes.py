@@ -28,7 +28,8 @@ def shape_notes(
     if repeats is None:
         return notes
     repeated = [name for name in criteria if name in repeats.columns]
-    if repeated and not repeats.are_raters:
+    full = len(repeats.objects) * len(repeats.run_names)
+    if not repeats.are_raters and any(len(repeats.columns[name].rows) < full for name in repeated):
         notes += _missing_runs(placed, repeats.counts[repeated][counted], counted, study)
     derived = [name for name in criteria if name in study.input.derive]
     if derived and (settings.combine == "worst" or settings.correct_leniency):
