@@ -176,10 +176,10 @@ class IndexModel(SavedModel):
         columns = [*table.names, *table.frame]
         needed = [name for each in self.criteria for name in (each.name, each.denominator) if name]
         if missing := [name for name in dict.fromkeys(needed) if name not in columns]:
-            raise TableError(
-                f"{table.source} lacks {listing(missing, 20)}, which the model needs by name. "
-                + unknown("column", missing[0], columns)
-            )
+            text = f"{table.source} lacks {listing(missing, 12)}, which the model needs by name."
+            if len(missing) < len(needed) / 2 + 1:  # else it is another kind of table altogether
+                text += " " + unknown("column", missing[0], columns)
+            raise TableError(text)
 
     def _check_reciprocals(self, values: Floats, objects: pd.Index) -> None:
         wrong = np.argwhere((values <= 0) & self.scale.reciprocal)

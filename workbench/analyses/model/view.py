@@ -104,7 +104,11 @@ def applied_view(applied: Applied, focus: object = None) -> View:
         findings.insert(0, moves_finding(applied.movement, when))
         blocks += [*moves_chart(applied.movement, focus), *new_and_gone(applied.movement)]
     if applied.drift and isinstance(applied.model, IndexModel):
-        findings.append(applied.drift.verdict)
+        if applied.drift.refit_advised and len(findings) > 1:  # the headline is long enough
+            findings.append("A refit is advised.")
+            blocks.insert(0, Text(applied.drift.verdict, "warning"))
+        else:
+            findings.append(applied.drift.verdict)
         blocks += _drift(applied.drift, applied.model.recipe())
     if len(applied.filled):
         blocks.append(_filled(applied))

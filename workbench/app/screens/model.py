@@ -10,6 +10,7 @@ from workbench.app import show
 from workbench.app.widgets import bound, button, choice, later_table, upload, workspace
 from workbench.export.applied import applied_bytes
 from workbench.export.formats import for_a_file
+from workbench.messages.errors import WorkbenchError
 from workbench.study.model import DriftLimits
 
 METHODS = {
@@ -90,7 +91,14 @@ if held is None and later is None:
         show.text(described.finding, "finding")
 else:
     key = space.key, space.group, later, getattr(model, "method", None)
-    show_scores(space.latest("applied", key, lambda: scored_by(model)))
+    try:
+        applied = space.latest("applied", key, lambda: scored_by(model))
+    except WorkbenchError as error:
+        with headline:
+            show.text("The model cannot score this table.", "finding")
+            show.message(error)
+    else:
+        show_scores(applied)
     if isinstance(model, IndexModel):
         drift_limits()
     show.text("The model", "heading")
