@@ -24,6 +24,7 @@ from workbench.pipeline.shape.source import load_source
 from workbench.pipeline.shape.stage import shape
 from workbench.pipeline.sources import Data, name_source
 from workbench.study.file import load_study
+from workbench.study.mentions import mentions
 from workbench.study.options import Options, given_options, with_options
 from workbench.study.study import Study
 from workbench.tables.table import Table
@@ -98,7 +99,9 @@ def read_and_shape(
         return source, shape(source, with_columns_found(study, source), given)
     # Most columns of a long or joined table are known only after the shaping.
     shaped = shape(source, with_columns_found(study, source, study.shape.columns), given)
-    return source, replace(shaped, study=with_columns_found(shaped.study, shaped.table))
+    known = {*source.frame, *source.names}
+    others = [name for name in mentions(shaped.study, "column") if name not in known]
+    return source, replace(shaped, study=with_columns_found(shaped.study, shaped.table, others))
 
 
 def _outdated(note: str, study: Study) -> bool:
@@ -114,7 +117,6 @@ def _with_voters_named(result: Comparison) -> Study:
     for contest in result.contests:
         voting = [each for each in contest.rankings.values() if each.votes]
         differs = [each.key for each in voting] != result.voters
-        # Named, a method that ties all has no vote, and only the median would notice.
-        if differs or (study.consensus.rule == "median" and any(each.ties_all for each in voting)):
+        if differs or any(each.ties_all for each in voting):  # named, it would have no vote
             return study
     return study.changed(consensus={"voters": result.voters, "format_1_votes": False})
