@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import workbench as wb
@@ -82,3 +83,26 @@ def test_a_place_moves_one_item_or_is_refused():
     for typed in ("0", "5", "", "1,5", "²"):
         with pytest.raises(wb.WorkbenchError, match="from 1 to 4"):
             moved("abcd", "a", typed)
+
+
+def test_years_that_name_the_rows_are_offered_as_periods():
+    rows = [f"{land},{2020 + t},{i * 7 + t * 3}" for i, land in enumerate("ABC") for t in (0, 1)]
+    app, space = first_screen("\n".join(["Land,Year,Output", *rows]))
+    click(click(app, "These are the same objects in 2 periods"), "Rank with these")
+    assert list(sheet(app, "ranking").index) == ["C", "B", "A"]
+    assert space.study.objects.period == "Year"
+
+
+def test_a_table_of_criteria_on_another_sheet_is_offered(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
+        data = {"Name": list("ABC"), "x": [1, 5, 3], "y": [2, 9, 4]}
+        pd.DataFrame(data).to_excel(book, sheet_name="Data", index=False)
+        criteria = {"name": ["x", "y"], "direction": ["min", "max"], "weight": [3, 1]}
+        pd.DataFrame(criteria).to_excel(book, sheet_name="Criteria", index=False)
+    space = Workspace.of_example("cars")
+    space.open_table(path.name, path.read_bytes())
+    click(opened("ranking", space), "Rank with those")
+    assert [(each.direction, each.weight) for each in space.study.criteria] == [
+        ("min", 3),
+        ("max", 1),
+    ]

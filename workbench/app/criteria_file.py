@@ -1,11 +1,14 @@
 """The table of criteria, to edit in a spreadsheet and bring back."""
 
+from collections.abc import Sequence
+
 from workbench.analyses.preparation.criteria_view import criteria_view
 from workbench.app import show
 from workbench.app.widgets import upload, workspace
 from workbench.export.files import views_bytes
 from workbench.messages.wording import count
 from workbench.pipeline.fit.criteria_table import with_criteria_table
+from workbench.study.study import Study
 
 
 def controls() -> None:
@@ -26,8 +29,13 @@ def controls() -> None:
 def _receive(name: str, content: bytes) -> None:
     space = workspace()
     study, notes = with_criteria_table(space.study, space.table, content)
-    space.set_criteria(list(study.criteria), groups=study.groups)
     taken = count(len(study.criteria), "criterion", "criteria")
     if study.groups:
         taken += f" in {count(len(study.groups), 'group')}"
-    space.tell(f"Took {taken} from {name}.", *notes)
+    take(study, [f"Took {taken} from {name}.", *notes])
+
+
+def take(study: Study, notes: Sequence[str]) -> None:
+    """Take over the criteria and groups of this study."""
+    workspace().set_criteria(list(study.criteria), groups=study.groups)
+    workspace().tell(*notes)

@@ -4,14 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from workbench.analyses.inspection.proposal import Candidate, Proposal, Scale
+from workbench.analyses.inspection.proposal import Candidate, Proposal, Scale, likely_period
 from workbench.app import criteria_file, show
 from workbench.app.controls.ordering import ordering
 from workbench.app.controls.sheet import Column, Edit, Row, page_of, sheet
 from workbench.app.criteria_grid import DIRECTIONS, UNDIRECTED
 from workbench.app.widgets import button, workspace
+from workbench.messages.errors import WorkbenchError
 from workbench.messages.wording import count, listing
 from workbench.pipeline.fit.criteria import columns_with_a_role
+from workbench.pipeline.fit.criteria_table import with_criteria_sheet
 
 SCALES_IN_A_ROW = 3
 MOST_NAMED = 12
@@ -31,9 +33,16 @@ def draw() -> None:
     space = workspace()
     table = space.table
     taken = columns_with_a_role(space.study, table)
-    proposal = space.latest("proposal", table, lambda: Proposal.of(space.shaped, taken))
+    proposal = space.latest(
+        "proposal", (table, frozenset(taken)), lambda: Proposal.of(space.shaped, taken)
+    )
     objects = count(len(table.frame), "object")
+    if period := space.study.objects.period:
+        periods = count(table.column(period).nunique(), "period")
+        objects = f"{count(len(table.frame), 'row')} in {periods}"
     show.text(f"The table has {objects}. Which columns should count, and which way?", "finding")
+    _periods()
+    _criteria_sheet()
     if unclear := [name for name in table.unclear_columns if proposal.columns[name].obstacle]:
         show.text(f"Some cells of {listing(unclear)} are no clear numbers.", "warning")
         show.remedies(["input.corrections"])
@@ -50,6 +59,37 @@ def draw() -> None:
     show.text("The first rows", "heading")
     st.dataframe(table.frame.head(5), placeholder="", row_height=28)
     show.link("data", "See how the file was read", icon=":material/table:")
+
+
+def _periods() -> None:
+    space = workspace()
+    table, objects = space.table, space.study.objects
+    column = space.latest("likely period", table, lambda: likely_period(table) or "")
+    if column and not (objects.period or objects.by):
+        show.text(
+            f"Each row is an object in one {column}, such as {table.frame.index[0]}. As it stands,"
+            " the years would be ranked against each other.",
+            "warning",
+        )
+        label = f"These are the same objects in {table.column(column).nunique()} periods"
+        button(label, partial(space.change, objects={"period": column}))
+
+
+def _criteria_sheet() -> None:
+    """A workbook may hold its table of criteria on another sheet."""
+    space = workspace()
+    if len(space.source.layout.sheets) < 2:
+        return
+    search = partial(with_criteria_sheet, space.study, space.table, True, space.origin.content)
+    try:
+        study, notes = space.latest("criteria sheet", space.key, search)
+    except WorkbenchError as error:
+        show.message(error, "warning")
+        return
+    if study.criteria:
+        criteria = count(len(study.criteria), "criterion", "criteria")
+        show.text(f"Another sheet of the workbook lists {criteria}.", "warning")
+        button("Rank with those", partial(criteria_file.take, study, notes), type="primary")
 
 
 def _columns(proposal: Proposal) -> None:

@@ -125,6 +125,16 @@ def _heights(counts: np.ndarray) -> tuple[float, ...]:
     return tuple((counts / counts.max()).round(2).tolist())
 
 
+def likely_period(table: Table) -> str | None:
+    """A column of years that helps to name the rows, as in "Norway 1952"."""
+    if len(table.names.columns) < 2:
+        return None
+    for name, cells in table.names.items():
+        if cells.astype("str").str.fullmatch(r"(1[89]|20)\d\d").all() and cells.duplicated().any():
+            return str(name)
+    return None
+
+
 @dataclass
 class Scale:
     """One order of levels, the best first, for all the columns that use these words.

@@ -11,6 +11,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     box.unseen.push({ id: box.latest, row, column, value })
     setTriggerValue("edits", [...box.unseen])
   }
+  clearTimeout(box.resend)
+  if (box.unseen.length) box.resend = setTimeout(() => setTriggerValue("edits", box.unseen), 3000)
+  // Streamlit would take a letter that is typed here for one of its shortcuts.
+  box.onkeydown = box.onkeyup = event => event.stopPropagation()
   box.style.maxHeight = data.height
   box.dataset.rows = data.row_action ?? ""
   drawHead(box, data)
@@ -77,7 +81,7 @@ const KINDS = {
     if (cell.textContent !== value) cell.textContent = cell.title = value
   },
   bar({ cell, value: [text, share], column }) {
-    const bar = cell.firstElementChild ?? add(cell, "div")
+    const bar = cell.firstElementChild ?? add(cell, "span")
     if (bar.textContent !== text) bar.textContent = text
     bar.style.cssText = `--length: ${100 * share}%; --colour: ${column.colour}`
   },
@@ -97,7 +101,7 @@ const KINDS = {
       oninput: () => (field.isBeingTyped = true),
       onblur: () => (field.isBeingTyped = false),
       onchange: () => ((field.isBeingTyped = false), send(field.value)),
-      onkeydown: event => event.key === "Enter" && moveDown(field),
+      onkeydown: onEnter(() => moveDown(field)),
     })
     if (column.suggestions.length) field.setAttribute("list", column.name)
     if (!field.isBeingTyped && field.value !== value) field.value = value
@@ -116,9 +120,16 @@ const KINDS = {
   },
 }
 
+function onEnter(act) {
+  return event => {
+    if (event.key === "Enter" && !event.isComposing) act()
+  }
+}
+
 function moveDown(field) {
   const cell = field.parentElement, line = cell.parentElement
-  const below = line.nextElementSibling?.cells[cell.cellIndex].firstElementChild
+  const column = line.parentElement.querySelectorAll(`td:nth-child(${cell.cellIndex + 1}) input`)
+  const below = column[[...column].indexOf(field) + 1]
   if (below && !line.draggable) below.focus()
   else field.blur()
 }
@@ -133,7 +144,7 @@ function newLine(box, data, key) {
     line.tabIndex = 0
     // A drag across cells selects them for copying, and is no click.
     line.onclick = () => String(getSelection()) || box.send(key, "row", null)
-    line.onkeydown = event => event.key === "Enter" && box.send(key, "row", null)
+    line.onkeydown = onEnter(() => box.send(key, "row", null))
   }
   if (data.row_action === "drag") makeDraggable(box, line)
   return line

@@ -5,9 +5,10 @@ lose their place at each edit. This one is plain HTML, drawn by sheet.js.
 """
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import Any, Literal, NamedTuple
 
 import streamlit as st
@@ -63,6 +64,15 @@ class Edit(NamedTuple):
     value: Any = None
 
 
+@dataclass
+class _Progress:
+    """The id of the last edit that was dealt with, and the edits whose refusal may be waiting."""
+
+    seen: int = 0
+    controls: list[str] = field(default_factory=list)
+    lock: Lock = field(default_factory=Lock)
+
+
 def sheet(
     label: str,
     columns: Sequence[Column],
@@ -79,20 +89,13 @@ def sheet(
 
     A dragged row is an edit of the column "place". A new `view` scrolls to the top.
     """
-    seen_key, control_key = f"{key} seen", f"{key} control"
-
-    def edited() -> None:
-        for edit in st.session_state[key]["edits"] or ():
-            if edit["id"] > st.session_state.get(seen_key, 0):
-                control = f"{key} {edit['id']}"
-                st.session_state.update({seen_key: edit["id"], control_key: control})
-                attempt(apply, Edit(edit["row"], edit["column"], edit["value"]), control=control)
+    progress = st.session_state.setdefault(f"{key} progress", _Progress())
 
     data = {
         "label": label,
         "columns": [vars(each) for each in columns],
         "rows": [vars(each) for each in rows],
-        "seen": st.session_state.get(seen_key, 0),
+        "seen": progress.seen,
         "height": height,
         "row_action": row_action,
         "sortable": sortable,
@@ -101,8 +104,25 @@ def sheet(
     mount = st.components.v2.component(
         "sheet", html='<div class="sheet"></div>', css=_SOURCES["css"], js=_SOURCES["js"]
     )
-    mount(key=key, data=data, on_edits_change=edited)
-    show_refusal(st.session_state.get(control_key, key))
+    mount(key=key, data=data, on_edits_change=partial(_take_edits, key, apply, progress))
+    while progress.controls:
+        show_refusal(progress.controls.pop(0))
+
+
+def _take_edits(key: str, apply: Callable[[Edit], object], progress: _Progress) -> None:
+    """A quick further edit stops this run at any point, and comes with those not yet seen."""
+
+    def apply_once(sent: dict[str, Any]) -> None:
+        apply(Edit(sent["row"], sent["column"], sent["value"]))
+        progress.seen = sent["id"]
+
+    edits = st.session_state[key]["edits"] or ()
+    with progress.lock:
+        for sent in edits:
+            if sent["id"] > progress.seen:
+                progress.controls.append(control := f"{key} {sent['id']}")
+                attempt(apply_once, sent, control=control)
+                progress.seen = sent["id"]  # also if it was refused
 
 
 def page_of(total: int, key: str, follow: int | None = None, view: Hashable = None) -> slice:
