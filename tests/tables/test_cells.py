@@ -69,10 +69,7 @@ def test_a_bad_cell_is_named_and_blocks_only_its_column(cells, named):
     table = column_of(cells, source_name="offers.tsv")
     with pytest.raises(TableError) as caught:
         table.numbers("x")
-    assert all(
-        part in str(caught.value)
-        for part in ("offers.tsv", f"'{named}'", "'x'", "'o1'")
-    )
+    assert all(part in str(caught.value) for part in ("offers.tsv", f"'{named}'", "'x'", "'o1'"))
     assert "input.corrections" in caught.value.settings
     assert "x" in table.unclear_columns + table.numeric_columns
     assert_array_equal(table.numbers("y"), [1, 1, 1])

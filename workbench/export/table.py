@@ -1,5 +1,7 @@
 """A table as it was understood, with its corrections, as a clean CSV file."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from workbench.export.text import csv_bytes
@@ -11,11 +13,11 @@ def table_csv(table: Table) -> bytes:
     frame = pd.DataFrame(
         {name: table.as_written(name).array for name in (*table.names, *table.frame)}
     )
-    marks = {
-        title: row
-        for title, row in (("Factor", table.directions), ("Weight", table.weights))
-        if row
-    }
+    marks: dict[str, Mapping[str, float]] = {}
+    if table.directions:
+        marks["Factor"] = table.directions
+    if table.weights:
+        marks["Weight"] = table.weights
     if marks and len(table.names.columns):
         top = pd.DataFrame(
             [{frame.columns[0]: title, **row} for title, row in marks.items()],

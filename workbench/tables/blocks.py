@@ -16,6 +16,7 @@ from workbench.tables.cells import Cells
 from workbench.tables.factors import are_directions, are_shares
 from workbench.tables.grid import Area, Grid
 from workbench.tables.layout import FoundTable
+from workbench.tables.lookup import without_unit
 from workbench.tables.numerals import Convention, read_numbers
 from workbench.tables.sheet_map import SheetMap, spelling
 from workbench.tables.words import speaks_of_weights
@@ -46,7 +47,7 @@ class Block:
         rows = self.wide_rows[:8].tolist()
         if not self.cells.number[self.wide_rows].any():
             return rows[0] if len(rows) > 1 else None
-        headings = [row for row in rows if self.cells.is_heading(row) and not self._signs(row)]
+        headings = [row for row in rows if self.cells.is_heading(row) and not self.holds_signs(row)]
         if not headings or self.cells.number[: headings[0]].any(axis=1).sum() > 3:
             return None
         return next(row for row in headings if row + 1 not in headings)
@@ -59,7 +60,10 @@ class Block:
 
     @cached_property
     def headings(self) -> set[str]:
-        return set() if self.header is None else set(self.cells.words(self.header))
+        if self.header is None:
+            return set()
+        words = self.cells.text[self.header, self.cells.word[self.header]]
+        return {spelling(without_unit(each) or each) for each in words}
 
     @cached_property
     def label_column(self) -> int | None:
@@ -92,7 +96,7 @@ class Block:
         if len(self.body) > 4:
             return len(self.body)
         settings = [
-            self._signs(row) or speaks_of_weights(self.cells.first(row)) for row in self.body
+            self.holds_signs(row) or speaks_of_weights(self.cells.first(row)) for row in self.body
         ]
         shares = [are_shares(each) for each in self.values]
         return len(self.body) - sum(settings) - int(sum(shares) == 1 and not any(settings))
@@ -113,7 +117,7 @@ class Block:
 
     def lists_columns_of(self, other: "Block") -> bool:
         """Whether its rows are the other's criteria, as in a list of weights."""
-        shared = len(set(self.labels) & other.headings)
+        shared = len({without_unit(each) for each in self.labels} & other.headings)
         return shared > 1 and 2 * shared >= len(self.labels)
 
     def has_objects_of(self, other: "Block") -> bool:
@@ -143,7 +147,7 @@ class Block:
         named = self.cells.word[self.body[0]] | np.array([len(each) == 4 for each in own[0]])
         return bool((constant & named & (own[0] != others[0]) & (others[0] != "")).any())
 
-    def _signs(self, row: int) -> bool:
+    def holds_signs(self, row: int) -> bool:
         """Whether a row holds directions, and so is neither headings nor an object."""
         filled = self.cells.text[row, self.cells.filled[row]][1:]
         if len(filled) < 2 or max(map(len, filled)) > 20:
@@ -192,8 +196,9 @@ def tables_among(blocks: list[Block]) -> list[Block]:
 
 
 def likeliest(tables: list[Block]) -> Block:
-    """The first, unless it is a legend or a list of parameters above a real table."""
-    first = tables[0]
+    """The first, unless it is computed from another, or is a legend or a list of parameters."""
+    raw = (each for each in tables if not any(map(each.is_computed_from, tables[:5])))
+    first = next(raw, tables[0])
     wider = [each for each in tables if each.measures > 1 and each.header is not None]
     if not wider or first in wider:
         return first
@@ -225,16 +230,15 @@ def _cut_beside(block: Block) -> tuple[Block, Block] | None:
 
 def _columns_repeating_the_names(block: Block) -> list[int]:
     """Where a second table starts with no blank column before it."""
-    if block.label_column is None or block.header is None or len(block.body) < 2:
+    cells = block.cells
+    first = int(cells.filled.any(axis=0).argmax())
+    rows = np.flatnonzero(cells.word[:, first] & cells.number.any(axis=1))[-4:]
+    if len(set(cells.text[rows, first])) < 3:
         return []
-    text, first = block.cells.text, block.label_column
-    same = (text[block.body[:3]] == text[block.body[:3], first][:, None]).all(axis=0)
-    headings = text[block.header]
-    return [
-        at
-        for at in np.flatnonzero(same[:-1])
-        if at > first and headings[at + 1] == headings[first + 1]
-    ]
+    same = (cells.text[rows] == cells.text[rows, first][:, None]).all(axis=0)
+    opens_numbers = same[:-1] & cells.number[rows, 1:].all(axis=0)
+    later = np.flatnonzero(opens_numbers)[1:] if opens_numbers[first] else []
+    return [int(at) for at in later]
 
 
 def _stands_beside(far: Block, near: Block) -> bool:
@@ -258,7 +262,8 @@ def _stands_beside(far: Block, near: Block) -> bool:
     has_corner = far.cells.filled[far.header, far.label_column]
     numbered = [np.flatnonzero(each.cells.number.any(axis=1)) for each in (far, near)]
     ends_apart = abs(int(numbered[0][-1]) - int(numbered[1][-1])) > len(numbered[1]) / 10
-    return bool(not has_corner or far.header != near.header or ends_apart)
+    wide_gap = not near.cells.filled[:, -2:].any()
+    return bool(wide_gap or not has_corner or far.header != near.header or ends_apart)
 
 
 def _cut_below(block: Block) -> tuple[Block, Block] | None:
@@ -282,13 +287,17 @@ def _paragraph_starts(block: Block) -> Iterator[int]:
     if breaks.sum() > 3 and breaks.mean() > 0.6:  # a blank line after every row sets nothing apart
         breaks = np.diff(rows) > 2
     to_words = has_numbers[rows[:-1]] & ~has_numbers[rows[1:]]
-    lone_header = -1
+    opened, has_heading = 0, False  # of the run so far, counted among the wide rows
     for at in np.flatnonzero(breaks | to_words):
         above, row = int(rows[at]), int(rows[at + 1])
-        if above == lone_header or not (breaks[at] or cells.is_heading(row)):
+        if not (breaks[at] or cells.is_heading(row)):
             continue
-        if cells.is_heading(row):
-            lone_header = row
+        is_lone_header = has_heading and at == opened
+        are_settings = opened and not has_heading and not breaks[at] and at - opened < 3
+        if is_lone_header or are_settings:  # they belong to what follows
+            has_heading = True
+            continue
+        opened, has_heading = at + 1, cells.is_heading(row) and not block.holds_signs(row)
         blanks = np.flatnonzero(is_blank[above + 1 : row])
         yield above + 1 + (int(blanks[0]) if len(blanks) else 0)
 

@@ -22,7 +22,9 @@ _SENTENCE = r"(?i):$|^[#*†]|^\(?([a-z]|\d)\)\s|^(notes?|sources?)$|(\S+\s+){8}
 _RULE = r"^:?[-=_]{3,}:?$"
 
 
-def find_body(grid: Grid, header: Header, objects: Sequence[str]) -> tuple[np.ndarray, list[Note]]:
+def find_body(
+    grid: Grid, header: Header, objects: Sequence[str], plain: bool
+) -> tuple[np.ndarray, list[Note]]:
     """The rows that hold data, and notes on the rows that were left out.
 
     `objects` are the labels or numbers of rows that the user says are no remarks.
@@ -39,8 +41,11 @@ def find_body(grid: Grid, header: Header, objects: Sequence[str]) -> tuple[np.nd
         return rows, notes
     repeats = _repeats_header(grid, header)[rows]
     notes += left_out(grid, rows[repeats], "repeating the header")
+    titles = rows[repeats] - 1  # a lone cell above a repeated header is a group's title
     rows = rows[~repeats]
     remarks = _remarks(grid, header, rows)
+    if len(titles) and not plain and grid.counts[header.rows[-1]] > 1:
+        remarks |= np.isin(rows, titles) & (grid.counts[rows] == 1)
     for at in np.flatnonzero(remarks) if objects else ():
         label, number = next(filter(None, grid.row(rows[at]))), rows[at] + 1
         remarks[at] = not {folded(label), f"{number}", f"row{number}"} & set(map(folded, objects))

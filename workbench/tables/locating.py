@@ -140,7 +140,7 @@ def _area_of(cells: str, sheet: Grid) -> Area:
 def _body(grid: Grid, choice: _Choice, options: ReadOptions) -> Body:
     header = find_header(grid, options.header_row)
     objects = [key for key, role in options.rows.items() if role == "object"]
-    rows, row_notes = find_body(grid, header, objects)
+    rows, row_notes = find_body(grid, header, objects, options.plain)
     headings, length_notes = check_lengths(grid, header, rows)
     notes = [*choice.notes, *row_notes, *length_notes]
     if (unmerged := grid.unmerged(rows)) is not grid:

@@ -30,6 +30,7 @@ from workbench.tables.quantities import DateOrder
 from workbench.tables.setting_rows import (
     ask_about_odd_ends,
     take_answered_rows,
+    take_column_numbers,
     take_direction_rows,
     take_weight_rows,
 )
@@ -46,6 +47,7 @@ from workbench.tables.working_rows import (
 Step = Callable[[Draft], Draft]
 STEPS: tuple[Step, ...] = (
     take_answered_rows,
+    take_column_numbers,
     take_factor_rows,
     take_direction_rows,
     take_weight_rows,

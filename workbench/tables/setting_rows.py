@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from workbench.arrays import Floats
 from workbench.messages.notes import Note
-from workbench.tables.cells import flags
+from workbench.tables.cells import GAPS, Cells, flags
 from workbench.tables.draft import Draft
 from workbench.tables.factors import (
     are_directions,
@@ -45,6 +45,16 @@ def take_answered_rows(draft: Draft) -> Draft:
     return draft
 
 
+def take_column_numbers(draft: Draft) -> Draft:
+    """Official forms number their columns under the header: 1, 2, 3, 4."""
+    cells = [column[0].strip("()") for column in draft.columns.values()]
+    counts = len(cells) > 2 and cells == [str(at + 1) for at in range(len(cells))]
+    if not counts or draft.rows[0] in draft.confirmed or mostly_numbers(draft.labels):
+        return draft
+    text = f"Left out {draft.place(0)}, which numbers the columns."
+    return draft.noting(Note(text, "rows", settings=["input.rows"])).without([0], cells[:1])
+
+
 def take_direction_rows(draft: Draft) -> Draft:
     """A row of min and max, benefit and cost, + and -, or 1 and -1."""
     if draft.directions or draft.height < 3:
@@ -76,8 +86,12 @@ def ask_about_odd_ends(draft: Draft) -> Draft:
     if draft.height < 3 or len(draft.numeric) < 2:
         return draft
     for row in draft.edge_rows(1, 1):
+        words = {draft.columns[name][row] for name in draft.numeric}
+        if len(draft.numeric) > 2 and len(words) == 2 and all(map(_is_word, words)):
+            why = "may give directions, in unknown words. Write min and max in the file"
+            raise draft.question(row, why, ["skip", "object"])
         values, marks = draft.numbers([row])[0], marks_of(draft, row)
-        off, filled = off_scale(draft, row), values[~np.isnan(values)]
+        off, filled = off_scale(draft, row, strictly=True), values[~np.isnan(values)]
         if marks.in_series or marks.has_own_text or off < 2 or 2 * off <= len(filled):
             continue
         like_weights = np.isin(filled, np.arange(11)).all() or (abs(filled) <= 1).all()
@@ -85,6 +99,10 @@ def ask_about_odd_ends(draft: Draft) -> Draft:
             why = "is on quite another scale than the other rows"
             raise draft.question(row, why, ["weights", "directions", "skip", "object"])
     return draft
+
+
+def _is_word(cell: str) -> bool:
+    return cell.replace(" ", "").isalpha() and not Cells.typed([cell]).among(GAPS).any()
 
 
 def _rows_called(draft: Draft, key: str) -> list[int]:
@@ -154,10 +172,12 @@ def _gives_weights(draft: Draft, row: int) -> bool:
     chosen_by_hand = _look_chosen(filled)
     if chosen_by_hand and marks.beside_taken and (off or marks.at_end):
         return True
+    if chosen_by_hand and off and marks.at_end and (marks.breaks_series or marks.nameless):
+        return True
     if chosen_by_hand and far_off and (marks.at_end or marks.apart or off == len(filled)):
         return True
-    unusual = len(filled) > 2 and chosen_by_hand and not all(map(_look_chosen, others[:5]))
-    unusual |= len(filled) > 2 and filled.sum() < 10
+    in_fives = (filled % 5 == 0).all() and not (np.nan_to_num(others) % 5 == 0).all()
+    unusual = marks.breaks_series or (len(filled) > 2 and (in_fives or filled.sum() < 10))
     if far_off or (marks.at_end and draft.names and (off or marks.apart or unusual)):
         raise draft.question(row, "adds up as weights do", ["weights", "skip", "object"])
     return False

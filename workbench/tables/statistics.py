@@ -22,6 +22,7 @@ class Match:
     ratio: float = UNEXPLAINED
     what: str = ""  # such as 'the sum'
     complete: bool = False  # every number of the row agrees
+    off_scale: bool = False  # no statistic explains it, but every number is far from the objects'
 
 
 class Statistics:
@@ -50,11 +51,14 @@ class Statistics:
             is_copy = ((self.sample == row) | ~filled).all(axis=1).any() and filled.sum() > 1
             found += self._picked(row, filled, step)
         if filled.sum() > 1 and (row == self.counts)[filled].all():
-            found.append(Match(20.0, "the number", True))
+            found.append(Match(5.0, "the number", True))
         best = max(found, key=lambda match: match.ratio)
         if is_copy:  # of an object, which shows that an object can look like this
             best = Match(min(best.ratio, 1.0), best.what, best.complete)
-        return best if best.ratio > UNEXPLAINED or best.complete else Match()
+        if best.ratio > UNEXPLAINED or best.complete:
+            return best
+        far = (row < self.low / 3) & (self.low > 0) | (row > 3 * self.high) & (self.high > 0)
+        return Match(2.0, off_scale=True) if far[filled].all() else Match()
 
     def _step(self, row: Floats) -> Floats:
         """The spacing of the values that each column could hold: 10 for 380, 420 and 510."""

@@ -28,7 +28,7 @@ from workbench.tables.lookup import without_unit
 from workbench.tables.numerals import Convention, looks_numeric, read_numbers
 from workbench.tables.options import Role
 from workbench.tables.sheet_map import SheetMap
-from workbench.tables.words import direction_of, speaks_of_directions, speaks_of_weights
+from workbench.tables.words import FACTOR, direction_of, speaks_of_directions, speaks_of_weights
 
 _HEAD_ROWS = 12
 _IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]|\s*([↑↓▲▼])$")
@@ -57,10 +57,11 @@ def rows_at_header(grid: Grid, header_row: int | None) -> list[int]:
     numbered = [at for at in above if _holds_numbers(head, at, columns)]
     if len(numbered) == header - len(found) > 3:  # rows of data, over a header that is repeated
         return []
-    under = header + 1  # with a label, it would be a row of the body
-    unlabelled = under < len(rows) and not head.filled[under, : columns[0]].any()
-    if unlabelled and _holds_directions(head, under, columns) and not head.number[under].any():
-        found.append(under)
+    under = header + 1
+    if under < len(rows) and _holds_directions(head, under, columns):
+        is_factor_row = folded(head.first(under)).rstrip(":") in FACTOR  # which the body keeps
+        if not is_factor_row and not head.number[under].any():
+            found.append(under)
     return sorted(rows[list({*found, *numbered})].tolist())
 
 
@@ -139,7 +140,9 @@ def _repeats_of_headings(
         columns: dict[str, int] = {}
         for at in np.flatnonzero(sheet.word[row]).tolist():
             name = headings.get(folded(sheet.text[row, at]))
-            if name in columns:  # the next block along
+            if (
+                name and columns and (name in columns or at > max(columns.values()) + 2)
+            ):  # next block
                 if len(columns) > 1:
                     yield row, columns
                 columns = {}

@@ -14,11 +14,11 @@ FACTOR = ("factor", "factors", "faktor", "facteur", "direction", "directions", "
 WEIGHT = ("weight", "weights", "weighting", "weightings", "gewicht", "gewichtung", "poids")
 
 _UP = re.compile(
-    r"\+|[↑▲⬆]|b|up|pos(itiv[eo]?|if)?|ma(x|ks)(im\w*)?\.?|benefi\w*|nutzen|gain|profit|zysk|fayda|"
+    r"\+|[↑▲⬆]|b|up|pos(itiv[eo]?|if)?|ma(x|ks)(im\w*)?\.?|ben(e?f\w*)?\.?|nutzen|gain|profit|zysk|fayda|"
     r"keuntungan|stymulanta|(high(er)?|more|larger)(is|the)better|higher|макс\w*|效益型?|正向"
 )
 _DOWN = re.compile(
-    r"[↓▼⬇]|c|nb|down|neg(ativ[eo]?|atif)?|min(im\w*)?\.?|cost[seo]?|non-?benefi\w*|kosten|cout|"
+    r"[↓▼⬇]|c|nb|down|neg(ativ[eo]?|atif)?|min(im\w*)?\.?|cost[seo]?|non[-_.]?ben\w*\.?|kosten|cout|"
     r"custo|koszt|maliyet|biaya|destymulanta|(low(er)?|less|smaller)(is|the)better|lower|мин\w*|"
     r"成本型?|负向"
 )
@@ -33,7 +33,7 @@ _SUMMARY_WORDS = """
     total totals subtotal sum sums summe gesamt insgesamt zwischensumme somme suma soma somma
     totale totaal toplam jumlah razem итого всего сумма 合计 总计 average avg mean mittelwert
     durchschnitt moyenne media promedio gemiddelde srednia ortalama среднее 平均 median minimum
-    maximum min max best worst ideal nadir antiideal pis nis sqrt root sumsq squares norm std sd
+    maximum min max best worst ideal nadir bestwert σ antiideal pis nis sqrt root sumsq squares norm std sd
     stdev deviation variance range count target threshold
 """.split()  # noqa: SIM905
 _FILLERS = {"of", "the", "value", "values", "solution", "positive", "negative", "anti", "square"}

@@ -16,7 +16,8 @@ from workbench.messages.notes import Note
 from workbench.messages.wording import listing
 from workbench.tables.cells import UNCALCULATED
 from workbench.tables.draft import Draft
-from workbench.tables.row_marks import Marks, marks_of, off_scale
+from workbench.tables.options import Role
+from workbench.tables.row_marks import Marks, marks_of
 from workbench.tables.statistics import BEST_OR_WORST, UNEXPLAINED, Match, Statistics
 
 SURE, ASK, MENTION = 200, 1.5, 0.15  # odds that a row is no object
@@ -70,22 +71,20 @@ def take_subtotals(draft: Draft) -> Draft:
         return draft
     values = _numbers(draft)
     found: dict[int, Match] = {}
-    start, running = 0, np.zeros(values.shape[1])
+    start, running, odds = 0, np.zeros(values.shape[1]), _ON_TOP / draft.height
     for row, cells in enumerate(values):
-        size = row - start
-        closes = size > 1 and any(
-            2 * (np.abs(cells - each) <= 0.002 * np.abs(each) + 0.005).sum()
-            > (~np.isnan(cells)).sum()
-            for each in (running, running / size)
-        )
-        if closes and draft.rows[row] not in draft.confirmed:
+        if _closes(cells, running, row - start) and draft.rows[row] not in draft.confirmed:
             match = Statistics(values[start:row]).match(cells)
-            if _ON_TOP * _odds(marks_of(draft, row), match) > ASK:
-                found[row] = match
+            if (own := _odds(marks_of(draft, row), match)) > 20:
+                found[row], odds = match, odds * own
                 start, running = row + 1, np.zeros(values.shape[1])
                 continue
         running += np.nan_to_num(cells)
-    return _without(draft, found) if len(found) > 1 else draft
+    if len(found) < 2 or odds < ASK:
+        return draft
+    if odds < SURE:
+        raise draft.question(min(found), "may be an object, or a subtotal", ["skip", "object"])
+    return _without(draft, found)
 
 
 def take_working_rows(draft: Draft) -> Draft:
@@ -108,17 +107,15 @@ def take_working_rows(draft: Draft) -> Draft:
         return sum(each for first, each in odds.items() if first <= row) / objects
 
     matches = splits.get(max(odds, key=odds.__getitem__), {})
-    hints = (
-        match.what or marks[row].summary_words or marks[row].nameless
-        for row, match in matches.items()
-    )
+    hints = (match.what or marks[row].is_telling for row, match in matches.items())
     if not any(hints):  # named rows that only stand apart, such as the world's regions
         return draft
     for row, match in matches.items():
-        explained = match.what or _is_plainly_working(draft, row, marks[row], len(matches))
+        explained = match.what or (len(matches) > 1 and _is_plainly_working(marks[row], match))
         if odds_against(row) > ASK and not (explained and odds_against(row) > SURE):
             like = f"{match.what} of the rows above it" if match.what else "a working row"
-            raise draft.question(row, f"may be an object, or {like}", ["skip", "object"])
+            roles: list[Role] = ["skip", "object"] if match.what else ["skip", "weights", "object"]
+            raise draft.question(row, f"may be an object, or {like}", roles)
     sure = {row: match for row, match in matches.items() if odds_against(row) > SURE}
     last = min(sure, default=draft.height) - 1
     if last in marks and odds_against(last) > MENTION:
@@ -147,6 +144,15 @@ def take_total_on_top(draft: Draft) -> Draft:
     return draft.noting(_kept(str(draft.line(0)))) if called_so else draft
 
 
+def _closes(row: Floats, total: Floats, size: int) -> bool:
+    """A quick look at whether a row is the sum or the mean of the `size` rows above it."""
+    if size < 2:
+        return False
+    targets = np.array([total, total / size])
+    near = np.abs(row - targets) <= 0.002 * np.abs(targets) + 0.005
+    return bool(2 * near.sum(axis=1).max() > (~np.isnan(row)).sum())
+
+
 def _last_rows(draft: Draft) -> dict[int, Marks]:
     """The rows that may be working rows, from the last upwards, with their marks."""
     marks = {}
@@ -156,7 +162,7 @@ def _last_rows(draft: Draft) -> dict[int, Marks]:
         marks[row] = marks_of(draft, row)
     if sum(each.summary_words == 1 for each in marks.values()) == 1:
         for row in (row for row in marks if draft.labels[row] in _FIRST_NAMES):
-            marks[row] = replace(marks[row], summary_words=0)
+            marks[row] = replace(marks[row], summary_words=0.5)
     if _is_large(draft):  # as far up as the rows look different
         different = [row for row, each in marks.items() if _odds(each, Match()) > UNEXPLAINED]
         return {row: marks[row] for row in marks if row >= min(different, default=draft.height)}
@@ -191,6 +197,8 @@ def _odds(marks: Marks, match: Match) -> float:
     factors = [
         (marks.nameless, 50),
         (marks.apart, 20),
+        (marks.apart and marks.nearly_empty, 10),
+        (marks.breaks_series, 10),
         (marks.has_blanks, 5),
         (marks.has_own_text, 0.1),
         (marks.anonymous, 0.05),
@@ -198,12 +206,9 @@ def _odds(marks: Marks, match: Match) -> float:
     return odds * float(np.prod([factor for applies, factor in factors if applies]))
 
 
-def _is_plainly_working(draft: Draft, row: int, marks: Marks, rows_at_foot: int) -> bool:
+def _is_plainly_working(marks: Marks, match: Match) -> bool:
     """Whether a row that no statistic explains may be left out along with the others."""
-    filled = int((~np.isnan(draft.numbers([row]))).sum())
-    if rows_at_foot < 2 or marks.in_series:
-        return False
-    return marks.summary_words == 1 or marks.nameless or off_scale(draft, row) == filled
+    return not marks.in_series and (marks.summary_words == 1 or marks.nameless or match.off_scale)
 
 
 def _is_uncalculated(draft: Draft, row: int) -> bool:

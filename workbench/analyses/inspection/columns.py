@@ -1,6 +1,4 @@
-"""A first look at a table: its columns, its outliers, and columns that repeat each other or form a
-known scale.
-"""
+"""A first look at a table: its columns, outliers, near repeats and known scales."""
 
 import re
 from collections.abc import Sequence
@@ -52,9 +50,8 @@ class Outlier(NamedTuple):
 
 
 def describe_columns(table: Table) -> pd.DataFrame:
-    """For each column its kind, its range or levels, its gaps, and its role in the file's Factor
-    row.
-    """
+    """For each column its kind, range or levels and gaps, and what the file says of its role."""
+    kind: str
     numeric, unclear, rows = set(table.numeric_columns), set(table.unclear_columns), {}
     for name, cells in table.frame.items():
         if not cells.count():
@@ -66,6 +63,8 @@ def describe_columns(table: Table) -> pd.DataFrame:
                 "unclear",
                 listing(unreadable_cells(table, name).unique(), 3) or _why_unclear(table, name),
             )
+        elif (kind := table.kind_of(name)) != "text":
+            values = _span(table, name)
         else:
             levels = table.categories(name).categories
             kind, values = "text", listing(levels, 4 if sum(map(len, levels[:4])) < 45 else 2)
@@ -75,7 +74,20 @@ def describe_columns(table: Table) -> pd.DataFrame:
         columns["factor"] = [
             {1: "max", -1: "min"}.get(table.directions.get(name, 0), "") for name in rows
         ]
+    if table.weights:
+        columns["weight"] = [
+            f"{table.weights[name]:.4g}" if name in table.weights else "" for name in rows
+        ]
     return columns
+
+
+def _span(table: Table, name: str) -> str:
+    """Of a column of dates, durations or truth values."""
+    try:
+        values = table.numbers(name)
+    except TableError:
+        return _why_unclear(table, name)
+    return " to ".join(table.shown(name, each) for each in (np.nanmin(values), np.nanmax(values)))
 
 
 def _bound(value: float) -> str:
@@ -93,14 +105,12 @@ def _why_unclear(table: Table, name: str) -> str:
     try:
         table.numbers(name)
     except TableError as error:
-        return str(error).removeprefix(f"{table.source}: ")
+        return error.text.removeprefix(f"{table.source}: ")
     return ""
 
 
 def outliers(table: Table, columns: Sequence[str]) -> list[Outlier]:
-    """Columns where values over three interquartile ranges out take up more than half of the
-    range.
-    """
+    """Columns in which values over three interquartile ranges out take most of the range."""
     found = []
     for name in columns:
         cells = table.frame[name].astype(float)
@@ -116,9 +126,7 @@ def outliers(table: Table, columns: Sequence[str]) -> list[Outlier]:
 
 
 def near_repeats(table: Table, columns: Sequence[str]) -> pd.DataFrame:
-    """Pairs of columns with a rank correlation of 0.95 or more either way, judged on a sample of a
-    large table.
-    """
+    """Pairs of columns with a rank correlation of 0.95 or more either way, from a sample."""
     most = int(np.clip(2e8 // max(1, len(columns)) ** 2, 100, 20_000))
     cells = table.frame[list(columns)]
     cells = cells.sample(most, random_state=0) if len(cells) > most else cells
@@ -148,9 +156,7 @@ def proposed_orders(table: Table) -> dict[str, list[str]]:
 
 
 def proposed_criteria(table: Table) -> list[str]:
-    """The numeric columns that vary, less what looks like an identifier, a period, a rank or a
-    yes-or-no flag.
-    """
+    """The numeric columns that vary, less identifiers, periods, ranks and yes-or-no flags."""
     varied = (name for name in table.numeric_columns if table.frame[name].nunique() > 1)
     measured = (name for name in varied if not table.frame[name].dropna().isin([0, 1]).all())
     return [name for name in measured if not _NO_MEASURE.search(name)]

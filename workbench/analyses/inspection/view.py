@@ -18,20 +18,12 @@ from workbench.views.blocks import Block, Grid, Text, View
 
 def inspection_view(table: Table, criteria: Sequence[str] = ()) -> View:
     """The warnings are about `criteria` or, if there are none yet, about every numeric column."""
-    layout, columns = table.layout, describe_columns(table)
+    columns = describe_columns(table)
     watched = [name for name in table.numeric_columns if name in criteria or not criteria]
-    facts = [f"Format: {layout.format}"]
-    if layout.sheet is not None:
-        others = [sheet for sheet in layout.sheets if sheet != layout.sheet]
-        facts.append(
-            f"Sheet: '{layout.sheet}'" + (f" (there is also {listing(others)})" if others else "")
-        )
-    if layout.header_row is not None:
-        facts.append(f"Header: row {layout.header_row}")
-    facts.append("Names: " + (listing(table.names.columns) or "none, so row numbers are used"))
     blocks: list[Block] = [
-        Text(". ".join(facts) + "."),
+        Text(_whereabouts(table)),
         Grid("Columns", columns.rename(columns=str.capitalize).rename_axis("Column")),
+        *_tables_on_the_sheet(table),
     ]
 
     if bad := {
@@ -67,20 +59,54 @@ def inspection_view(table: Table, criteria: Sequence[str] = ()) -> View:
         *_listed("Worth a look", warnings),
         *_listed("Proposed orders", proposals),
     ]
-    finding = (
-        f"The table has {count(len(table.frame), 'object')} and {count(len(columns), 'column')}"
-    )
-    gaps, repairs = (
-        int(columns["gaps"].sum()),
-        count(len(table.notes), "repair or guess", "repairs or guesses"),
-    )
-    finding += f", with {count(gaps, 'gap') if gaps else 'no gaps'}. "
-    finding += f"Reading it took {repairs}. " * bool(table.notes)
+    return View("Data", _finding(table, int(columns["gaps"].sum())), blocks)
+
+
+def _finding(table: Table, gaps: int) -> str:
+    size = f"{count(len(table.frame), 'object')} and {count(table.frame.shape[1], 'column')}"
+    sentences = [f"The table has {size}, with {count(gaps, 'gap') if gaps else 'no gaps'}."]
+    if table.notes:
+        repairs = count(len(table.notes), "repair or guess", "repairs or guesses")
+        sentences.append(f"Reading it took {repairs}.")
     if table.unclear_columns:
-        finding += f"Some cells of {listing(table.unclear_columns, 3)} are not clear numbers."
+        sentences.append(
+            f"Some cells of {listing(table.unclear_columns, 3)} are not clear numbers."
+        )
     elif not table.notes:
-        finding += "Nothing needed repair."
-    return View("Data", finding.strip(), blocks)
+        sentences.append("Nothing needed repair.")
+    return " ".join(sentences)
+
+
+def _whereabouts(table: Table) -> str:
+    layout = table.layout
+    facts = [f"Format: {layout.format}"]
+    if layout.stacked:
+        facts.append(f"Sheets: {listing(layout.stacked)}")
+    elif layout.sheet is not None:
+        others = [sheet for sheet in layout.sheets if sheet != layout.sheet]
+        also = f" (there is also {listing(others)})" if others else ""
+        facts.append(f"Sheet: '{layout.sheet}'{also}")
+    if layout.header_row is not None:
+        facts.append(f"Header: row {layout.header_row}")
+    facts.append("Names: " + (listing(table.names.columns) or "none, so row numbers are used"))
+    return ". ".join(facts) + "."
+
+
+def _tables_on_the_sheet(table: Table) -> list[Block]:
+    rows = [
+        (
+            each.cells,
+            each.title,
+            ", ".join(filter(None, each.preview[0])),
+            number == table.layout.table,
+        )
+        for number, each in enumerate(table.layout.tables, 1)
+    ]
+    if not rows:
+        return []
+    frame = pd.DataFrame(rows, range(1, len(rows) + 1), ["Cells", "Title", "First row", "Read"])
+    frame["Read"] = frame["Read"].map({True: "yes", False: ""})
+    return [Grid("Tables on the sheet", frame.rename_axis("Table"))]
 
 
 def _listed(heading: str, sentences: Sequence[str]) -> list[Block]:
