@@ -157,7 +157,7 @@ def test_an_answer_can_be_a_gap_and_a_scale_finds_its_columns():
 
 
 def test_names_as_people_type_them():
-    table = wb.read(b",Values,Values,,\nname,cost,size,Weight (kg),fuel use\nA,1,2,3,4\nB,2,3,4,5")
+    table = wb.read(b",,,Values,Values\nname,Weight (kg),fuel use,cost,size\nA,1,2,3,4\nB,2,3,4,5")
     found = [table.resolve(each) for each in ("COST", "weight", "Fuel_Use", "use")]
     assert found == ["Values cost", "Weight (kg)", "fuel use", "use"]
     with pytest.raises(wb.TableError, match="fits the columns"):

@@ -68,6 +68,7 @@ class Draft:
     heading_lines: Mapping[str, Sequence[str]] = field(default_factory=dict)
     ordered: Mapping[str, pd.CategoricalDtype] = field(default_factory=dict)
     around: Sequence["Nearby"] = ()  # the sheet's other lines that may hold settings
+    settled_names: list[str] | None = None  # of stacked sheets, in which every name repeats
     label_column: str | None = None  # the one that holds the word Factor
     directions: Mapping[str, int] = field(default_factory=dict)
     weights: Mapping[str, float] = field(default_factory=dict)
@@ -83,9 +84,10 @@ class Draft:
     @cached_property
     def names(self) -> list[str]:
         """The columns that name the objects."""
+        if self.settled_names is not None:
+            return self.settled_names
         if self.options.name is None:
-            own = {key: cells for key, cells in self.columns.items() if key != self.stacked_by}
-            return guess_names(own, self.unheaded, self.label_column)
+            return guess_names(self.columns, self.unheaded, self.label_column)
         names = []
         for typed in self.options.name:
             fitting = fitting_columns(typed, self.columns, self.heading_lines)

@@ -67,6 +67,7 @@ def stacked(drafts: Mapping[str, Draft], column: str) -> Draft:
     return replace(
         first,
         columns=columns,
+        settled_names=first.names,
         rows=np.concatenate([draft.rows for draft in drafts.values()]),
         layout=replace(first.layout, stacked=tuple(drafts)),
         notes=tuple(notes),

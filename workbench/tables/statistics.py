@@ -64,7 +64,9 @@ class Statistics:
         """The spacing of the values that each column could hold: 10 for 380, 420 and 510."""
         scale = 10.0 ** np.maximum(self.decimals, _decimals(row))
         whole = np.nan_to_num(np.rint(np.vstack([self.sample, row]) * scale)).clip(-1e18, 1e18)
-        return np.asarray(np.maximum(np.gcd.reduce(whole.astype(np.int64)), 1) / scale)
+        steps = np.maximum(np.gcd.reduce(whole.astype(np.int64)), 1)
+        finer = _decimals(row) > self.decimals  # an object rarely has more decimals than all others
+        return np.asarray(np.where(finer, 0.3, steps) / scale)
 
     def _chance(self, target: Floats, tolerance: Floats, step: Floats, own: int = 0) -> Floats:
         """That an object comes this near to the target. `own` objects do so by definition."""

@@ -198,7 +198,7 @@ def _odds(marks: Marks, match: Match) -> float:
         (marks.nameless, 50),
         (marks.apart, 20),
         (marks.apart and marks.nearly_empty, 10),
-        (marks.breaks_series, 10),
+        (marks.breaks_series and not marks.summary_words, 10),
         (marks.has_blanks, 5),
         (marks.has_own_text, 0.1),
         (marks.anonymous, 0.05),
