@@ -80,6 +80,11 @@ def server(browser, tmp_path_factory):
     running.stop()
 
 
+@pytest.fixture
+def address(server):
+    return server.address
+
+
 @pytest.fixture(scope="session")
 def context(browser):
     """One for all tests, so that the page's scripts are fetched and compiled once."""

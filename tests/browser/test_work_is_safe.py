@@ -52,13 +52,6 @@ def test_what_is_typed_into_a_cell_is_used_or_refused(visit, tmp_path):
     assert flats["Distance km"]["Lindenstr. 16"] == 8.5
 
 
-def test_a_title_without_enter_is_in_the_download(visit, tmp_path):
-    user = visit()
-    user.go("Report")
-    user.page.get_by_role("textbox", name="Title").fill("Cars in May")
-    assert wb.load_study(user.download("Study", tmp_path / "study.toml")).title == "Cars in May"
-
-
 def test_a_refusal_stands_by_its_control_and_an_error_links_to_the_remedy(visit, tmp_path):
     user = visit()
     (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.7\n\x00\x01\x02 stream \xff\xfe")

@@ -120,7 +120,7 @@ def test_gaps_are_filled_by_a_column_that_objects_share():
     table = b"name,code,zone,x\nFactor,,,1\na,p,n,1\nb,q,n,\nc,r,n,3\nd,s,w,8\ne,t,w,9\n"
     app = go(upload(opened(), "t.csv", table), "data", remedies.GAPS)
     app.selectbox("gaps").select("group-mean")
-    assert shown(app).session_state.workspace.result.filled["value"].tolist() == [2]
+    assert shown(app).session_state.workspace.result.problem.raw.ravel().tolist()[:3] == [1, 2, 3]
     assert app.selectbox("objects.gap_group").options == ["zone"]
 
 
