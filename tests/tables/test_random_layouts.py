@@ -8,7 +8,20 @@ import workbench as wb
 from tests.tables.sheets import as_csv, beside
 from workbench.tables.draft import RowQuestion
 
-NAMES = "Alder Birch Cedar Damson Elm Fir Ginkgo Hazel Ironwood Juniper Kapok Larch".split()
+NAMES = [
+    "Alder",
+    "Birch",
+    "Cedar",
+    "Damson",
+    "Elm",
+    "Fir",
+    "Ginkgo",
+    "Hazel",
+    "Ironwood",
+    "Juniper",
+    "Kapok",
+    "Larch",
+]
 HEADINGS = ["hinta", "laatu", "aika", "takuu", "huolto", "teho"]
 SIGNS = [("1", "-1"), ("+", "-"), ("max", "min"), ("benefit", "cost"), ("b", "nb")]
 STATISTICS = [

@@ -72,7 +72,7 @@ def test_two_published_exercises(shared):
         [["North"], *TABLE[:4], [], ["South"], HEADER, *TABLE[4:]],
         [HEADER, [1, 2, 3, 4, 5], *TABLE[1:]],
         [*TABLE, ["", *NORMS]],
-        [*TABLE, ["Keskiarvo", "", 22.4, "", 3.6]],
+        [*TABLE, ["Keskiarvo", 250, 22.4, "", 3.6]],
         [*TABLE, [], ["Min", *RAW.min(axis=0)], ["Max", *RAW.max(axis=0)]],
         [*TABLE[:4], ["Asia", *RAW[:3].sum(0)], *TABLE[4:], ["Total", *RAW[3:].sum(0)]],
         [HEADER, ["Kaikki", *RAW.sum(axis=0)], *TABLE[1:]],

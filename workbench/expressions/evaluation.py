@@ -163,7 +163,7 @@ class _Run:
         return result, size_after(step.word, values, sizes)
 
     def as_quantities(self, step: Step, first: Value, second: Value) -> list[Value]:
-        """The sides of a comparison, as numbers if one is a column of dates, durations or truths."""
+        """A comparison's sides, as numbers if one is a column of dates, durations or truths."""
         for column, other in ((first, second), (second, first)):
             if not (isinstance(column, Step) and column.kind == "column"):
                 continue

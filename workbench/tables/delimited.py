@@ -95,16 +95,21 @@ def decode(data: Content, encoding: str | None) -> Text:
 
 
 def read_grid(text: Text) -> Grid:
-    data = bytes(text.data)
-    ends = data.count(b"\n") or data.count(b"\r")
-    unfinished = not data.endswith((b"\n", b"\r"))
+    ends = _count(text.data, "\n") or _count(text.data, "\r")
+    unfinished = text.data[-1:] not in (b"\n", b"\r")
     lines = ends + unfinished
     check_limit(lines, 2 * MAX_OBJECTS, "lines")
     try:
-        grid = _read_large(text, lines) or _read_any(data, text.options)
+        grid = _read_large(text, lines) or _read_any(bytes(text.data), text.options)
     except (csv.Error, UnicodeDecodeError) as error:
         raise TableError(f"The text is damaged ({error}). {FORMATS}") from error
     return replace(grid, delimiter=text.delimiter, unfinished=unfinished)
+
+
+def _count(data: Content, sign: str) -> int:
+    codes, step = np.frombuffer(data, np.uint8), 1 << 20
+    parts = (codes[start : start + step] for start in range(0, len(codes), step))
+    return sum(int(np.count_nonzero(part == ord(sign))) for part in parts)
 
 
 def _rows(text: str, options: dict[str, Any]) -> Iterator[list[str]]:

@@ -114,6 +114,7 @@ def lines_around(
     ]
     for view, place in ((sheet, "row {}"), (sheet.turned(), "column {}")):
         for row, columns in _repeats_of_headings(view, headings):
+            columns = _completed(view, row, columns, list(dict.fromkeys(places)))
             for at in _rows_attached(view, row, columns):
                 if line := _line(view, at, columns, place, row):
                     found.append(Nearby(line, False))
@@ -152,15 +153,27 @@ def _repeats_of_headings(
             yield row, columns
 
 
+def _completed(
+    sheet: SheetMap, row: int, columns: dict[str, int], order: list[str]
+) -> dict[str, int]:
+    """If the headings that agree are in the table's order, so are those that are spelt otherwise."""
+    starts = {at - order.index(name) for name, at in columns.items() if name in order}
+    start = starts.pop() if len(starts) == 1 else -1
+    if start < 0 or sheet.word[row, start : start + len(order)].sum() < len(order):
+        return columns
+    return {name: start + at for at, name in enumerate(order)}
+
+
 def _rows_attached(sheet: SheetMap, row: int, columns: Mapping[str, int]) -> list[int]:
     """The rows that touch a row of headings, above it and below."""
     used = sheet.filled[:, list(columns.values())].sum(axis=1) > 1
     attached = []
     for steps in (range(row - 1, max(-1, row - 4), -1), range(row + 1, min(len(used), row + 200))):
         for at in steps:
-            if not used[at]:
+            if used[at]:
+                attached.append(at)
+            elif at != row + 1:  # one blank row may follow the headings
                 break
-            attached.append(at)
     return attached
 
 
@@ -171,8 +184,8 @@ def _line(
         return None
     at = list(columns.values())
     cells = Cells(Cells.typed(sheet.text[row, at]).text, sheet.stored[row, at])
-    before = [each for each in sheet.text[row, max(0, min(at) - 2) : min(at)] if each]
-    label = before[-1] if before else ""
+    left = slice(max(0, min(at) - 2), min(at))
+    label = next(reversed(sheet.text[row, left][sheet.word[row, left]].tolist()), "")
     if not label and headings is not None and headings and row == headings + 1:
         label = sheet.text[headings - 1, max(0, min(at) - 1)]  # the block's title
     number = xl_col_to_name(row) if place.startswith("column") else row + 1

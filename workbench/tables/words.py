@@ -33,8 +33,8 @@ _SUMMARY_WORDS = """
     total totals subtotal sum sums summe gesamt insgesamt zwischensumme somme suma soma somma
     totale totaal toplam jumlah razem итого всего сумма 合计 总计 average avg mean mittelwert
     durchschnitt moyenne media promedio gemiddelde srednia ortalama среднее 平均 median minimum
-    maximum min max best worst ideal nadir bestwert σ antiideal pis nis sqrt root sumsq squares norm std sd
-    stdev deviation variance range count target threshold
+    maximum min max best worst ideal nadir bestwert σ antiideal pis nis sqrt root sumsq
+    squares norm std sd stdev deviation variance range count target threshold
 """.split()  # noqa: SIM905
 _FILLERS = {"of", "the", "value", "values", "solution", "positive", "negative", "anti", "square"}
 _FILLERS |= {"grand", "column", "standard", "overall", "dev"}
