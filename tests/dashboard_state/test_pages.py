@@ -116,6 +116,18 @@ def test_a_group_or_a_period_is_chosen_in_the_sidebar():
     assert (study(app).objects.by, study(app).objects.only) == (None, "2020")
 
 
+def test_over_periods_an_object_is_left_out_by_its_name_in_any_later_table():
+    app = opened("data", tab=remedies.OBJECTS, address="gapminder")
+    assert len(app.multiselect("objects.exclude").options) == 142
+    app.multiselect("objects.exclude").select("Norway")
+    space = shown(app).session_state.workspace
+    head, *rows = space.origin.content.splitlines()
+    upload(app, "next.csv", b"\n".join([head, *rows[::-1]]))
+    assert len(space.result.objects) == 141 and "Norway" not in space.result.objects
+    assert "(2)" not in words(go(app, "data", remedies.READING))
+    assert go(app, "data", remedies.CELLS).dataframe[0].value.index[0] == "Zimbabwe 2007"
+
+
 def test_gaps_are_filled_by_a_column_that_objects_share():
     table = b"name,code,zone,x\nFactor,,,1\na,p,n,1\nb,q,n,\nc,r,n,3\nd,s,w,8\ne,t,w,9\n"
     app = go(upload(opened(), "t.csv", table), "data", remedies.GAPS)

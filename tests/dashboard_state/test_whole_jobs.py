@@ -45,8 +45,9 @@ def test_what_drives_drape_as_its_threshold_rises(shared):
     drivers = wb.relevance(wb.compare(path, maximize="*"), within="drape").idxmax()
     go(app, "relevance").selectbox("relevance of").select("drape")
     text = words(shown(app))
-    assert f"At threshold 0.5, DRAPE is driven most by {drivers.iloc[0]}" in text
-    assert f"by {drivers.iloc[-1]}." in text
+    lowest, _, highest = text.partition("main drivers of DRAPE at threshold 0.5.")
+    assert drivers.iloc[0] in lowest.rpartition("<p")[2]
+    assert drivers.iloc[-1] in highest.partition("</p>")[0]
 
 
 def test_what_drives_the_published_hdi_and_which_methods_agree_with_it(shared):

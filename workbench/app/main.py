@@ -68,7 +68,7 @@ def name_the_group() -> None:
     with suppress(WorkbenchError):  # the page says so, if it needs the ranking
         if objects.by:
             show.text(f"{objects.by}: {space.group}", "heading")
-        elif objects.period:
+        elif objects.period and screen != "ranking":  # whose finding names it
             show.text(f"{objects.period}: {space.whole.period}", "heading")
 
 

@@ -143,7 +143,7 @@ def _weights() -> None:
     # Many small shares need a finer scale.
     is_fine = len(shares) > 10 and max(share for _, share in shares) < 0.25
     top, step = (25.0, 0.1) if is_fine else (99.0, 1.0)
-    with st.container(height=430 if len(shares) > 7 else "content", border=False):
+    with st.container(height=520 if len(shares) > 10 else "content", border=False):
         for node, share in shares[:MOST_SLIDERS]:
             controlled(
                 st.slider,

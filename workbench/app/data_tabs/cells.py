@@ -8,6 +8,7 @@ import streamlit as st
 
 from workbench.analyses.inspection.columns import unreadable_cells
 from workbench.app import show
+from workbench.app.data_tabs.layout import readable_labels
 from workbench.app.widgets import CellEdits, button, choice, edited_table, workspace
 from workbench.export.formats import for_a_file
 from workbench.export.table import table_csv
@@ -24,7 +25,8 @@ def draw() -> None:
     space = workspace()
     table = _table_to_correct()
     wanted = st.text_input("Find objects by name", key="edit search").strip()
-    is_found = table.frame.index.astype("str").str.contains(wanted, case=False, regex=False)
+    labels = readable_labels(table)
+    is_found = labels.astype("str").str.contains(wanted, case=False, regex=False)
     rows = is_found.nonzero()[0]
     hint = "Double-click a cell to correct it. Your file is not changed."
     if len(rows) > MOST_EDITED:
@@ -33,7 +35,7 @@ def draw() -> None:
     columns = [name for name in table.frame if name not in space.study.input.derive]
     shown = table.frame[columns].iloc[rows[:MOST_EDITED]]
     edited_table(
-        _as_text(table, shown),
+        _as_text(table, shown).set_axis(labels[rows[:MOST_EDITED]].rename(None)),
         partial(_correct, shown),
         f"cells {hash((space.origin, len(table.frame), wanted))}",
         disabled=["_index"],
@@ -84,7 +86,7 @@ def _as_text(table: Table, shown: pd.DataFrame) -> pd.DataFrame:
         return cells.astype("str")
 
     texts = {name: written(cells) for name, cells in shown.items()}
-    return pd.DataFrame(texts, shown.index).rename_axis(None)
+    return pd.DataFrame(texts, shown.index)
 
 
 def _correct(shown: pd.DataFrame, edits: CellEdits) -> None:

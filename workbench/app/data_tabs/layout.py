@@ -2,10 +2,12 @@
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from workbench.app import shape_form, show
 from workbench.app.widgets import button, controlled, upload, workspace
+from workbench.pipeline.shape.source import plain_names
 from workbench.tables.table import Table
 
 MOST_GROUPS = 5000
@@ -66,6 +68,15 @@ def _split(setting: str, column: str | None) -> None:
         changes[other] = None
         space.tell(f"A table has groups or periods, so it is no longer split by '{replaced}'.")
     space.change(objects=changes)
+
+
+def readable_labels(table: Table) -> pd.Index:
+    """Over periods, "Kuwait 1957" in place of the label "Kuwait (2)" that tells the rows apart."""
+    period = workspace().study.objects.period
+    if period not in table.frame:
+        return table.frame.index
+    periods = pd.Index(table.categories(str(period))).astype("str").fillna("")
+    return plain_names(table, without=[str(period)]).astype("str") + " " + periods
 
 
 def shared_columns(table: Table, slot: str) -> list[str]:

@@ -9,6 +9,7 @@ from workbench.app import show
 from workbench.app.data_tabs import formulas
 from workbench.app.widgets import bound, button, choice, controlled, workspace
 from workbench.expressions import evaluate
+from workbench.pipeline.shape.source import plain_names
 from workbench.tables.table import Table
 
 MOST_LISTED = 5000
@@ -28,8 +29,9 @@ def draw() -> None:
 
 def _exclusions(table: Table) -> None:
     space = workspace()
-    labels = list(table.frame.index[:MOST_LISTED].astype("str"))
-    is_long = len(table.frame) > MOST_LISTED
+    period = space.study.objects.period
+    names = plain_names(table, without=[period]).unique() if period else table.frame.index
+    labels, is_long = list(names[:MOST_LISTED].astype("str")), len(names) > MOST_LISTED
 
     def exclude_from(first: str | None) -> None:
         rest = labels[labels.index(first) :] if first else []

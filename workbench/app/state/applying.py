@@ -15,7 +15,7 @@ from workbench.app.state.work import Origin, Work
 from workbench.core.shaped import Shaped
 from workbench.messages.errors import WorkbenchError
 from workbench.pipeline.fit.criteria import settle_criteria
-from workbench.pipeline.shape.source import with_joined
+from workbench.pipeline.shape.source import plain_names, with_joined
 from workbench.pipeline.shape.stage import shape
 from workbench.pipeline.sources import read_options
 from workbench.study.input import Correction, Input
@@ -216,9 +216,8 @@ class _Fitting:
         if not named:
             return
         present = {*table.objects_among(named), *table.set_aside}
-        if self.study.objects.period:  # there an object's name stands for its row in each period
-            for _, names in table.names.items():
-                present.update(names.astype("str"))
+        if period := self.study.objects.period:  # a name then stands for its row in each period
+            present.update(plain_names(table, without=[period]))
         for name in named:
             if name not in present:
                 self._set_aside("object", name)

@@ -12,6 +12,7 @@ import pandas as pd
 from workbench.app.state.applying import AUTOMATIC, Applied, Reader, settings_on
 from workbench.app.state.work import Origin, Work
 from workbench.messages.wording import listing
+from workbench.pipeline.shape.source import plain_names
 from workbench.study.mentions import mentions, renamed, without
 from workbench.study.study import Study
 from workbench.tables.table import Table
@@ -170,6 +171,9 @@ def _on_reading(before: Study, after: Study) -> list[str]:
 def _with_rows_followed(study: Study, old: Table, new: Table, told: list[str]) -> Study:
     """An object that is known only by its place, such as row 3, is found again by its values."""
     placed = _known_by_place(old, mentions(study, "object"))
+    if placed and study.objects.period:  # there a repeated name is one object
+        names = set(plain_names(old, without=[study.objects.period]))
+        placed = [label for label in placed if label not in names]
     if not placed:
         return study
     columns = [name for name in (*old.names, *old.frame) if name in (*new.names, *new.frame)]
