@@ -39,6 +39,19 @@ def test_each_tab_keeps_its_work_through_reload_back_and_a_restart(visit, server
     expect(second.finding).to_contain_text("Lotus Europa ranks first")
 
 
+def test_stopped_work_stays_stopped_and_out_of_the_report(visit, server, tmp_path):
+    study = wb.compare("credit", robustness={"parts": [], "draws": 200_000}).study
+    wb.save_study(study, tmp_path / "long.toml")
+    user = visit(address=f"{server.address}/robustness")
+    user.upload(tmp_path / "long.toml")
+    user.main.get_by_role("button", name="Draw weights").click()
+    expect(user.main.get_by_role("progressbar")).to_be_visible()
+    user.click("Stop")
+    expect(user.main.get_by_role("button", name="Draw weights")).to_be_visible()
+    user.go("Report")
+    assert wb.load_study(user.download("Study", tmp_path / "study.toml")).robustness.parts == ()
+
+
 def test_what_is_typed_into_a_cell_is_used_or_refused(visit, tmp_path):
     user = visit()
     user.upload(FILES / "flats-january.xlsx")

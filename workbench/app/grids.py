@@ -24,10 +24,13 @@ def draw(grid: Grid, focus: object, rows: int = VISIBLE_ROWS, **more: Any) -> No
         frame[name] = _as_text(grid, name)
     config = {name: _number_column(grid, name) for name in frame if name not in texts}
     wanted = {name: _text_width(name, frame[name]) for name in texts}
-    widest = _widest_text(list(wanted.values()), [_number_width(grid, name) for name in config])
+    number_widths = [_number_width(grid, name) for name in config]
+    widest = _widest_text(list(wanted.values()), number_widths)
+    # A pinned column is drawn in grey, so names are pinned only in a table that scrolls sideways.
+    scrolls = sum(number_widths) + sum(min(each, widest) for each in wanted.values()) > PAGE_WIDTH
     for name, width in wanted.items():
         config[name] = st.column_config.TextColumn(
-            width=min(width, widest), pinned=name == "Object"
+            width=min(width, widest), pinned=scrolls and name == "Object"
         )
     if grid.frame.index.name == "Object" and focus is not None:
         frame["Object"] = frame["Object"].mask(frame["Object"] == str(focus), f"{MARK} {focus}")

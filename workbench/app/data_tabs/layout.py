@@ -76,7 +76,7 @@ def readable_labels(table: Table) -> pd.Index:
     if period not in table.frame:
         return table.frame.index
     periods = pd.Index(table.categories(str(period))).astype("str").fillna("")
-    return plain_names(table, without=[str(period)]).astype("str") + " " + periods
+    return pd.Index(plain_names(table, without=[str(period)]), dtype="str") + " " + periods
 
 
 def shared_columns(table: Table, slot: str) -> list[str]:
