@@ -8,7 +8,7 @@ from workbench.analyses.inspection.proposal import Candidate, Proposal, Scale, l
 from workbench.app import criteria_file, show
 from workbench.app.controls.ordering import ordering
 from workbench.app.controls.sheet import Column, Edit, Row, page_of, sheet
-from workbench.app.criteria_grid import DIRECTIONS, UNDIRECTED
+from workbench.app.criteria_grid import DIRECTIONS, DIRECTIONS_BY_KIND, UNDIRECTED
 from workbench.app.widgets import button, workspace
 from workbench.messages.errors import WorkbenchError
 from workbench.messages.wording import count, listing
@@ -17,6 +17,7 @@ from workbench.pipeline.fit.criteria_table import with_criteria_sheet
 
 SCALES_IN_A_ROW = 3
 MOST_NAMED = 12
+LONGEST_TITLE = 50
 ORDERS = {"levels": "As ordered below", "reversed": "The reverse order"}
 COLUMNS = (
     Column("use", "Use", "check", width="36px"),
@@ -46,9 +47,10 @@ def draw() -> None:
     if unclear := [name for name in table.unclear_columns if proposal.columns[name].obstacle]:
         show.text(f"Some cells of {listing(unclear)} are no clear numbers.", "warning")
         show.remedies(["input.corrections"])
-    if proposal.senses:
+    if any(proposal.columns[name].measured for name in proposal.senses):
         show.text(
-            "This is only a proposal, from the columns' names and words. Check each direction."
+            'Check each direction. "More is better" is only proposed, for every number whose name'
+            " is no English word for a cost."
         )
     _columns(proposal)
     _scales(proposal)
@@ -95,7 +97,8 @@ def _criteria_sheet() -> None:
 def _columns(proposal: Proposal) -> None:
     columns = list(proposal.columns.values())
     rows = [_row(proposal, each) for each in columns[page_of(len(columns), "proposal page")]]
-    sheet("Columns", COLUMNS, rows, partial(_edit, proposal), "proposal")
+    height = "310px" if proposal.scales_in_use else "470px"  # the orders must be in sight
+    sheet("Columns", COLUMNS, rows, partial(_edit, proposal), "proposal", height=height)
     unset = [
         each.name
         for each in columns
@@ -129,7 +132,7 @@ def _row(proposal: Proposal, column: Candidate) -> Row:
         "gaps": f"{column.gaps:,}" if column.gaps else None,
         "best": _best(proposal, column),
     }
-    options = DIRECTIONS if column.measured else ORDERS
+    options = DIRECTIONS_BY_KIND.get(column.kind, DIRECTIONS) if column.measured else ORDERS
     if column.measured or column.levels:
         unset = {} if sense else {"": UNDIRECTED if sense == "" else "Not used"}
         cells |= {"use": sense is not None, "sense": (sense or "", [*(unset | options).items()])}
@@ -174,7 +177,10 @@ def _scale(scale: Scale, users: list[str]) -> None:
         scale.order, scale.settled = order, True
 
     key = f"scale {scale.columns[0]}"
-    ordering(listing(users, 3, quote=False), scale.order, store, key)
+    title = listing(users, quote=False)
+    if len(users) > 1 and len(title) > LONGEST_TITLE:
+        title = f"The words of {len(users)} columns"
+    ordering(title, scale.order, store, key)
     if not scale.settled:
         button("This order is right", partial(store, scale.order), f"right {key}")
 

@@ -16,6 +16,12 @@ from workbench.study.criteria import Criterion
 from workbench.views.numbers import share_text
 
 DIRECTIONS = {"max": "More is better", "min": "Less is better"}
+DIRECTIONS_BY_KIND = {
+    "number": DIRECTIONS,
+    "date": {"max": "Later is better", "min": "Earlier is better"},
+    "duration": {"max": "Longer is better", "min": "Shorter is better"},
+    "truth": {"max": "TRUE is better", "min": "FALSE is better"},
+}
 UNDIRECTED = "Which way?"
 FEW_COLUMNS = 15
 SHARE_COLOUR = "#7c8594"
@@ -124,7 +130,9 @@ def _row(column: Candidate, criterion: Criterion | None, weights: dict[str, floa
 
 
 def _sense(column: Candidate, criterion: Criterion | None, awaited: str) -> tuple[str, Any]:
-    options = DIRECTIONS | {"target": "Near a target"} if column.measured else {}
+    options = {}
+    if column.measured or (criterion and not criterion.levels):
+        options = DIRECTIONS_BY_KIND.get(column.kind, DIRECTIONS) | {"target": "Near a target"}
     if column.levels or (criterion and criterion.levels):
         options["levels"] = "Ordered levels"
     if awaited in options:

@@ -32,6 +32,7 @@ class Candidate:
     ends      its lowest and highest value, as text
     heights   its histogram, with the highest bar at 1
     obstacle  why it can hardly be a criterion
+    kind      what a measured column holds, as `Table.kind_of` says
     """
 
     name: str
@@ -41,6 +42,7 @@ class Candidate:
     ends: tuple[str, str] | None = None
     heights: tuple[float, ...] = ()
     obstacle: str = ""
+    kind: str = "number"
 
     @property
     def values(self) -> str:
@@ -90,7 +92,7 @@ def _measured(table: Table, name: str, gaps: int) -> Candidate:
     has_few = len(np.unique(values[:1000])) <= FEW_LEVELS and len(np.unique(values)) <= FEW_LEVELS
     levels = tuple(table.categories(name).categories) if has_few else ()
     ends = _shown(table, name, low), _shown(table, name, high)
-    return Candidate(name, gaps, True, levels, ends, _heights(counts))
+    return Candidate(name, gaps, True, levels, ends, _heights(counts), kind=table.kind_of(name))
 
 
 def _shown(table: Table, name: str, value: float) -> str:

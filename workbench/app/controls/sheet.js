@@ -4,15 +4,9 @@
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const box = parentElement.querySelector(".sheet")
-  // Edits are sent again until the server has seen them, since a quick second one replaces a first.
-  box.unseen = (box.unseen ?? []).filter(edit => edit.id > data.seen)
-  box.send = (row, column, value) => {
-    box.latest = Math.max(Date.now(), (box.latest ?? 0) + 1, data.seen + 1)
-    box.unseen.push({ id: box.latest, row, column, value })
-    setTriggerValue("edits", [...box.unseen])
-  }
-  clearTimeout(box.resend)
-  if (box.unseen.length) box.resend = setTimeout(() => setTriggerValue("edits", box.unseen), 3000)
+  box.outbox ??= new Outbox(box)
+  box.outbox.update(data.seen, setTriggerValue)
+  box.send = (row, column, value) => box.outbox.add({ row, column, value })
   // Streamlit would take a letter that is typed here for one of its shortcuts.
   box.onkeydown = box.onkeyup = event => event.stopPropagation()
   box.style.maxHeight = data.height
@@ -20,6 +14,49 @@ export default function ({ data, parentElement, setTriggerValue }) {
   drawHead(box, data)
   drawRows(box, data)
   showMarkedRow(box, data)
+}
+
+// An edit that comes while the page still works on the one before waits for the answer. Sent at
+// once, it would take along the old values of the other controls, as if the user had set them.
+// Every sending repeats the edits that the server has not yet seen, since a run can be cut short.
+class Outbox {
+  static LONGEST_WAIT = 3000
+  unseen = []
+  latest = 0
+  sent = 0
+
+  constructor(box) {
+    const beforeOtherControl = event => {
+      if (!box.isConnected) document.removeEventListener("pointerdown", beforeOtherControl, true)
+      else if (!event.composedPath().includes(box)) this.flush()
+    }
+    document.addEventListener("pointerdown", beforeOtherControl, true)
+  }
+
+  update(seen, trigger) {
+    this.trigger = trigger
+    this.latest = Math.max(this.latest, seen)
+    this.unseen = this.unseen.filter(edit => edit.id > seen)
+    if (seen >= this.sent) this.flushAfter(50)
+  }
+
+  add(edit) {
+    this.latest = Math.max(Date.now(), this.latest + 1)
+    this.unseen.push({ id: this.latest, ...edit })
+    if (this.unseen.length === 1) this.flush()
+    else this.flushAfter(Outbox.LONGEST_WAIT)
+  }
+
+  flushAfter(milliseconds) {
+    clearTimeout(this.timer)
+    this.timer = setTimeout(() => this.flush(), milliseconds)
+  }
+
+  flush() {
+    if (!this.unseen.length || this.sent === this.latest) return
+    this.sent = this.latest
+    this.trigger("edits", [...this.unseen])
+  }
 }
 
 function add(parent, tag, properties = {}) {
@@ -61,7 +98,7 @@ function drawRows(box, data) {
     line.className = row.state
     line.ariaCurrent = row.state === "marked" ? "true" : null
     data.columns.forEach((column, at) => {
-      if (box.unseen.some(edit => edit.row === row.key && edit.column === column.name)) return
+      if (box.outbox.unseen.some(edit => edit.row === row.key && edit.column === column.name)) return
       const cell = line.cells[at], value = row.cells[column.name] ?? null
       if (value === null) return cell.replaceChildren()
       const control = (tag, properties) => {
