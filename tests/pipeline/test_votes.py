@@ -133,3 +133,8 @@ def test_the_finding_names_an_unranked_object_only_if_it_could_have_led():
     finding = wb.view(wb.compare(table, maximize="*")).finding
     assert finding.startswith("Lead ranks first")
     assert finding.endswith(". Hope could have come first, but for missing values.")
+
+
+def test_a_weight_for_a_method_without_a_vote_is_refused():
+    with pytest.raises(wb.StudyError, match="'dom' has a weight in the consensus, but is not"):
+        wb.compare("cars", voters=["uti", "sar"], method_weights={"dom": 3})

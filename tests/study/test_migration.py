@@ -63,3 +63,17 @@ def test_a_replay_says_whether_the_data_have_changed():
     (note,) = wb.compare(frame, study=result.study).notes
     assert note.topic == "provenance"
     assert result.study.provenance.checksum in note
+
+
+def test_an_unused_geometric_group_beside_levels_opens():
+    text = """format = 1
+    input.example = "cars"
+    groups = [{ name = "all", aggregation = "geometric" }]
+    criteria = [
+        { name = "mpg", direction = "max", group = "all" },
+        { name = "gear", direction = "max", ordinal = true, group = "all" },
+    ]"""
+    result = wb.compare(study=wb.load_study(text.encode()))
+    assert (
+        result.voters == wb.compare(study=result.study).voters == ["drape", "sar", "dom", "pareto"]
+    )

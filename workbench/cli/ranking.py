@@ -6,7 +6,7 @@ import typer
 
 import workbench as wb
 from workbench.cli.options import option
-from workbench.cli.request import RANKING, Request, with_request, writing
+from workbench.cli.request import DECIDING, RANKING, Request, with_request, writing
 from workbench.messages.errors import WorkbenchError
 
 commands = typer.Typer()
@@ -14,7 +14,7 @@ PANEL = "Rank and analyse"
 
 
 @commands.command(rich_help_panel=PANEL)
-@with_request(*RANKING, writing)
+@with_request(*DECIDING, writing)
 def rank(
     request: Request,
     scores: Annotated[

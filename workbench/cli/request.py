@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from workbench.tables.table import Table
     from workbench.views.blocks import View
 
-__all__ = ["RANKING", "READING", "Request", "with_request", "writing"]
+__all__ = ["DECIDING", "RANKING", "READING", "Request", "with_request", "writing"]
 
 
 @dataclass
@@ -174,6 +174,7 @@ _STUDY_GROUPS = (
 )
 READING: tuple[Group, ...] = (source, reading)
 RANKING: tuple[Group, ...] = (source, *_STUDY_GROUPS, reading, running)
+DECIDING: tuple[Group, ...] = (source, *_STUDY_GROUPS, reading, running)
 
 
 def with_request(*groups: Group) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -13,7 +13,6 @@ from workbench.core.shaped import Shaped
 from workbench.expressions import doubts
 from workbench.messages.notes import Note, as_note
 from workbench.pipeline.column_names import with_columns_found
-from workbench.pipeline.consensus import settle_voters
 from workbench.pipeline.contests import Outside, Run, rank_selection
 from workbench.pipeline.fit.criteria import settle_criteria
 from workbench.pipeline.methods import settle_methods, with_passed_over
@@ -23,6 +22,7 @@ from workbench.pipeline.select import select
 from workbench.pipeline.shape.source import load_source
 from workbench.pipeline.shape.stage import shape
 from workbench.pipeline.sources import Data, name_source
+from workbench.pipeline.voters import settle_voters
 from workbench.study.file import load_study
 from workbench.study.mentions import mentions
 from workbench.study.options import Options, given_options, with_options
@@ -80,10 +80,15 @@ def set_up(data: Data, study: Study | str | Path | None, options: Mapping[str, A
     source, shaped = read_and_shape(data, study, options)
     settled, criteria_notes = settle_criteria(shaped.table, shaped.study, shaped.options)
     settled, passed_over, method_notes = settle_methods(settled, shaped.options)
-    settled = settle_voters(settled, shaped.options)
+    settled, voter_notes = settle_voters(settled, shaped.options)
     selection = select(shaped.table, shaped.unapplied(settled.objects))
     run = Run(source, shaped, settled, with_passed_over(settled, passed_over))
-    return SetUp(run, selection, passed_over, [*criteria_notes, *selection.notes, *method_notes])
+    return SetUp(
+        run,
+        selection,
+        passed_over,
+        [*criteria_notes, *selection.notes, *method_notes, *voter_notes],
+    )
 
 
 def read_and_shape(

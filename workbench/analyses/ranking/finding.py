@@ -58,7 +58,9 @@ def _first_place(result: Comparison) -> str:
     jointly = sum(bool(each.ranks[place] == 1) for each in voters) - alone
     how_many = "all" if alone == len(voters) else f"{alone or 'none'} of the"
     sentence += f", and {how_many} {len(voters)} voting methods put it first"
-    return sentence + (f" on its own; {jointly} joint first." if jointly else ".")
+    if not jointly:
+        return sentence + "."
+    return f"{sentence}; {jointly} {'has' if jointly == 1 else 'have'} it in a tie for first."
 
 
 def _unranked(result: Comparison, focus: object) -> list[str]:
