@@ -44,7 +44,7 @@ class Block:
     @cached_property
     def header(self) -> int | None:
         """The last row of headings above the numbers or, in a block of text, the first row."""
-        rows = self.wide_rows[:8].tolist()
+        rows: list[int] = self.wide_rows[:8].tolist()
         if not self.cells.number[self.wide_rows].any():
             return rows[0] if len(rows) > 1 else None
         headings = [row for row in rows if self.cells.is_heading(row) and not self.holds_signs(row)]
@@ -218,7 +218,7 @@ def may_have_blocks(grid: Grid) -> bool:
 def _cut_beside(block: Block) -> tuple[Block, Block] | None:
     top, left, bottom, right = block.area
     used = np.flatnonzero(block.cells.filled.any(axis=0))
-    starts = [after for before, after in pairwise(used) if after > before + 1]
+    starts = [int(after) for before, after in pairwise(used) if after > before + 1]
     starts = sorted({*starts, *_columns_repeating_the_names(block)})
     for start, end in pairwise([*starts[:20], right - left]):
         near = Block(block.sheet, Area(top, left, bottom, left + start))
@@ -237,15 +237,14 @@ def _columns_repeating_the_names(block: Block) -> list[int]:
         return []
     same = (cells.text[rows] == cells.text[rows, first][:, None]).all(axis=0)
     opens_numbers = same[:-1] & cells.number[rows, 1:].all(axis=0)
-    later = np.flatnonzero(opens_numbers)[1:] if opens_numbers[first] else []
-    return [int(at) for at in later]
+    return [int(at) for at in np.flatnonzero(opens_numbers)[1:] if opens_numbers[first]]
 
 
 def _stands_beside(far: Block, near: Block) -> bool:
     """Whether the cells right of a blank column are not just more columns of the same table."""
     if far.lists_columns_of(near) or near.lists_columns_of(far) or far.has_objects_of(near):
         return True
-    own, others = (each.cells.filled.any(axis=1) for each in (far, near))
+    own, others = far.cells.filled_rows, near.cells.filled_rows
     if not near.values.size:  # the names, unless they are notes in the margin
         return far.is_table and bool(far.labels) and 2 * others[far.body].sum() <= len(far.body)
     repeats_headings = 2 * len(far.headings & near.headings) > len(far.headings)
@@ -282,7 +281,7 @@ def _cut_below(block: Block) -> tuple[Block, Block] | None:
 def _paragraph_starts(block: Block) -> Iterator[int]:
     """The first row, title included, of each run of rows after a break or with new headings."""
     cells, rows = block.cells, block.wide_rows
-    has_numbers, is_blank = cells.number.any(axis=1), ~cells.filled.any(axis=1)
+    has_numbers, is_blank = cells.number.sum(axis=1) > 0, ~cells.filled_rows
     breaks = np.diff(rows) > 1
     if breaks.sum() > 3 and breaks.mean() > 0.6:  # a blank line after every row sets nothing apart
         breaks = np.diff(rows) > 2
@@ -297,7 +296,7 @@ def _paragraph_starts(block: Block) -> Iterator[int]:
         if is_lone_header or are_settings:  # they belong to what follows
             has_heading = True
             continue
-        opened, has_heading = at + 1, cells.is_heading(row) and not block.holds_signs(row)
+        opened, has_heading = int(at) + 1, cells.is_heading(row) and not block.holds_signs(row)
         blanks = np.flatnonzero(is_blank[above + 1 : row])
         yield above + 1 + (int(blanks[0]) if len(blanks) else 0)
 

@@ -168,7 +168,7 @@ class Cells:
 
     def as_fractions(self) -> "Cells":
         """With a workbook's percentages as it stores them: 0.12 for 12%."""
-        rows = np.flatnonzero(self.stored & self.like("%$")) if self.stored.any() else []
+        rows: list[int] = np.flatnonzero(self.stored & self.like("%$")).tolist()
         fractions = {row: shown(float(shifted(self[row][:-1], -2))) for row in rows}
         return self.edited(fractions, stored=True) if fractions else self
 

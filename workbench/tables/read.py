@@ -5,7 +5,7 @@ takes out of that draft something that is no object. To read a new kind of row, 
 """
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -188,8 +188,9 @@ def _reading(source: Source, name: str | None) -> Iterator[tuple[Content, str]]:
 
 
 def _texts(given: object) -> tuple[str, ...]:
-    several = np.iterable(given) and not isinstance(given, str)
-    return tuple(map(shown, given if several else [given]))  # type: ignore[arg-type]
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return tuple(map(shown, given))
+    return (shown(given),)
 
 
 def _is_workbook(data: Content) -> bool:

@@ -23,12 +23,18 @@ def typed_number(text: str, column: Cells, convention: Convention) -> float:
 
     # Such as 193,000. The column's own thousands separators settle it best.
     separator = "," if "," in text else "."
-    own = read_numbers(column, convention).mark
+    reading = read_numbers(column, convention)
+    own = reading.mark
     if own and (column.like(rf"[{separator}]") & ~column.stored).any():
         return float(point if own == "." else comma)
     mark = convention.given or convention.seen or convention.usual
     if mark == "." or mark == separator:
         return float(point if mark == "." else comma)
+    sizes = np.abs(reading.values[np.abs(reading.values) > 0])
+    if mark is None and len(sizes):  # a workbook's numbers have no style, but they have a size
+        fitting = [each for each in (point, comma) if sizes.min() / 10 < abs(each) < sizes.max() * 10]
+        if len(fitting) == 1:
+            return float(fitting[0])
     as_fraction = text.replace(".", ",") if mark == "," else text.replace(separator, ".") + "0"
     raise TableError(
         f"'{text}' can be read in two ways. Write {as_fraction} or {text.replace(separator, '')}."

@@ -40,6 +40,10 @@ class SheetMap:
                 self.number[row] = False  # a run of years is a row of headings
         self.word = self.filled & ~self.number & ~gap
 
+    @property
+    def filled_rows(self) -> np.ndarray:
+        return np.asarray(self.filled.any(axis=1))
+
     def turned(self) -> "SheetMap":
         return self._with((slice(None), slice(None)), turn=True)
 

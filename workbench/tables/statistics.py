@@ -101,7 +101,8 @@ class Statistics:
         }
         found = []
         for what, targets in choices.items():
-            if np.isclose(row, targets, rtol=1e-9, atol=0).any(axis=0)[filled].all():
+            same = np.isclose(row, targets, rtol=1e-9, atol=0)
+            if same[:, filled].any(axis=0).all():
                 chance = sum(self._chance(each, 0 * step, step, own=1) for each in targets)
                 found.append(Match(self._joined(1 / np.clip(chance, 0.02, 1), filled), what, True))
         return found

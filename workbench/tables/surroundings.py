@@ -156,7 +156,7 @@ def _repeats_of_headings(
 def _completed(
     sheet: SheetMap, row: int, columns: dict[str, int], order: list[str]
 ) -> dict[str, int]:
-    """If the headings that agree are in the table's order, so are those that are spelt otherwise."""
+    """If the headings that agree are in the table's order, so are those spelt otherwise."""
     starts = {at - order.index(name) for name, at in columns.items() if name in order}
     start = starts.pop() if len(starts) == 1 else -1
     if start < 0 or sheet.word[row, start : start + len(order)].sum() < len(order):
