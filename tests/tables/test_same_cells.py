@@ -76,6 +76,15 @@ def test_a_requirement_on_percentages(file):
     assert list(result.unranked.index) == ["C", "D"]
 
 
+def test_a_study_of_format_1_still_means_fractions(tmp_path):
+    (path := tmp_path / "old.toml").write_text(
+        'format = 1\n[objects]\nwhere = ["defects <= 0.05"]\n'
+        '[[criteria]]\nname = "quality"\ndirection = "max"\n'
+    )
+    for data in (INPUTS / "percent.xlsx", wb.read(INPUTS / "percent.xlsx")):
+        assert list(wb.compare(data, study=wb.load_study(path)).unranked.index) == ["C", "D"]
+
+
 def test_dates_durations_and_truths_in_a_workbook_a_text_file_and_a_frame():
     header = ["name", "due", "lap", "stay", "insured"]
     stored = [
@@ -176,6 +185,11 @@ def test_a_correction_is_read_in_its_columns_style_and_changes_no_other_cell(tex
     assert corrected.frame.loc["Seestr. 1", "Distance km"] == 8.5
     with pytest.raises(wb.TableError, match="not in €"):
         table.corrected([("Eichenstr. 14", "price", "$5")])
+
+
+def test_a_correction_among_stored_numbers_goes_by_their_size():
+    table = wb.read(as_workbook(Data=[["name", "price"], ["A", 190_000], ["B", 19_300]]))
+    assert table.corrected([("B", "price", "193,000")]).numbers("price")[1] == 193_000
 
 
 def test_whole_numbers_that_a_float_would_merge_are_refused():

@@ -10,7 +10,7 @@ from workbench.app import show
 from workbench.app.widgets import attempt, controlled, workspace
 from workbench.messages.errors import WorkbenchError
 from workbench.tables.draft import RowQuestion
-from workbench.tables.layout import Layout
+from workbench.tables.layout import FoundTable, Layout
 from workbench.tables.read import sheet_names
 from workbench.tables.table import Table
 
@@ -82,9 +82,16 @@ def table_picker() -> None:
     with st.expander("Preview the tables"):
         for title, found in zip(titles.values(), layout.tables, strict=True):
             show.text(title, "aside")
-            rows = pd.DataFrame(found.preview)
-            blank = {str(column): st.column_config.TextColumn("") for column in rows}
-            st.dataframe(rows.rename(columns=str), hide_index=True, column_config=blank)
+            _preview(found)
+
+
+def _preview(found: FoundTable) -> None:
+    header, *rows = found.preview
+    # Headings may be blank or repeated, so they are labels and not the frame's columns.
+    labels = {str(at): st.column_config.TextColumn(each) for at, each in enumerate(header)}
+    cells = pd.DataFrame(rows, columns=list(labels), dtype="str")
+    short = cells.replace(r"^(-?\d+\.\d{4})\d+$", r"\1…", regex=True)
+    st.dataframe(short, hide_index=True, column_config=labels)
 
 
 def _source() -> Table | None:

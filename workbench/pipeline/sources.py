@@ -16,6 +16,7 @@ from workbench.study.input import Input
 from workbench.study.study import Study
 from workbench.tables.frames import from_frame
 from workbench.tables.options import ReadOptions
+from workbench.tables.percentages import as_when_fitted
 from workbench.tables.read import read
 from workbench.tables.table import Table
 
@@ -52,13 +53,15 @@ def name_source(data: Data, study: Study | None) -> Study:
         source["path"] = str(Path(data).expanduser().absolute())
     elif isinstance(data, Table):
         source |= data.recipe
+        if study and study.input.percent_cells == "stored":  # its targets are written as fractions
+            source["percent_cells"] = "stored"
     return (study or Study()).changed(input=source)
 
 
 def load_table(data: Data, settings: Input) -> Table:
     """Read the table that `settings` name, unless `data` is one already."""
     if isinstance(data, Table):
-        return data
+        return as_when_fitted(data, {}, settings.percent_cells)
     if isinstance(data, pd.DataFrame):
         return from_frame(data)
     if data is not None and not isinstance(data, str | Path):

@@ -14,7 +14,7 @@ import pandas as pd
 
 from workbench.tables.cells import Cells
 from workbench.tables.factors import are_directions, are_shares
-from workbench.tables.grid import Area, Grid
+from workbench.tables.grid import Area, CellGrid
 from workbench.tables.layout import FoundTable
 from workbench.tables.lookup import without_unit
 from workbench.tables.numerals import Convention, read_numbers
@@ -137,7 +137,9 @@ class Block:
         own, others = (pd.DataFrame(each.values[:height, :width]) for each in (self, other))
         agree = (own.rank() == others.rank()) | (own.rank(ascending=False) == others.rank())
         rescaled = (own.abs().max() <= 1).all() and (others.abs().max() > 1).any()
-        return bool(agree.all(axis=None) and rescaled)
+        by_no_chance = height > 3 and len(others.rank().T.drop_duplicates()) > 2
+        is_later = self.area[:2] > other.area[:2] and (others.abs().max() > 1).any()
+        return bool(agree.all(axis=None) and (rescaled or (by_no_chance and is_later)))
 
     def _is_other_period(self, other: "Block") -> bool:
         if self.area[1::2] != other.area[1::2]:
@@ -205,7 +207,7 @@ def likeliest(tables: list[Block]) -> Block:
     return first if first.values.size and wider[0].has_objects_of(first) else wider[0]
 
 
-def may_have_blocks(grid: Grid) -> bool:
+def may_have_blocks(grid: CellGrid) -> bool:
     """A quick look, for a large sheet: whether anything interrupts its rows or columns."""
     if grid.height * len(grid.columns) < 100_000:
         return True
@@ -310,7 +312,9 @@ def _stands_below(lower: Block, upper: Block) -> bool:
     first = int(lower.wide_rows[0])
     set_apart = first > 0
     same_header = bool(lower.headings) and lower.headings == upper.headings
-    repeats = lower.has_objects_of(upper) or lower.is_computed_from(upper)
+    # A step of the working often has a row for each object, but leaves their names off.
+    nameless = upper.labels and not lower.labels and len(lower.body) >= max(3, len(upper.body) - 3)
+    repeats = bool(nameless) or lower.has_objects_of(upper) or lower.is_computed_from(upper)
     if not upper.values.size:  # a table of words, or facts about the file
         new_numbers = lower.values.size and lower.header is not None
         return upper.is_table and bool(repeats or new_numbers)

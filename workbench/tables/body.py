@@ -9,7 +9,7 @@ from workbench.messages.errors import TableError
 from workbench.messages.notes import Note
 from workbench.messages.wording import count, listing
 from workbench.tables.cells import Cells, flags, folded
-from workbench.tables.grid import Grid
+from workbench.tables.grid import CellGrid
 from workbench.tables.header import Header
 from workbench.tables.numerals import looks_numeric
 
@@ -23,7 +23,7 @@ _RULE = r"^:?[-=_]{3,}:?$"
 
 
 def find_body(
-    grid: Grid, header: Header, objects: Sequence[str], plain: bool
+    grid: CellGrid, header: Header, objects: Sequence[str], plain: bool
 ) -> tuple[np.ndarray, list[Note]]:
     """The rows that hold data, and notes on the rows that were left out.
 
@@ -53,7 +53,7 @@ def find_body(
     return rows[~remarks], notes
 
 
-def left_out(grid: Grid, rows: np.ndarray, what: str) -> list[Note]:
+def left_out(grid: CellGrid, rows: np.ndarray, what: str) -> list[Note]:
     if not len(rows):
         return []
     quoted = [f"row {row + 1} ('{grid.line(row)}')" for row in rows[:6]]
@@ -62,7 +62,7 @@ def left_out(grid: Grid, rows: np.ndarray, what: str) -> list[Note]:
 
 
 def check_lengths(
-    grid: Grid, header: Header, rows: np.ndarray
+    grid: CellGrid, header: Header, rows: np.ndarray
 ) -> tuple[list[list[str]], list[Note]]:
     """Hold each line of a text file to the header's length. Gives the columns' names, and notes."""
     if grid.lengths is None or not header.rows or not len(rows):
@@ -70,7 +70,7 @@ def check_lengths(
     width, lengths = int(grid.lengths[header.rows].max()), grid.lengths[rows]
     beyond = np.zeros(1, bool)
     if width < len(grid.columns):
-        beyond = Grid(grid.columns[width:]).counts[rows] > 0
+        beyond = CellGrid(grid.columns[width:]).counts[rows] > 0
     # R writes no heading above the row names.
     if beyond.any() and (lengths == width + 1).all() and grid.delimiter != ",":
         shifted = "The header is one cell short, so it was taken to start at column 2."
@@ -100,7 +100,7 @@ def check_lengths(
     return header.names, [Note(text, "layout", "warning")]
 
 
-def _repeats_header(grid: Grid, header: Header) -> np.ndarray:
+def _repeats_header(grid: CellGrid, header: Header) -> np.ndarray:
     repeats = np.zeros(grid.height, bool)
     for row in header.rows:
         same = grid.counts == grid.counts[row]
@@ -112,7 +112,7 @@ def _repeats_header(grid: Grid, header: Header) -> np.ndarray:
     return repeats
 
 
-def _remarks(grid: Grid, header: Header, rows: np.ndarray) -> np.ndarray:
+def _remarks(grid: CellGrid, header: Header, rows: np.ndarray) -> np.ndarray:
     """Which of `rows` are remarks.
 
     A name without values is an object unless the layout shows otherwise.
@@ -184,7 +184,7 @@ def _group_headings(
     return np.asarray(opens if regular or (opens & (spaced | known)).any() else apart)
 
 
-def _first_cells(grid: Grid) -> tuple[Cells, np.ndarray]:
+def _first_cells(grid: CellGrid) -> tuple[Cells, np.ndarray]:
     """Each row's first filled cell, and its column."""
     place = np.argmax([column.filled for column in grid.columns], axis=0)
     return (

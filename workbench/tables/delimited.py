@@ -1,4 +1,4 @@
-"""CSV, TSV and pasted text as a Grid."""
+"""CSV, TSV and pasted text as a CellGrid."""
 
 import csv
 import io
@@ -17,7 +17,7 @@ from workbench.messages.errors import TableError
 from workbench.tables.cells import Cells
 from workbench.tables.columns import threaded
 from workbench.tables.content import Content
-from workbench.tables.grid import Grid
+from workbench.tables.grid import CellGrid
 from workbench.tables.limits import FREE_CELLS, MAX_OBJECTS, MAX_WIDTH, check_limit
 
 HEAD_BYTES = 30_000
@@ -94,7 +94,7 @@ def decode(data: Content, encoding: str | None) -> Text:
     return Text(data, head, encoding, dialect.delimiter, options)
 
 
-def read_grid(text: Text) -> Grid:
+def read_grid(text: Text) -> CellGrid:
     ends = _count(text.data, "\n") or _count(text.data, "\r")
     unfinished = text.data[-1:] not in (b"\n", b"\r")
     lines = ends + unfinished
@@ -137,10 +137,10 @@ def _rows(text: str, options: dict[str, Any]) -> Iterator[list[str]]:
         ) from error
 
 
-def _read_any(data: bytes, options: dict[str, Any]) -> Grid:
+def _read_any(data: bytes, options: dict[str, Any]) -> CellGrid:
     rows = _rows(data.decode(), options)
     batches = [pa.array(batch, pa.large_list(pa.large_string())) for batch in _batched(rows)]
-    return _spread(pa.concat_arrays(batches), len(data)) if batches else Grid([])
+    return _spread(pa.concat_arrays(batches), len(data)) if batches else CellGrid([])
 
 
 def _batched(rows: Iterator[list[str]]) -> Iterator[list[list[str]]]:
@@ -148,7 +148,7 @@ def _batched(rows: Iterator[list[str]]) -> Iterator[list[list[str]]]:
         yield batch
 
 
-def _spread(rows: pa.Array, size: int) -> Grid:
+def _spread(rows: pa.Array, size: int) -> CellGrid:
     """Rows of any length as columns."""
     starts = np.asarray(rows.offsets)
     lengths = np.diff(starts)
@@ -160,10 +160,10 @@ def _spread(rows: pa.Array, size: int) -> Grid:
         "cells, nearly all empty, up to the longest line's end",
     )
     places = (pa.array(starts[:-1] + column, mask=lengths <= column) for column in range(width))
-    return Grid([Cells.typed(rows.values.take(each)) for each in places], lengths)
+    return CellGrid([Cells.typed(rows.values.take(each)) for each in places], lengths)
 
 
-def _read_large(text: Text, lines: int) -> Grid | None:
+def _read_large(text: Text, lines: int) -> CellGrid | None:
     """The same grid by Arrow's parser, if each line is a row, and nearly all have one length."""
     data, head, options = text.data, text.head, text.options
     if len(data) < LARGE_BYTES or text.quotes_follow_spaces:
@@ -201,4 +201,4 @@ def _read_large(text: Text, lines: int) -> Grid | None:
         table = both.take(
             np.argsort(np.r_[np.flatnonzero(lengths == width), list(odd)], kind="stable")
         )
-    return Grid(threaded(Cells.typed, table.columns), lengths)
+    return CellGrid(threaded(Cells.typed, table.columns), lengths)

@@ -14,7 +14,7 @@ from workbench.messages.errors import TableError, unknown
 from workbench.messages.notes import Note
 from workbench.tables.cells import Cells, folded
 from workbench.tables.columns import Column, read_columns
-from workbench.tables.grid import Grid
+from workbench.tables.grid import CellGrid
 from workbench.tables.layout import Layout
 from workbench.tables.lookup import fitting_columns
 from workbench.tables.names import guess_names
@@ -168,7 +168,7 @@ class Draft:
         kept = np.delete(np.arange(self.height), rows)
         if not len(kept):
             raise TableError("There are no objects under the header. Add a row for each object.")
-        parts = Grid(list(self.columns.values())).take(kept).columns
+        parts = CellGrid(list(self.columns.values())).take(kept).columns
         columns = {
             name: cells
             for name, cells in zip(self.columns, parts, strict=True)

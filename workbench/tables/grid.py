@@ -29,7 +29,7 @@ class Area(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     columns: Sequence[Cells]
     lengths: np.ndarray | None = None  # in a text file, how many cells each line has
     delimiter: str | None = None
@@ -56,19 +56,19 @@ class Grid:
         text = " ".join(", ".join(filter(None, self.row(row))).split())
         return text if len(text) <= 50 else text[:47] + "..."
 
-    def take(self, rows: np.ndarray) -> "Grid":
+    def take(self, rows: np.ndarray) -> "CellGrid":
         """These rows, given in ascending order."""
         unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
         part = slice(int(rows[0]), int(rows[-1]) + 1) if unbroken else rows
-        return Grid([column.take(part) for column in self.columns])
+        return CellGrid([column.take(part) for column in self.columns])
 
-    def without_rows(self, rows: Sequence[int]) -> "Grid":
+    def without_rows(self, rows: Sequence[int]) -> "CellGrid":
         """With these rows emptied. The others keep their numbers."""
         where = np.zeros(self.height, bool)
         where[list(rows)] = True
         return replace(self, columns=[column.without(where) for column in self.columns])
 
-    def within(self, area: Area) -> "Grid":
+    def within(self, area: Area) -> "CellGrid":
         """With all cells outside an area emptied. Rows keep their numbers, and columns letters."""
         bottom, right = min(area.bottom, self.height), min(area.right, len(self.columns))
         if (area.top, area.left, bottom, right) == (0, 0, self.height, len(self.columns)):
@@ -80,19 +80,19 @@ class Grid:
         ]
         merges = [merge for merge in self.merges if area.holds(*merge[0])]
         lengths = None if self.lengths is None else np.minimum(self.lengths[:bottom], right)
-        return Grid(columns, lengths, self.delimiter, merges=merges)
+        return CellGrid(columns, lengths, self.delimiter, merges=merges)
 
     def flat(self) -> Cells:
         """All the cells, one column after another."""
         return Cells.stacked(self.columns)
 
-    def transposed(self) -> "Grid":
+    def transposed(self) -> "CellGrid":
         flat = self.flat()
-        return Grid(
+        return CellGrid(
             [flat.take(np.arange(row, len(flat), self.height)) for row in range(self.height)]
         )
 
-    def unmerged(self, rows: np.ndarray) -> "Grid":
+    def unmerged(self, rows: np.ndarray) -> "CellGrid":
         """Repeat each cell that is merged downwards from one of `rows` in the rows it covers."""
         wanted = np.zeros(self.height, bool)
         wanted[rows] = True

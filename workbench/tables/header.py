@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.messages.errors import TableError
 from workbench.tables.cells import GAPS, one_spelling
-from workbench.tables.grid import Grid
+from workbench.tables.grid import CellGrid
 from workbench.tables.numerals import looks_numeric
 from workbench.tables.sheet_map import YEAR
 from workbench.tables.words import FACTOR, WEIGHT
@@ -29,7 +29,7 @@ class _Head:
     Rows are counted among these alone.
     """
 
-    def __init__(self, grid: Grid, start: int) -> None:
+    def __init__(self, grid: CellGrid, start: int) -> None:
         self.grid = grid
         self.rows = start + np.flatnonzero(grid.counts[start:])[:HEAD_ROWS]
         cells = grid.take(self.rows).flat()
@@ -194,7 +194,7 @@ class _Head:
         return [[one_spelling(each) for each in dict.fromkeys(parts) if each] for parts in lines.T]
 
 
-def find_header(grid: Grid, header_row: int | None) -> Header:
+def find_header(grid: CellGrid, header_row: int | None) -> Header:
     """The header at `header_row` (from 1; 0 for none), or where it seems to be."""
     if header_row and not (0 < header_row <= grid.height and grid.counts[header_row - 1]):
         raise TableError(

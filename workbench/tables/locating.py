@@ -16,7 +16,7 @@ from workbench.tables.body import check_lengths, find_body
 from workbench.tables.cells import GAPS, Cells, one_spelling
 from workbench.tables.draft import Draft, Nearby
 from workbench.tables.factors import are_directions
-from workbench.tables.grid import Area, Grid
+from workbench.tables.grid import Area, CellGrid
 from workbench.tables.header import UNITS, find_header
 from workbench.tables.layout import Layout
 from workbench.tables.limits import MAX_COLUMNS, check_limit
@@ -35,7 +35,7 @@ _RANGE = re.compile(r"\$?([A-Z]{1,3})\$?([1-9]\d*) ?: ?\$?([A-Z]{1,3})\$?([1-9]\
 class Body:
     """The rows under a header, without titles and footnotes."""
 
-    grid: Grid
+    grid: CellGrid
     headings: Sequence[Sequence[str]]  # for each column, the lines of its heading
     rows: np.ndarray  # in the file, from 0
     layout: Layout
@@ -50,7 +50,7 @@ class _Choice:
     is_main: bool = True  # the table that the sheet's weights and directions are about
 
 
-def locate_table(sheet: Grid, layout: Layout, options: ReadOptions) -> Draft:
+def locate_table(sheet: CellGrid, layout: Layout, options: ReadOptions) -> Draft:
     if not sheet.counts.any():
         raise TableError(
             f"Sheet '{layout.sheet}' is empty." if layout.sheet else "The file is empty."
@@ -68,7 +68,7 @@ def locate_table(sheet: Grid, layout: Layout, options: ReadOptions) -> Draft:
     return replace(draft, around=_around(rest, choice.area, body, draft, places, at_header))
 
 
-def _choose_table(sheet: Grid, layout: Layout, options: ReadOptions) -> _Choice:
+def _choose_table(sheet: CellGrid, layout: Layout, options: ReadOptions) -> _Choice:
     whole = Area(0, 0, sheet.height, len(sheet.columns))
     searched = may_have_blocks(sheet) and not (options.plain and options.table is None)
     blocks = find_blocks(SheetMap(sheet)) if searched else []
@@ -122,7 +122,7 @@ def _notes_on_blocks(
     return [Note(text, "tables", settings=["input.table"])]
 
 
-def _area_of(cells: str, sheet: Grid) -> Area:
+def _area_of(cells: str, sheet: CellGrid) -> Area:
     found = _RANGE.fullmatch(cells.upper())
     if not found:
         raise TableError(
@@ -137,7 +137,7 @@ def _area_of(cells: str, sheet: Grid) -> Area:
     return area
 
 
-def _body(grid: Grid, choice: _Choice, options: ReadOptions) -> Body:
+def _body(grid: CellGrid, choice: _Choice, options: ReadOptions) -> Body:
     header = find_header(grid, options.header_row)
     objects = [key for key, role in options.rows.items() if role == "object"]
     rows, row_notes = find_body(grid, header, objects, options.plain)
@@ -209,7 +209,7 @@ def _turned(body: Body, options: ReadOptions) -> Body:
     """Swap rows and columns: the first column is the header, and a column of units joins it."""
     check_limit(body.grid.height, MAX_COLUMNS, "rows to turn into columns")
     names = Cells.typed([one_spelling(" ".join(lines)) for lines in body.headings])
-    turned = Grid([names, *body.grid.transposed().columns])
+    turned = CellGrid([names, *body.grid.transposed().columns])
     rows, notes = np.flatnonzero(turned.counts), list(body.notes)
     end = 1
     while not options.plain and end < min(3, len(rows) - 1) and _are_units(turned, rows, end):
@@ -223,9 +223,9 @@ def _turned(body: Body, options: ReadOptions) -> Body:
     return Body(turned.take(rows[end:]), headings, rows[end:], layout, notes)
 
 
-def _are_units(turned: Grid, rows: np.ndarray, at: int) -> bool:
+def _are_units(turned: CellGrid, rows: np.ndarray, at: int) -> bool:
     """Words where the objects after it have numbers, and not one word such as 'unknown'."""
-    values = Grid(turned.columns[1:])
+    values = CellGrid(turned.columns[1:])
     cells, later = (values.take(part).flat() for part in (rows[at : at + 1], rows[at + 1 :][:20]))
     words = cells.without(cells.among(GAPS)).spellings()
     if looks_numeric(cells).any() or not words or not mostly_numbers(later):
@@ -237,7 +237,12 @@ def _are_units(turned: Grid, rows: np.ndarray, at: int) -> bool:
 
 
 def _around(
-    sheet: Grid, area: Area, body: Body, draft: Draft, places: dict[str, int], at_header: list[int]
+    sheet: CellGrid,
+    area: Area,
+    body: Body,
+    draft: Draft,
+    places: dict[str, int],
+    at_header: list[int],
 ) -> list[Nearby]:
     """What else the sheet holds for the table's columns."""
     inside = sheet.within(area).counts[body.rows].sum()
@@ -256,4 +261,4 @@ def _around(
     lines = {name: draft.heading_lines.get(name, ()) for name in draft.columns}
     measured = {name: at for name, at in places.items() if name not in draft.names}
     headings = short_spellings({name: lines[name] for name in lines if name not in draft.names})
-    return lines_around(SheetMap(Grid(columns)), measured, headings, at_header)
+    return lines_around(SheetMap(CellGrid(columns)), measured, headings, at_header)

@@ -1,18 +1,18 @@
-"""A Parquet file as a Grid."""
+"""A Parquet file as a CellGrid."""
 
 import pandas as pd
 import pyarrow as pa
 
 from workbench.messages.errors import TableError
 from workbench.tables.cells import Cells
-from workbench.tables.grid import Grid
+from workbench.tables.grid import CellGrid
 from workbench.tables.limits import MAX_BYTES, MAX_OBJECTS, MAX_WIDTH, check_limit
 from workbench.tables.names import joined
 
 SIGNATURE = b"PAR1"
 
 
-def read_parquet(data: bytes) -> tuple[Grid, list[str], dict[str, pd.CategoricalDtype]]:
+def read_parquet(data: bytes) -> tuple[CellGrid, list[str], dict[str, pd.CategoricalDtype]]:
     """The cells, the headings, and the types of the columns that are ordered categories."""
     import pyarrow.parquet
 
@@ -39,4 +39,4 @@ def read_parquet(data: bytes) -> tuple[Grid, list[str], dict[str, pd.Categorical
     ordered = {
         str(name): kind for name, kind in frame.dtypes.items() if getattr(kind, "ordered", False)
     }
-    return Grid(columns), [str(name).strip() for name in joined(frame.columns)], ordered
+    return CellGrid(columns), [str(name).strip() for name in joined(frame.columns)], ordered

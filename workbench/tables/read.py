@@ -22,7 +22,7 @@ from workbench.tables.content import Content, Source, bytes_of, name_of
 from workbench.tables.delimited import decode, read_grid
 from workbench.tables.draft import Draft, RowQuestion
 from workbench.tables.factors import check_shares, take_factor_rows
-from workbench.tables.grid import Grid
+from workbench.tables.grid import CellGrid
 from workbench.tables.layout import Layout
 from workbench.tables.locating import Body, draft_of, locate_table
 from workbench.tables.options import DecimalMark, PercentCells, ReadOptions, Role
@@ -225,7 +225,7 @@ def _workbook_draft(book: workbook.Workbook, options: ReadOptions) -> Draft:
     def located(sheet: str) -> Draft:
         grid = book.grid(sheet, mark_uncalculated=not options.plain)
         if options.percent_cells == "stored":
-            grid = Grid([cells.as_fractions() for cells in grid.columns], merges=grid.merges)
+            grid = CellGrid([cells.as_fractions() for cells in grid.columns], merges=grid.merges)
         return locate_table(grid, Layout(book.format, sheet, book.names), options)
 
     if options.sheets_as is not None:
@@ -262,7 +262,8 @@ def _stacked_draft(
 def _sorted_out(draft: Draft) -> Draft:
     """The draft with nothing but objects in its rows."""
     for step in PLAIN_STEPS if draft.options.plain else STEPS:
-        draft = step(draft)
+        with np.errstate(all="ignore"):  # the sums of huge numbers may overflow, and match nothing
+            draft = step(draft)
     return draft
 
 

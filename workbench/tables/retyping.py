@@ -32,7 +32,9 @@ def typed_number(text: str, column: Cells, convention: Convention) -> float:
         return float(point if mark == "." else comma)
     sizes = np.abs(reading.values[np.abs(reading.values) > 0])
     if mark is None and len(sizes):  # a workbook's numbers have no style, but they have a size
-        fitting = [each for each in (point, comma) if sizes.min() / 10 < abs(each) < sizes.max() * 10]
+        fitting = [
+            each for each in (point, comma) if sizes.min() / 10 < abs(each) < sizes.max() * 10
+        ]
         if len(fitting) == 1:
             return float(fitting[0])
     as_fraction = text.replace(".", ",") if mark == "," else text.replace(separator, ".") + "0"

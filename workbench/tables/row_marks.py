@@ -78,5 +78,5 @@ def off_scale(draft: Draft, row: int, strictly: bool = False) -> int:
     low, high = np.fmin.reduce(others), np.fmax.reduce(others)
     mostly_whole = (others % 1 == 0).mean(axis=0) >= 0.5
     times = np.fmax(3, high / np.where(low > 0, low, np.nan)) if strictly else 3
-    far = ((low > 0) & (values < low / times)) | ((high > 0) & (values > times * high))
+    far = ((low > 0) & (values < low / times)) | ((high > 0) & (values / times > high))
     return int((far | (mostly_whole & (low >= 1) & (values > 0) & (values < 1))).sum())

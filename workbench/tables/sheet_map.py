@@ -5,7 +5,7 @@ from copy import copy
 import numpy as np
 
 from workbench.tables.cells import GAPS, folded
-from workbench.tables.grid import Grid
+from workbench.tables.grid import CellGrid
 from workbench.tables.numerals import looks_numeric
 
 YEAR = r"^(19|20)\d\d$"
@@ -19,7 +19,7 @@ def spelling(text: str) -> str:
 class SheetMap:
     """Each array has a row for each of the grid's rows."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: CellGrid) -> None:
         cells, shape = grid.flat(), (len(grid.columns), grid.height)
         self.text = cells.text.fill_null("").to_numpy(zero_copy_only=False).reshape(shape).T
         self.filled, self.stored, self.number, year, gap = (

@@ -57,7 +57,7 @@ class Statistics:
             best = Match(min(best.ratio, 1.0), best.what, best.complete)
         if best.ratio > UNEXPLAINED or best.complete:
             return best
-        far = (row < self.low / 3) & (self.low > 0) | (row > 3 * self.high) & (self.high > 0)
+        far = (row < self.low / 3) & (self.low > 0) | (row / 3 > self.high) & (self.high > 0)
         return Match(2.0, off_scale=True) if far[filled].all() else Match()
 
     def _step(self, row: Floats) -> Floats:

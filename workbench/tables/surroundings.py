@@ -23,7 +23,7 @@ from workbench.tables.factors import (
     with_directions,
     with_weights,
 )
-from workbench.tables.grid import Grid
+from workbench.tables.grid import CellGrid
 from workbench.tables.lookup import without_unit
 from workbench.tables.numerals import Convention, looks_numeric, read_numbers
 from workbench.tables.options import Role
@@ -34,7 +34,7 @@ _HEAD_ROWS = 12
 _IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]|\s*([↑↓▲▼])$")
 
 
-def rows_at_header(grid: Grid, header_row: int | None) -> list[int]:
+def rows_at_header(grid: CellGrid, header_row: int | None) -> list[int]:
     """Rows of directions or numbers that touch the header, and would be taken for part of it."""
     rows = np.flatnonzero(grid.counts > 1)
     if header_row:

@@ -18,7 +18,7 @@ from workbench.messages.errors import TableError, unknown
 from workbench.tables.cell_formats import Formats, Place, ods_formats, xls_formats, xlsx_formats
 from workbench.tables.cells import UNCALCULATED, Cells, shifted
 from workbench.tables.delimited import FORMATS
-from workbench.tables.grid import Grid
+from workbench.tables.grid import CellGrid
 from workbench.tables.limits import FREE_CELLS, MAX_BYTES, check_limit
 from workbench.tables.numerals import looks_numeric
 
@@ -37,7 +37,7 @@ class Workbook:
     loaded: dict[str, dict[str, Any]]  # the sheets that were asked for, as sheet_process gives them
     formats: dict[str, Formats]
 
-    def grid(self, name: str, mark_uncalculated: bool = True) -> Grid:
+    def grid(self, name: str, mark_uncalculated: bool = True) -> CellGrid:
         """A sheet's cells as it shows them."""
         content, formats = self.loaded[name], self.formats.get(name, Formats())
         if "text" not in content:
@@ -55,7 +55,7 @@ class Workbook:
         for row, column in uncalculated:
             text[column][row], stored[column, row] = UNCALCULATED, False
         columns = [Cells(Cells.typed(each).text, stored[at]) for at, each in enumerate(text)]
-        return Grid(columns, merges=content["merges"])
+        return CellGrid(columns, merges=content["merges"])
 
     def likeliest_sheet(self) -> str:
         """The first sheet with a table of numbers, else the fullest."""
@@ -152,7 +152,7 @@ def _padded(content: dict[str, Any], places: Iterable[Place]) -> tuple[list[list
     return text, stored
 
 
-def _numbers_by_row(grid: Grid) -> np.ndarray:
+def _numbers_by_row(grid: CellGrid) -> np.ndarray:
     head = grid.take(np.flatnonzero(grid.counts)[:200])
     if not head.height:
         return np.zeros(0, int)

@@ -165,6 +165,9 @@ def _last_rows(draft: Draft) -> dict[int, Marks]:
             marks[row] = replace(marks[row], summary_words=0.5)
     if _is_large(draft):  # as far up as the rows look different
         different = [row for row, each in marks.items() if _odds(each, Match()) > UNEXPLAINED]
+        column = draft.values(draft.numeric[0])
+        if _closes(column[-1:], np.nansum(column[:-1], keepdims=True), draft.height - 1):
+            different.append(draft.height - 1)
         return {row: marks[row] for row in marks if row >= min(different, default=draft.height)}
     return marks
 
