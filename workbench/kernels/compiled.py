@@ -17,6 +17,7 @@ _OPTIONS = {
     "fastmath": {"reassoc", "contract", "nsz"},
     "no_cfunc_wrapper": True,
 }
+_LEAN = {"_nrt": False}
 
 
 def kernel(function: Function) -> Function:
@@ -25,6 +26,14 @@ def kernel(function: Function) -> Function:
     Its sums may be reordered, so that loops become vector code.
     """
     return _compiled(function, _OPTIONS)
+
+
+def lean_kernel(function: Function) -> Function:
+    """A kernel that neither makes nor returns an array.
+
+    It counts no references, so it compiles sooner. Those of a first ranking should be lean.
+    """
+    return _compiled(function, _OPTIONS | _LEAN)
 
 
 def exact_kernel(function: Function) -> Function:

@@ -7,8 +7,15 @@ from numpy.typing import NDArray
 
 from workbench.arrays import Floats
 from workbench.kernels.codes import Coded
-from workbench.kernels.compiled import inlined, kernel
-from workbench.kernels.tiles import PADDING, as_votes, counts_as_x, in_batches, pair_sums
+from workbench.kernels.compiled import inlined, lean_kernel
+from workbench.kernels.tiles import (
+    PADDING,
+    aligned_zeros,
+    as_votes,
+    counts_as_x,
+    in_batches,
+    pair_sums,
+)
 
 WIDTH = 1024
 BITS = 11  # criteria whose wins are looked up together
@@ -19,16 +26,14 @@ def dom_scores(coded: Coded, weights: Floats) -> Floats:
 
     def score(some: Floats) -> Floats:
         steps, unit, _ = as_votes(coded, some)
-        whole = steps.dtype.kind == "i"
-        if not whole:  # each criterion gets a bit, and a table weighs the bits
-            steps = (1 << np.arange(some.shape[1]) % BITS).astype(np.int16)[None]
-        x, arguments = counts_as_x(coded, len(some)), (steps[0], some, whole, 1 / unit)
+        x = counts_as_x(coded, len(some))
         ratios, _ = pair_sums(
-            _add_ratios,
+            _ratios_of_tile,
             coded.codes,
             coded.codes.dtype,
             x,
-            *arguments,
+            steps,
+            1 / unit,
             label="Dominance",
             slowness=2,
         )
@@ -39,7 +44,20 @@ def dom_scores(coded: Coded, weights: Floats) -> Floats:
     return in_batches(score, coded, weights)
 
 
-@kernel
+def _ratios_of_tile(*arguments: Any) -> None:
+    *tile, steps, one = arguments
+    counted = aligned_zeros((2 * WIDTH,), np.int16)
+    if steps.dtype.kind == "i":
+        _add_ratios(*tile, steps[0], one, counted, counted, None)
+        return
+    # Each criterion gets a bit, and a table weighs the bits.
+    criteria = steps.shape[1]
+    bits = (1 << np.arange(criteria) % BITS).astype(np.int16)
+    table = np.zeros((criteria // BITS + 1, 2**BITS))
+    _add_ratios(*tile, bits, one, counted, aligned_zeros((2 * WIDTH,)), (steps, table))
+
+
+@lean_kernel
 def _add_ratios(
     left: NDArray[Any],
     right: NDArray[Any],
@@ -49,50 +67,44 @@ def _add_ratios(
     y_left: Floats,
     y_right: Floats,
     steps: NDArray[np.int16],
-    weights: Floats,
-    whole: bool,
     one: float,
+    counted: NDArray[np.int16],
+    sums: NDArray[Any],
+    weighing: tuple[Floats, Floats] | None,
 ) -> None:
-    counted, weighed, lost = np.zeros(2 * WIDTH, np.int16), np.zeros(2 * WIDTH), np.uintp(WIDTH)
-    table = np.zeros((len(left) // BITS + 1, 2**BITS))
-    for w in range(len(weights)):
-        for j in range(0 if whole else len(left)):
-            for bits in range(steps[j]):
-                table[j // BITS, steps[j] + bits] = table[j // BITS, bits] + weights[w, j]
+    """With whole steps, `sums` is `counted`. What only `weighing` needs is then not compiled."""
+    criteria = len(left)
+    at_once = criteria if weighing is None else BITS
+    for w in range(len(x_left)):
+        if weighing is not None:
+            weights, table = weighing
+            for j in range(criteria):
+                for bits in range(steps[j]):
+                    table[j // BITS, steps[j] + bits] = table[j // BITS, bits] + weights[w, j]
         for first in range(0, right.shape[1], WIDTH):
             last = min(first + WIDTH, right.shape[1])
             for i in range(last if diagonal else left.shape[1]):
                 begin = max(first, i - i % PADDING) if diagonal else first
                 start, width = np.uintp(begin), np.uintp(last - begin)
                 seen = np.uintp(max(0, i + 1 - begin) if diagonal else 0)
+                for low in range(0, criteria, at_once):
+                    high = min(low + at_once, criteria)
+                    _count(left, right, i, start, width, low, high, steps, counted)
+                    if weighing is not None:
+                        _weigh(counted, width, table[low // BITS], low > 0, sums)
                 x, x_other, y_other = x_left[w, 0, i], x_right[w, 0], y_right[w, 0]
-                if whole:
-                    _count(left, right, i, start, width, 0, len(left), steps, counted)
-                    y_left[w, 0, i] += _ratios(
-                        counted, one, seen, start, width, x, x_other, y_other
-                    )
-                    continue
-                for low in range(0, len(left), BITS):
-                    _count(
-                        left,
-                        right,
-                        i,
-                        start,
-                        width,
-                        low,
-                        min(low + BITS, len(left)),
-                        steps,
-                        counted,
-                    )
-                    part = table[low // BITS]
-                    for m in range(width):
-                        won_here, lost_here = (
-                            part[np.uint16(counted[m])],
-                            part[np.uint16(counted[m + lost])],
-                        )
-                        weighed[m] = weighed[m] + won_here if low else won_here
-                        weighed[m + lost] = weighed[m + lost] + lost_here if low else lost_here
-                y_left[w, 0, i] += _ratios(weighed, one, seen, start, width, x, x_other, y_other)
+                y_left[w, 0, i] += _ratios(sums, one, seen, start, width, x, x_other, y_other)
+
+
+@inlined
+def _weigh(
+    counted: NDArray[np.int16], width: np.uintp, table: Floats, add: bool, sums: Floats
+) -> None:
+    lost = np.uintp(WIDTH)
+    for m in range(width):
+        won_here, lost_here = table[np.uint16(counted[m])], table[np.uint16(counted[m + lost])]
+        sums[m] = sums[m] + won_here if add else won_here
+        sums[m + lost] = sums[m + lost] + lost_here if add else lost_here
 
 
 @inlined

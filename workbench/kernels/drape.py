@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from workbench.arrays import Floats
+from workbench.arrays import Booleans, Floats
 from workbench.kernels.codes import Coded
-from workbench.kernels.compiled import kernel
+from workbench.kernels.compiled import lean_kernel
 from workbench.kernels.executor import one_blas_thread
 from workbench.kernels.perron import perron_vectors
+from workbench.kernels.strips import BANDS, TOLERANCE, WIDTH
 from workbench.kernels.tiles import Votes, as_votes, in_batches
-from workbench.kernels.tournament import BANDS, TOLERANCE, Bins, binned, margins_times
+from workbench.kernels.tournament import Bins, binned, margins_times
 
 SHRINK = 1 - 1e-6  # keeps the table positive, and so its Perron vectors unique
 FLAT = 1e-9  # a standard deviation of PWR that counts as none
@@ -37,6 +37,7 @@ def drape_by_threshold(
     thresholds: Sequence[float] | None = None,
 ) -> Drape:
     """The consensus power-weakness ratio and what it is made of. `alpha` defaults to 1 / n."""
+    coded = _by_strength(coded, weights)
     votes = as_votes(coded, np.asarray(weights / weights.sum())[None])
     with one_blas_thread():
         levels, shares, bins = _thresholds(coded, votes, thresholds)
@@ -63,6 +64,21 @@ def drape_scores(
         return _consensus(_ratios(coded, votes, levels, bins, alpha), shares, coded)[0]
 
     return in_batches(score, coded, weights)
+
+
+def _by_strength(coded: Coded, weights: Floats) -> Coded:
+    """The rows from weak to strong.
+
+    Neighbours then have like margins, so whole strips are all draws, or have none.
+    """
+    if coded.size <= WIDTH:
+        return coded
+    strength = np.zeros(coded.size)
+    for codes, weight in zip(coded.codes, weights, strict=True):
+        rows = np.bincount(codes)
+        strength += weight * (np.cumsum(rows) - rows / 2)[codes]
+    order = np.argsort(strength, kind="stable")
+    return Coded(coded.codes[:, order], coded.counts[order], np.argsort(order)[coded.inverse])
 
 
 def _thresholds(
@@ -98,7 +114,7 @@ def _cuts(levels: Floats) -> Floats:
     return 2 * (levels - 0.5 + TOLERANCE)
 
 
-def _beyond(levels: Floats, bins: Bins) -> NDArray[np.bool_]:
+def _beyond(levels: Floats, bins: Bins) -> Booleans:
     """Weightings by lanes by bins: whose pairs are not drawn."""
     return bins.largest[:, None] > _cuts(levels)[..., None]
 
@@ -107,7 +123,7 @@ def _ratios(coded: Coded, votes: Votes, levels: Floats, bins: Bins, alpha: float
     """PWR, weightings by lanes by rows."""
     objects = len(coded.inverse)
 
-    def skew_times(x: Floats, active: NDArray[np.bool_], number: int) -> Floats:
+    def skew_times(x: Floats, active: Booleans, number: int) -> Floats:
         if number == 1:  # x is counts / sqrt(n), so the bins hold the answer
             return np.asarray(_beyond(levels, bins) * (SHRINK / np.sqrt(objects)) @ bins.margins)
         return SHRINK * margins_times(
@@ -136,10 +152,11 @@ def _consensus(pwr: Floats, shares: Floats, coded: Coded) -> tuple[Floats, Float
     return np.einsum("wk,wki->wi", loadings, centred), np.where(kept, loadings, np.nan)
 
 
-def _first_axes(covariances: Floats, root: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+def _first_axes(covariances: Floats, root: Floats) -> tuple[Floats, Booleans]:
     """Each matrix's first eigenvector, signed to agree with `root`, and whether it is repeated."""
     axes, repeated = root.copy(), np.zeros(len(root), dtype=bool)
-    hard = ~_iterate_to_axes(covariances, axes)
+    hard = np.ones(len(root), dtype=bool)
+    _iterate_to_axes(covariances, axes, np.empty(root.shape[1]), hard)
     if hard.any():
         squares, vectors = np.linalg.eigh(covariances[hard])
         first = vectors[..., -1]
@@ -149,13 +166,12 @@ def _first_axes(covariances: Floats, root: Floats) -> tuple[Floats, NDArray[np.b
     return axes, repeated
 
 
-@kernel
-def _iterate_to_axes(covariances: Floats, axes: Floats) -> NDArray[np.bool_]:
-    """Power iteration from `axes`, and where it found the first eigenvector for certain.
+@lean_kernel
+def _iterate_to_axes(covariances: Floats, axes: Floats, product: Floats, hard: Booleans) -> None:
+    """Power iteration from `axes`. It clears `hard` where it has the first eigenvector for certain.
 
     A trace is 1, so an eigenvalue above 0.6 is the largest. Lanes nearly always agree that well.
     """
-    found, product = np.zeros(len(axes), np.bool_), np.empty(axes.shape[1])
     for w in range(len(axes)):
         for _ in range(80):
             square = 0.0
@@ -173,6 +189,5 @@ def _iterate_to_axes(covariances: Floats, axes: Floats) -> NDArray[np.bool_]:
                 moved = max(moved, abs(entry - axes[w, a]))
                 axes[w, a] = entry
             if moved <= 1e-14:
-                found[w] = True
+                hard[w] = False
                 break
-    return found

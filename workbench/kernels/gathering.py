@@ -11,18 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.kernels.bit_sets import BLOCK, Int32s
-from workbench.kernels.compiled import kernel
+from workbench.kernels.compiled import kernel, lean_kernel
 
 
-@kernel
 def within_block(
     codes: Int32s, start: int, stop: int, values: Int32s, found: Int32s, add: bool
 ) -> None:
     """Directly, among the rows of one block, in order: `values` may be `found` itself."""
-    worse, first = (
-        np.zeros(BLOCK, np.int32),
-        np.uintp(start),
-    )  # negative for a row that does not dominate
+    _within_block(codes, start, stop, values, found, add, np.empty(BLOCK, np.int32))
+
+
+@lean_kernel
+def _within_block(
+    codes: Int32s, start: int, stop: int, values: Int32s, found: Int32s, add: bool, worse: Int32s
+) -> None:
+    """`worse` is room for a number that is negative for each row that does not dominate."""
+    first = np.uintp(start)
     for i in range(start + 1, stop):
         earlier = np.uintp(min(stop - start, (i - start + 31) // 32 * 32))  # whole vectors
         for m in range(earlier):

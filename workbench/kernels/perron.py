@@ -11,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 
 from workbench.arrays import Booleans, Floats
-from workbench.kernels.compiled import inlined, kernel
+from workbench.kernels.compiled import inlined, lean_kernel
 
 ACCURACY = 1e-10
 USUAL_PASSES = 12  # room for so many is made at first
@@ -51,7 +51,7 @@ def perron_vectors(
     return power.reshape(shape), weakness.reshape(shape)
 
 
-@kernel
+@lean_kernel
 def _extend(
     basis: Floats,
     passes: int,
@@ -89,7 +89,7 @@ def _inner(first: Floats, second: Floats) -> float:
     return total
 
 
-@kernel
+@lean_kernel
 def _solve_small(
     couplings: Floats, passes: int, objects: float, active: Booleans, coefficients: Floats
 ) -> None:
@@ -125,7 +125,7 @@ def _solve_small(
         active[lane] = not (small and abs(excess) <= 1e-12 * objects)
 
 
-@kernel
+@lean_kernel
 def _combine(
     basis: Floats, coefficients: Floats, root: Floats, power: Floats, weakness: Floats
 ) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.arrays import Floats, Integers
-from workbench.kernels.compiled import kernel
+from workbench.kernels.compiled import kernel, lean_kernel
 
 TIE_TOLERANCE = 1e-12
 LONGEST_RUN = 64
@@ -64,7 +64,7 @@ def _sorted(
     return ordered, orders, gaps
 
 
-@kernel
+@lean_kernel
 def _pack(
     rows: Floats, bits: Integers, mask: int, tolerance: float, keys: Integers, gaps: Floats
 ) -> bool:
@@ -81,7 +81,7 @@ def _pack(
     return missing == 0
 
 
-@kernel
+@lean_kernel
 def _unpack(rows: Floats, mask: int, gaps: Floats, keys: Integers, ordered: Floats) -> bool:
     """Turn sorted keys into positions, and mend the runs that the lost bits left unsorted.
 
@@ -112,7 +112,7 @@ def _unpack(rows: Floats, mask: int, gaps: Floats, keys: Integers, ordered: Floa
     return True
 
 
-@kernel
+@lean_kernel
 def _sweep(
     ordered: Floats,
     orders: Integers,

@@ -90,7 +90,7 @@ def _run_tile(table: NDArray[Any], tile: _Tile) -> tuple[slice, slice, Floats, F
     right, x_right = left, x_left
     if not diagonal:
         right, x_right = _padded(table[:, tile.columns], tile.dtype, tile.x_right)
-    y_left, y_right = _aligned_zeros(x_left.shape), _aligned_zeros(x_right.shape)
+    y_left, y_right = aligned_zeros(x_left.shape), aligned_zeros(x_right.shape)
     # Fresh arrays are contiguous and writable, so one compiled version serves every caller.
     arguments = [each.copy() if isinstance(each, np.ndarray) else each for each in tile.arguments]
     answer = _kernel_named(tile.kernel)(
@@ -104,14 +104,14 @@ def _padded(part: NDArray[Any], dtype: DTypeLike, x: Floats) -> tuple[NDArray[An
     size = part.shape[1]
     room = size + -size % PADDING
     padded, padded_x = (
-        _aligned_zeros((len(part), room), dtype),
-        _aligned_zeros((*x.shape[:-1], room)),
+        aligned_zeros((len(part), room), dtype),
+        aligned_zeros((*x.shape[:-1], room)),
     )
     padded[:, :size], padded[:, size:], padded_x[..., :size] = part, part[:, -1:], x
     return padded, padded_x
 
 
-def _aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> NDArray[Any]:
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> NDArray[Any]:
     """Zeros that start on a cache line, so that no vector of a kernel lies across two."""
     if shape[-1] <= 2 * PADDING:  # in rows this short, that gains less than it takes
         return np.zeros(shape, dtype)
