@@ -1,6 +1,7 @@
 """The first screen of a new table: which columns count. Nothing is ranked until it is confirmed."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -125,7 +126,7 @@ def _use_all(proposal: Proposal, names: list[str]) -> None:
 
 def _row(proposal: Proposal, column: Candidate) -> Row:
     sense = proposal.senses.get(column.name)
-    cells = {
+    cells: dict[str, Any] = {
         "name": column.name,
         "values": column.obstacle.capitalize() or column.values,
         "histogram": (column.values, column.heights),

@@ -31,7 +31,7 @@ def draw(method: Method) -> None:
             if parameter.per_criterion:
                 spread = partial(_spread, keep, value)
                 controlled(st.toggle, "For each criterion", is_for_each, spread, f"{key} for each")
-        show.text(f"{parameter.description} Allowed: {parameter.allowed}.", "aside")
+        show.text(f"{parameter.description.rstrip('.')}. Allowed: {parameter.allowed}.", "aside")
 
 
 def _widget(parameter: Parameter, label: str, value: Any, keep: Store, key: str) -> None:

@@ -7,13 +7,13 @@ from workbench.core.problem import Problem
 from workbench.core.registry import CORE_METHODS, FORMULA_METHOD, find_method, list_methods
 from workbench.messages.errors import NotApplicable, StudyError
 from workbench.messages.notes import Note
-from workbench.messages.wording import listing
 from workbench.pipeline.ballot import formula_decides
 from workbench.pipeline.methods import settle_methods
 from workbench.study.mentions import without
 from workbench.study.study import Study
 
 MOST_CELLS_TRIED = 200_000  # up to here, trying a method on the table takes no noticeable time
+_LISTS_OF_METHODS = ("methods.run", "methods.by_default")
 
 
 class Preset(NamedTuple):
@@ -100,9 +100,6 @@ def _with_only(study: Study, keys: Sequence[str]) -> tuple[Study, list[Note]]:
     return study, losses
 
 
-_LISTS_OF_METHODS = ("methods.run", "methods.by_default")
-
-
 def official_method(study: Study) -> str | None:
     """The method that the study makes the only voter."""
     if formula_decides(study):
@@ -147,8 +144,7 @@ def obstacles(study: Study, problem: Problem) -> dict[str, str]:
 
 def caution(study: Study, key: str) -> str:
     """What to know before choosing a method that can be run."""
-    ordinal = [each.called for each in study.criteria if each.is_ordinal and each.weight]
-    if ordinal and not find_method(key).ordinal_safe:
-        levels = listing(ordinal, 2, quote=False)
-        return f"It needs numbers. If ticked, it counts the levels of {levels} as equally spaced."
+    has_levels = any(each.is_ordinal and each.weight for each in study.criteria)
+    if has_levels and not find_method(key).ordinal_safe:
+        return "It needs numbers. If ticked, it counts levels as equally spaced."
     return ""

@@ -12,8 +12,20 @@ export default function ({ data, parentElement, setTriggerValue }) {
   box.style.maxHeight = data.height
   box.dataset.rows = data.row_action ?? ""
   drawHead(box, data)
-  drawRows(box, data)
+  drawRows(box, data, rowsInReach(box, data))
+  box.onscroll = () => {
+    const isWhole = box.querySelector("tbody").rows.length === data.rows.length
+    if (box.scrollTop && !isWhole) drawRows(box, data, data.rows)
+  }
   showMarkedRow(box, data)
+}
+
+// Laying out thousands of cells takes longer than ranking does. In a table of results, the rows
+// that are out of sight wait until the user scrolls.
+function rowsInReach(box, data) {
+  const inSight = Math.ceil(innerHeight / 27)
+  const isMarkFar = data.rows.findIndex(row => row.state === "marked") >= inSight / 2
+  return !data.sortable || box.scrollTop || isMarkFar ? data.rows : data.rows.slice(0, inSight)
 }
 
 // An edit that comes while the page still works on the one before waits for the answer. Sent at
@@ -87,12 +99,12 @@ function drawHead(box, data) {
   }
 }
 
-function drawRows(box, data) {
+function drawRows(box, data, rows) {
   const body = box.querySelector("tbody")
-  const wanted = new Set(data.rows.map(row => row.key))
+  const wanted = new Set(rows.map(row => row.key))
   const lines = new Map([...body.rows].map(line => [line.key, line]))
   for (const [key, line] of lines) if (!wanted.has(key)) line.remove()
-  data.rows.forEach((row, place) => {
+  rows.forEach((row, place) => {
     const line = lines.get(row.key) ?? newLine(box, data, row.key)
     if (body.rows[place] !== line) body.insertBefore(line, body.rows[place] ?? null)
     line.className = row.state
@@ -120,7 +132,8 @@ const KINDS = {
   bar({ cell, value: [text, share], column }) {
     const bar = cell.firstElementChild ?? add(cell, "span")
     if (bar.textContent !== text) bar.textContent = text
-    bar.style.cssText = `--length: ${100 * share}%; --colour: ${column.colour}`
+    const look = `linear-gradient(to right, ${column.colour}6b ${100 * share}%, #8881 0)`
+    if (bar.look !== look) bar.style.background = bar.look = look
   },
   histogram({ cell, value: [text, heights] }) {
     cell.replaceChildren()

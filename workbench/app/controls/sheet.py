@@ -40,7 +40,7 @@ class Column:
     kind: Kind = "text"
     help: str = ""
     width: str = ""  # in CSS
-    colour: str = ""  # of bars
+    colour: str = ""  # of bars, as #rrggbb
     placeholder: str = ""
     suggestions: Sequence[str] = ()
     sorted: Literal["ascending", "descending", ""] = ""

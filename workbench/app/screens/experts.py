@@ -6,6 +6,7 @@ from workbench.analyses.experts.references_view import reference_views
 from workbench.analyses.experts.view import experts_view
 from workbench.app import experts_form, show
 from workbench.app.widgets import controlled, literal, tabs, workspace
+from workbench.messages.notes import as_note
 
 DIRECTIONS = {"max": "higher is better", "min": "lower is better, as in a rank"}
 space = workspace()
@@ -64,7 +65,7 @@ def experts() -> None:
     )
     with headline:
         show.text(view.finding, "finding")
-    show.notes([note for note in result.notes if note.topic == "experts"])
+    show.notes([note for note in result.notes if as_note(note).topic == "experts"])
     show.blocks(view.blocks, view.title)
 
 
