@@ -18,7 +18,7 @@ from streamlit.runtime.state.common import TESTING_KEY
 import workbench as wb
 from tests.app.driving import click, go, opened, shown, upload, words
 from tests.dashboard_way_in.sheets import edit, sheet, sheets
-from workbench.app import long_work, remedies
+from workbench.app import echoes, long_work, remedies
 from workbench.app.navigation import SCREENS
 from workbench.app.workspace import Workspace
 from workbench.study.file import study_text
@@ -234,6 +234,7 @@ class Walk:
 
     def use(self, area):
         widgets = [each for kind in KINDS for each in getattr(area, kind) if not each.disabled]
+        widgets = [each for each in widgets if each.key != echoes.COUNTER]
         if not widgets:
             return
         before, study = self.space.work, self.space.study

@@ -40,7 +40,7 @@ def test_each_tab_keeps_its_work_through_reload_back_and_a_restart(visit, server
 
 
 def test_stopped_work_stays_stopped_and_out_of_the_report(visit, server, tmp_path):
-    study = wb.compare("credit", robustness={"parts": [], "draws": 200_000}).study
+    study = wb.compare("credit", robustness={"parts": [], "draws": 20_000}).study
     wb.save_study(study, tmp_path / "long.toml")
     user = visit(address=f"{server.address}/robustness")
     user.upload(tmp_path / "long.toml")
@@ -50,6 +50,22 @@ def test_stopped_work_stays_stopped_and_out_of_the_report(visit, server, tmp_pat
     expect(user.main.get_by_role("button", name="Draw weights")).to_be_visible()
     user.go("Report")
     assert wb.load_study(user.download("Study", tmp_path / "study.toml")).robustness.parts == ()
+
+
+def test_each_move_of_a_slider_counts_and_quick_ones_change_no_other_weight(visit, tmp_path):
+    user = visit()
+    slider = user.page.get_by_role("slider", name="hp")
+    user.does(slider.press, "End")
+    user.click("Undo")
+    user.does(slider.press, "End")  # the value that was just replaced, but chosen by the user
+    expect(user.finding).to_contain_text("Maserati Bora ranks first")
+    for pause in (230, 280, 330, 380, 0):  # the browser sends a move after 200 ms
+        slider.press("PageDown")
+        user.page.wait_for_timeout(pause)
+    user.settle()
+    user.go("Report")
+    criteria = wb.load_study(user.download("Study", tmp_path / "study.toml")).criteria
+    assert [each.weight == 1 for each in criteria] == [each.name != "hp" for each in criteria]
 
 
 def test_what_is_typed_into_a_cell_is_used_or_refused(visit, tmp_path):

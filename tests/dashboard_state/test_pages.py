@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 import workbench as wb
 from tests.app.driving import click, downloaded, go, links, opened, shown, upload, words
-from workbench.app import long_work, navigation, remedies, show
+from workbench.app import echoes, long_work, navigation, remedies, show
 from workbench.app.state import ranking
 from workbench.app.widgets import typed_number
 from workbench.app.workspace import Workspace
@@ -160,6 +160,18 @@ def test_a_slider_sets_a_share():
     app.slider("weight hp").set_value(50.0)
     assert shown(app).session_state.workspace.result.problem.weights.max() == 0.5
     assert app.slider("weight mpg").value == 16.7
+
+
+def test_an_old_value_that_the_browser_sends_back_is_no_change():
+    app = opened()
+    unseen = app.text_input(echoes.COUNTER).value
+    app.slider("weight hp").set_value(50.0)
+    shown(app).slider("weight hp").set_value(75.0)
+    app.slider("weight mpg").set_value(25.0)  # the browser has not yet got 16.7
+    app.text_input(echoes.COUNTER).input(unseen)
+    assert [each.weight for each in study(shown(app)).criteria] == [1, 9, 1, 1]
+    app.slider("weight mpg").set_value(25.0)  # now it is the user's own choice
+    assert study(shown(app)).criteria[0].weight > 1
 
 
 def test_the_quick_methods_show_first_on_a_large_table(monkeypatch):

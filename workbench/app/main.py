@@ -12,6 +12,7 @@ from workbench.analyses.ranking.view import ranking_view
 from workbench.app import (
     address,
     criteria_form,
+    echoes,
     launch,
     misfits_form,
     navigation,
@@ -24,6 +25,7 @@ from workbench.app import (
 from workbench.app.workspace import UnrankedGroup
 from workbench.kernels.executor import running
 from workbench.messages.errors import NoCriteria, WorkbenchError
+from workbench.messages.wording import listing
 from workbench.pipeline.shape.recognition import NeedsShape
 
 EARLY_ROWS = 15
@@ -40,7 +42,8 @@ def note_linked_tab(screen: str) -> None:
 def show_early_ranks(place: Any) -> None:
     if early := space.early:
         with place.container(key="early"):
-            show.text("By the quick methods only. The others are being worked out.", "heading")
+            names = listing(map(early.name_of, early.keys), quote=False)
+            show.text(f"So far by {names} only. The other methods are at work.", "heading")
             grid = ranking_grid(early)
             show.grid(replace(grid, frame=grid.frame.head(EARLY_ROWS), caption=""))
 
@@ -80,6 +83,7 @@ note_linked_tab(screen)
 
 # These places are the same in every run, so that a message never makes the page start anew.
 menu, top, waiting, body = st.container(), st.container(key="top"), st.container(), st.container()
+last = st.container(key="unseen")
 with running(launch.start.threads, launch.start.scheduler), waiting, show.progress():
     early = st.empty()
     if "begun" not in st.session_state:
@@ -109,6 +113,8 @@ with running(launch.start.threads, launch.start.scheduler), waiting, show.progre
     early.empty()
 with top:
     widgets.show_other_refusals()
+with last:
+    echoes.end_turn()
 space.message = ""
 address.keep()  # long work that has finished may have changed the study
 address.write()

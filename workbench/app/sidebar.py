@@ -18,6 +18,7 @@ from workbench.views.blocks import distinct
 MOST_SLIDERS = 25
 MOST_LISTED = 2000
 MOST_RECENT = 5
+OWN, UNCHANGED = "(own table)", "(unchanged example)"
 
 
 def draw() -> None:
@@ -41,10 +42,12 @@ def draw() -> None:
 def _table() -> None:
     space = workspace()
     titles = {name: name for name in example_names()}
-    present = space.origin.example
-    if present is None or space.history:
-        titles = {space.id: f"{present}, changed" if present else space.origin.name} | titles
-        present = space.id
+    # An edit must not change this box's value: the browser would then move the focus to it.
+    present = space.origin.example or OWN
+    if present == OWN:
+        titles = {OWN: space.origin.name} | titles
+    elif space.history:
+        titles[UNCHANGED] = f"{present}, without your changes"
     for each in store.recent(MOST_RECENT):
         if each.id != space.id:
             titles[each.id] = f"{each.table} ({each.changed:%d %b, %H:%M})"
@@ -55,8 +58,8 @@ def _table() -> None:
     def choose(name: str) -> None:
         if store.is_id(name):
             space.resume(name)
-        else:
-            space.open_example(name)
+        elif name != OWN:
+            space.open_example(present if name == UNCHANGED else name)
 
     controlled(
         st.selectbox,

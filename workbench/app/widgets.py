@@ -8,7 +8,7 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
-from workbench.app import show
+from workbench.app import echoes, show
 from workbench.app.address import workspace as workspace
 from workbench.messages.errors import NoCriteria, StudyError, WorkbenchError
 from workbench.study.study import Study
@@ -97,11 +97,12 @@ def controlled(
         chosen = [] if value is None else value if isinstance(value, list) else [value]
         more["options"] = list(dict.fromkeys([*more["options"], *chosen]))
     is_to_be_mended = widget is st.text_input and key in _refusals()
-    if key not in st.session_state or (st.session_state[key] != value and not is_to_be_mended):
-        st.session_state[key] = value
+    if key not in st.session_state or not is_to_be_mended:
+        echoes.set_value(key, value)
 
     def changed() -> None:
-        attempt(apply, st.session_state[key], control=key)
+        if not echoes.is_echo(key):
+            attempt(apply, st.session_state[key], control=key)
 
     shown = widget(label, key=key, on_change=changed, **more)
     show_refusal(key)

@@ -22,7 +22,7 @@ def with_share(study: Study, moved: Node, share: float, step: float) -> Study:
 
     Within half a `step` of an equal share it is made exactly equal: a slider has no 33.33%.
     """
-    others = [_weight(study, node) for node, _ in top_shares(study) if node != moved]
+    others = [_weight(study, node) for node, _ in top_shares(study) if not _is_same(node, moved)]
     rest = sum(others)
     if not rest:
         weight = _weight(study, moved) or 1.0
@@ -32,9 +32,15 @@ def with_share(study: Study, moved: Node, share: float, step: float) -> Study:
         weight = float(f"{rest * share / (1 - share):.4g}")
     field = "groups" if isinstance(moved, Group) else "criteria"
     nodes = [
-        each.changed(weight=weight) if each == moved else each for each in getattr(study, field)
+        each.changed(weight=weight) if _is_same(each, moved) else each
+        for each in getattr(study, field)
     ]
     return study.changed(**{field: nodes})
+
+
+def _is_same(node: Node, other: Node) -> bool:
+    """By name: a slider may have been drawn for an earlier weight."""
+    return type(node) is type(other) and node.name == other.name
 
 
 def _members(study: Study, parent: str | None) -> list[Node]:
