@@ -9,7 +9,7 @@ import workbench as wb
 from workbench.cli import terminal
 from workbench.cli.options import Texts, option
 from workbench.cli.output import writing
-from workbench.cli.request import RANKING, Request, with_request
+from workbench.cli.request import DECIDING, Request, with_request
 from workbench.messages.errors import WorkbenchError
 from workbench.messages.wording import count
 
@@ -24,7 +24,7 @@ SECTIONS_HELP = (
 
 
 @commands.command(rich_help_panel=PANEL)
-@with_request(*RANKING, writing)
+@with_request(*DECIDING, writing)
 def decide(
     request: Request,
     draws: Annotated[
@@ -38,7 +38,7 @@ def decide(
 
 
 @commands.command(rich_help_panel=PANEL)
-@with_request(*RANKING, writing)
+@with_request(*DECIDING, writing)
 def report(
     request: Request,
     title: Annotated[str | None, option("Report", "TEXT", "The report's title.")] = None,
