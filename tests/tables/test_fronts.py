@@ -8,7 +8,7 @@ from tests.app.driving import click, opened, words
 from workbench.app.workspace import Workspace
 
 INPUTS = Path(__file__).parent / "inputs"
-DOUBTFUL = b"name,cost,grade,days\nPaino,3,2,1\nAlder,420,70,12\nBirch,380,60,9\nCedar,510,90,15"
+DOUBTFUL = b"name,cost,grade,days\nArvo,3,2,1\nAlder,420,70,12\nBirch,380,60,9\nCedar,510,90,15"
 
 
 def uploaded(name, content=None):
@@ -29,7 +29,7 @@ def test_the_picker_and_a_range_choose_another_table():
 
 def test_a_question_is_answered_with_a_button():
     app = uploaded("offers.csv", DOUBTFUL)
-    assert "Row 2 ('Paino')" in words(app)
+    assert "Row 2 ('Arvo')" in words(app)
     click(app, "It gives the weights")
     assert app.session_state.workspace.source.weights == {"cost": 3, "grade": 2, "days": 1}
 

@@ -58,7 +58,7 @@ def laid_out(random, names, headings, values, signs, weights):
 
     up, down = pick(*SIGNS)
     sign_row = [pick("Type", "Suunta", ""), *(up if sign > 0 else down for sign in signs)]
-    weight_row = [pick("Weights", "Painoarvo", "w", ""), *(weights * pick(1, 100)).round(4)]
+    weight_row = [pick("Weights", "Merkitys", "w", ""), *(weights * pick(1, 100)).round(4)]
     places = {place: [] for place in ("above", "top", "foot", "side", "list", "heading", "none")}
     places[pick(*places)].append(sign_row)
     places[pick("above", "top", "foot", "side", "list", "none")].append(weight_row)
@@ -69,7 +69,7 @@ def laid_out(random, names, headings, values, signs, weights):
             f"{a} ({'max' if b > 0 else 'min'})" for a, b in zip(headings, signs, strict=True)
         ]
     working = [
-        [pick("Yhteensä", "Avarage", "Sum", "", "xx"), *pick(*STATISTICS)(values, signs).round(4)]
+        [pick("Kaikki", "Avarage", "Sum", "", "xx"), *pick(*STATISTICS)(values, signs).round(4)]
         for _ in range(pick(0, 0, 1, 2))
     ]
     if pick(False, False, True):

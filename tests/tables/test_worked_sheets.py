@@ -71,8 +71,9 @@ def test_two_published_exercises(shared):
         [*TABLE, [], ["Rank", "Phone"], [1, "Apple"], [2, "Oppo"], [3, "Nokia"]],
         [["North"], *TABLE[:4], [], ["South"], HEADER, *TABLE[4:]],
         [HEADER, [1, 2, 3, 4, 5], *TABLE[1:]],
+        [*TABLE, [], HEADER, *rows_of(RAW**2, "VWXYZ")],
         [*TABLE, ["", *NORMS]],
-        [*TABLE, ["Keskiarvo", 250, 22.4, "", 3.6]],
+        [*TABLE, ["Meðaltal", 250, 22.4, "", 3.6]],
         [*TABLE, [], ["Min", *RAW.min(axis=0)], ["Max", *RAW.max(axis=0)]],
         [*TABLE[:4], ["Asia", *RAW[:3].sum(0)], *TABLE[4:], ["Total", *RAW[3:].sum(0)]],
         [HEADER, ["Kaikki", *RAW.sum(axis=0)], *TABLE[1:]],
@@ -91,6 +92,25 @@ def test_a_list_of_criteria_above_the_table_gives_its_settings():
     )
     assert (list(table.frame.index), [*table.directions.values()]) == (PHONES, [-1, 1, 1, 1])
     assert [*table.weights.values()] == [30, 25, 25, 20]
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        [[], ["Weights", *WEIGHTS]],
+        [["w1", "w2", "w3", "w4"], WEIGHTS],
+        [["Kriter", "Ağırlık"], *([f"K{at}", each] for at, each in enumerate(WEIGHTS))],
+    ],
+)
+def test_weights_at_the_side_under_other_headings(side):
+    table = wb.read(as_csv(beside(TABLE, side)))
+    assert table.weights == dict(zip(table.frame, WEIGHTS, strict=True))
+
+
+def test_objects_that_are_called_by_numbers():
+    rows = [["Alt", *HEADINGS], *rows_of(RAW, range(1, 6)), ["Kaikki", *RAW.sum(0)], ["", *WEIGHTS]]
+    table = wb.read(as_csv(rows))
+    assert (list(table.frame.index), [*table.weights.values()]) == (list("12345"), WEIGHTS)
 
 
 def test_settings_in_headings_but_not_minutes_or_extremes():

@@ -155,7 +155,8 @@ class Block:
         if len(filled) < 2 or max(map(len, filled)) > 20:
             return False
         beside = self.cells.is_heading(row + 1) or (row and self.cells.filled[row - 1].sum() > 1)
-        return bool(beside) and are_directions(Cells.typed(filled))
+        repeats = len(set(filled)) < len(filled)  # unlike headings such as 'cost' and 'benefit'
+        return bool(beside or repeats) and are_directions(Cells.typed(filled))
 
     def described(self) -> FoundTable:
         rows = np.flatnonzero(self.cells.filled.any(axis=1))
@@ -198,9 +199,12 @@ def tables_among(blocks: list[Block]) -> list[Block]:
 
 
 def likeliest(tables: list[Block]) -> Block:
-    """The first, unless it is computed from another, or is a legend or a list of parameters."""
-    raw = (each for each in tables if not any(map(each.is_computed_from, tables[:5])))
-    first = next(raw, tables[0])
+    """The first, unless it is another's normalised copy, a legend or a list of parameters."""
+    first = tables[0]
+    if first.values.size and np.nanmax(np.abs(first.values)) <= 1:
+        same_columns = (each for each in tables if len(each.headings & first.headings) > 1)
+        larger = (each for each in same_columns if (np.abs(each.values) > 1).any())
+        first = next((each for each in larger if first.has_objects_of(each)), first)
     wider = [each for each in tables if each.measures > 1 and each.header is not None]
     if not wider or first in wider:
         return first
@@ -252,6 +256,8 @@ def _stands_beside(far: Block, near: Block) -> bool:
     repeats_headings = 2 * len(far.headings & near.headings) > len(far.headings)
     if repeats_headings and (far.labels or far.objects < 2 or far.is_computed_from(near)):
         return True
+    if len(far.body) == 1 < len(near.body) and far.values.size and are_shares(far.values[0]):
+        return True  # weights under headings of their own
     if 2 * (own & ~others).sum() > own.sum():  # it lies where the table has no rows
         return True
     if near.header is None:
@@ -313,7 +319,8 @@ def _stands_below(lower: Block, upper: Block) -> bool:
     set_apart = first > 0
     same_header = bool(lower.headings) and lower.headings == upper.headings
     # A step of the working often has a row for each object, but leaves their names off.
-    nameless = upper.labels and not lower.labels and len(lower.body) >= max(3, len(upper.body) - 3)
+    unnamed = not lower.cells.word[lower.body].any() and len(lower.body) > 2
+    nameless = upper.labels and unnamed and len(lower.body) >= min(len(upper.body), 6)
     repeats = bool(nameless) or lower.has_objects_of(upper) or lower.is_computed_from(upper)
     if not upper.values.size:  # a table of words, or facts about the file
         new_numbers = lower.values.size and lower.header is not None

@@ -68,7 +68,7 @@ class Draft:
     heading_lines: Mapping[str, Sequence[str]] = field(default_factory=dict)
     ordered: Mapping[str, pd.CategoricalDtype] = field(default_factory=dict)
     around: Sequence["Nearby"] = ()  # the sheet's other lines that may hold settings
-    settled_names: list[str] | None = None  # of stacked sheets, in which every name repeats
+    settled_names: list[str] | None = None  # where a guess from the cells would go wrong
     label_column: str | None = None  # the one that holds the word Factor
     directions: Mapping[str, int] = field(default_factory=dict)
     weights: Mapping[str, float] = field(default_factory=dict)

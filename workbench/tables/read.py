@@ -29,6 +29,7 @@ from workbench.tables.options import DecimalMark, PercentCells, ReadOptions, Rol
 from workbench.tables.quantities import DateOrder
 from workbench.tables.setting_rows import (
     ask_about_odd_ends,
+    name_by_numbers,
     take_answered_rows,
     take_column_numbers,
     take_direction_rows,
@@ -46,6 +47,7 @@ from workbench.tables.working_rows import (
 
 Step = Callable[[Draft], Draft]
 STEPS: tuple[Step, ...] = (
+    name_by_numbers,
     take_answered_rows,
     take_column_numbers,
     take_factor_rows,

@@ -24,6 +24,17 @@ from workbench.tables.words import direction_of, speaks_of_directions, speaks_of
 TOP, FOOT = 3, 12  # how many rows are looked at
 
 
+def name_by_numbers(draft: Draft) -> Draft:
+    """Objects called 1, 2, 3, in a first column that also holds the labels of other rows."""
+    name, cells = next(iter(draft.columns.items()))
+    if draft.names or draft.options.name is not None or draft.height > 5000:
+        return draft
+    numbers = [each for each in cells.spellings() if each.isdecimal()]
+    counts = len(numbers) > 2 and numbers == [str(at + 1) for at in range(len(numbers))]
+    has_labels = any(_is_word(cells[row]) for row in draft.edge_rows(TOP, FOOT))
+    return replace(draft, settled_names=[name]) if counts and has_labels else draft
+
+
 def take_answered_rows(draft: Draft) -> Draft:
     """Do what the user says about rows, in answer to a question or unasked."""
     for key, role in draft.options.rows.items():

@@ -27,13 +27,14 @@ _DIRECTIONS = re.compile(
 )
 _WEIGHTS = re.compile(
     r"\b(w[eia]{1,2}[gh]{1,2}t\w*|gewicht\w*|poids|ponder\w+|pes[oi]s?|wag[ai]|vah[ay]|bobot|"
-    r"ag[iı]rl[iı]k\w*|vikt\w*|importan[cz]\w+|wj|wi|вес\w*)\b|权重|^w$"
+    r"ag[iı]rl[iı]k\w*|vikt\w*|importan[cz]\w+|wj|wi|w1|paino(arvo)?t?|v[aæ]e?gt\w*|вес\w*)\b|权重|^w$"
 )
 _SUMMARY_WORDS = """
     total totals subtotal sum sums summe gesamt insgesamt zwischensumme somme suma soma somma
     totale totaal toplam jumlah razem итого всего сумма 合计 总计 average avg mean mittelwert
     durchschnitt moyenne media promedio gemiddelde srednia ortalama среднее 平均 median minimum
     maximum min max best worst ideal nadir bestwert σ antiideal pis nis sqrt root sumsq
+    keskiarvo gennemsnit medel medelvarde snitt prumer atlag rata yhteensa summa celkem osszesen
     squares norm std sd stdev deviation variance range count target threshold
 """.split()  # noqa: SIM905
 _FILLERS = {"of", "the", "value", "values", "solution", "positive", "negative", "anti", "square"}
