@@ -162,18 +162,10 @@ def running(
 
 
 Group = Callable[..., dict[str, Any]]
-_STUDY_GROUPS = (
-    criteria,
-    options.deriving,
-    weighting,
-    shape,
-    options.objects,
-    gaps,
-    options.methods,
-    decision,
-)
+_SETTINGS = (criteria, options.deriving, weighting, shape, options.objects, gaps, options.methods)
+_STUDY_GROUPS = (*_SETTINGS, decision)
 READING: tuple[Group, ...] = (source, reading)
-RANKING: tuple[Group, ...] = (source, *_STUDY_GROUPS, reading, running)
+RANKING: tuple[Group, ...] = (source, *_SETTINGS, reading, running)
 DECIDING: tuple[Group, ...] = (source, *_STUDY_GROUPS, reading, running)
 
 
