@@ -12,6 +12,14 @@ _SHARE_OF_EACH = 0.1
 _SAMPLE = 300
 # Marks out of 5 agree by chance in many columns at once, since people answer alike throughout.
 _MOST_FROM_COARSE_COLUMNS = np.log(1000)
+# Among many statistics, one or two numbers would too often agree with some by chance.
+_USUAL = (
+    "the sum",
+    "the mean",
+    "the sum of squares",
+    "the root of the sum of squares",
+    "the standard deviation",
+)
 BEST_OR_WORST = "the best or worst values"
 
 
@@ -47,7 +55,8 @@ class Statistics:
             return Match()
         with np.errstate(all="ignore"):
             step = self._step(row)
-            found = [self._near(what, row, filled, step) for what in self.computed]
+            tried = self.computed if filled.sum() > 2 else _USUAL
+            found = [self._near(what, row, filled, step) for what in tried]
             is_copy = ((self.sample == row) | ~filled).all(axis=1).any() and filled.sum() > 1
             found += self._picked(row, filled, step)
         if filled.sum() > 1 and (row == self.counts)[filled].all():

@@ -66,6 +66,10 @@ class Table:
 
     @property
     def numeric_columns(self) -> list[str]:
+        return list(self._numeric_columns)
+
+    @cached_property
+    def _numeric_columns(self) -> list[str]:
         return [name for name, kind in self.frame.dtypes.items() if _is_numeric(kind)]
 
     @property

@@ -16,6 +16,7 @@ from workbench.messages.notes import Note
 from workbench.messages.wording import listing
 from workbench.tables.cells import UNCALCULATED
 from workbench.tables.draft import Draft
+from workbench.tables.factors import are_shares
 from workbench.tables.options import Role
 from workbench.tables.row_marks import Marks, marks_of
 from workbench.tables.statistics import BEST_OR_WORST, UNEXPLAINED, Match, Statistics
@@ -111,6 +112,8 @@ def take_working_rows(draft: Draft) -> Draft:
     if not any(hints):  # named rows that only stand apart, such as the world's regions
         return draft
     for row, match in matches.items():
+        if not match.what and are_shares(values[row]) and odds_against(row) > ASK:
+            raise draft.question(row, "adds up as weights do", ["weights", "skip", "object"])
         explained = match.what or (len(matches) > 1 and _is_plainly_working(marks[row], match))
         if odds_against(row) > ASK and not (explained and odds_against(row) > SURE):
             like = f"{match.what} of the rows above it" if match.what else "a working row"
