@@ -30,9 +30,8 @@ def pairs(given: Texts, flag: str, convert: Callable[[str], Any] = str) -> dict[
         try:
             value = convert(value)
         except ValueError:
-            raise StudyError(
-                f"{flag} '{text}': '{value}' is not in the form that --help shows."
-            ) from None
+            wanted = "a number" if convert is float else "in the form that --help shows"
+            raise StudyError(f"{flag} '{text}': '{value}' is not {wanted}.") from None
         if name in found and found[name] != value:
             raise StudyError(f"{flag} is given twice for '{name}', with different values.")
         found[name] = value

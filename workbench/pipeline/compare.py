@@ -19,7 +19,7 @@ from workbench.pipeline.methods import settle_methods, with_passed_over
 from workbench.pipeline.periods import rank_periods
 from workbench.pipeline.rank import Cache
 from workbench.pipeline.select import select
-from workbench.pipeline.shape.source import load_source
+from workbench.pipeline.shape.source import NAME_TOPICS, load_source
 from workbench.pipeline.shape.stage import shape
 from workbench.pipeline.sources import Data, name_source
 from workbench.pipeline.voters import settle_voters
@@ -111,7 +111,7 @@ def read_and_shape(
 
 def _outdated(note: str, study: Study) -> bool:
     """Over periods, an object keeps its name, however the reader told its rows apart."""
-    return bool(study.objects.period) and as_note(note).topic == "repeated-names"
+    return bool(study.objects.period) and as_note(note).topic in NAME_TOPICS
 
 
 def _with_voters_named(result: Comparison) -> Study:

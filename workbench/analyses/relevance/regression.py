@@ -14,12 +14,14 @@ from workbench.arrays import Booleans, Floats
 from workbench.core.comparison import Comparison
 from workbench.core.problem import Problem
 from workbench.messages.errors import StudyError
+from workbench.messages.notes import Note
 from workbench.views.blocks import View
 from workbench.views.result import Result
 
 STRONG_CORRELATION = 0.8
 SURE = 0.8  # the share of the resamples in which a criterion must keep its place to be named alone
 MOST_RESAMPLED_CRITERIA = 150
+GAPS = Note("In the regression alone, a gap counts as the criterion's median.", "gaps")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -158,6 +160,7 @@ def retro_regression(
         responses=responses,
         within=within,
         ridge=settings.ridge,
+        notes=[] if problem.gaps is None else [GAPS],
     )
 
 

@@ -15,7 +15,7 @@ from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.messages.wording import count, listing
 from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import charts_of, forms
-from workbench.views.phrases import names, percent
+from workbench.views.phrases import asides, names, percent
 
 charts = charts_of("relevance")
 
@@ -71,9 +71,7 @@ def relevance_view(fit: RetroRegression) -> View:
     order = fit.shares[main].sort_values(ascending=False).index
     own = response_view(fit, main)
     with_r_squared = pd.concat([fit.coefficients.loc[order], fit.r_squared.to_frame().T])
-    blocks: list[Block] = [*own.charts, *_shared_credit(fit)]
-    if result.problem.gaps is not None:
-        blocks.append(Text("In this regression alone, a gap counts as the median.", "aside"))
+    blocks: list[Block] = [*own.charts, *_shared_credit(fit), *asides(fit.notes)]
     blocks += [_grid(result, "Ridge coefficients", with_r_squared[shown]), *own.grids]
     if others:
         top = fit.coefficients.loc[order[:CHARTED], shown]
