@@ -102,3 +102,26 @@ def test_the_experts_order_is_built_moved_and_shortened():
     assert space.study.experts.order == ("Merc 230", "Fiat 128")
     edit(app, "expert weights", ("mpg", "number", "2,5"))
     assert space.study.experts.weights == {"mpg": 2.5}
+
+
+def test_a_group_that_cannot_be_ranked_is_still_shown():
+    space = Workspace.of_example("cars")
+    space.change(objects={"by": "carb", "only": "8"})
+    app = opened("ranking", space)
+    assert "Nothing is ranked in 8" in words(app)
+    assert "The ranking rests on 4 criteria" in words(go(app, "criteria"))
+
+
+def test_levels_dates_and_divided_values_have_bars_and_sort_by_what_they_mean():
+    space = Workspace.of_example("cars")
+    cells = b"Name,Grade,Time,Sales,Staff\n"
+    cells += b"A,top,9:00:00,10,5\nB,bad,10:00:00,30,30\nC,so-so,2:00:00,9,3\n"
+    space.open_table("t.csv", cells)
+    order = {"Grade": ["bad", "so-so", "top"]}
+    divided = {"maximize": ["Sales"], "denominators": {"Sales": "Staff"}}
+    space.adopt({"order": order, "minimize": ["Time"], **divided})
+    app = opened("ranking", space)
+    rows = {row["key"]: row["cells"] for row in data_of(app, "ranking")["rows"]}
+    assert [rows[name]["Grade"] for name in "ABC"] == [["top", 1], ["bad", 0], ["so-so", 0.5]]
+    assert [float(rows[name]["Sales / Staff ↑"][0]) for name in "ABC"] == [2, 1, 3]
+    assert list(sheet(edit(app, "ranking", ("", "Time ↓", None)), "ranking").index) == list("CAB")

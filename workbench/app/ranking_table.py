@@ -1,5 +1,6 @@
 """The ranking as a table that can be searched and sorted, in which a click highlights an object."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
@@ -60,6 +61,11 @@ def draw(grid: RankingGrid, first: str, toolbar: Any) -> None:
         page = page_of(len(positions), "ranking page", place, (wanted, sort))
     positions, labels = positions[page], labels[page]
     cells = {heading: _cells(grid, column, positions) for heading, column in columns.items()}
+    columns = {
+        heading: column
+        for heading, column in columns.items()
+        if column.part != "remarks" or any(cells[heading])
+    }
     rows = []
     for at, label in enumerate(labels):
         own = {heading: column[at] for heading, column in cells.items()}
@@ -106,7 +112,8 @@ def _positions(columns: dict[str, _Shown], wanted: str, sort: Sort | None) -> np
 
 def _heading(column: _Shown, sort: Sort | None) -> Column:
     heading = column.heading
-    named = partial(Column, heading, heading)
+    title = re.sub(" (?=[↑↓]$)", "\N{NO-BREAK SPACE}", heading)
+    named = partial(Column, heading, title)
     if sort and sort.heading == heading:
         named = partial(named, sorted=sort.direction)
     if heading == "Object":

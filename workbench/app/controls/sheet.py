@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 
 import streamlit as st
 
-from workbench.app.widgets import attempt, controlled, show_refusal
+from workbench.app.widgets import attempt, show_refusal
 
 ROWS_ON_A_PAGE = 100
 _SOURCES = {
@@ -133,19 +133,13 @@ def page_of(total: int, key: str, follow: int | None = None, view: Hashable = No
     starts = list(range(0, total, ROWS_ON_A_PAGE))
     if len(starts) < 2:
         return slice(0, total)
-    home = (follow or 0) // ROWS_ON_A_PAGE * ROWS_ON_A_PAGE
-    state, chosen = st.session_state, f"{key} chosen"
-    if state.get(f"{key} home") != (home, follow, total, view):
-        state[f"{key} home"], state[chosen] = (home, follow, total, view), home
-    controlled(
-        st.selectbox,
+    start = st.selectbox(
         "Rows",
-        state[chosen],
-        partial(state.__setitem__, chosen),
-        key,
-        options=starts,
+        starts,
+        index=(follow or 0) // ROWS_ON_A_PAGE,
         format_func=lambda at: f"{at + 1:,} to {min(at + ROWS_ON_A_PAGE, total):,} of {total:,}",
+        key=f"{key} {hash((total, follow, view))}",
         label_visibility="collapsed",
         width=210,
     )
-    return slice(state[chosen], state[chosen] + ROWS_ON_A_PAGE)
+    return slice(start, start + ROWS_ON_A_PAGE)
