@@ -193,6 +193,8 @@ class Walk:
             shown(self.app)
             after = {each.name: each.weight for each in self.space.work.study.criteria}
             expected = {new if name == old else name: each for name, each in weights.items()}
+            if old in weights:
+                expected[new] = weights[old]
             assert expected.items() <= after.items()
 
     def reload(self):

@@ -122,6 +122,15 @@ def test_a_renamed_filter_column_and_a_missing_object_leave_the_rest_ranked():
     assert prices(space) == [10, 5, 1]
 
 
+def test_a_renamed_column_that_the_factor_row_names_gets_the_old_settings():
+    table = b"name,price,y\nFactor,-1,1\na,1,2\nb,2,4\n"
+    space = on("t.csv", table, weights={"price": 4})
+    then(space, "next.csv", table.replace(b"price", b"cost"))
+    space.change_criterion("y", weight=2)
+    space.match("price", "cost")
+    assert [(each.name, each.weight) for each in space.study.criteria] == [("cost", 4), ("y", 2)]
+
+
 def test_a_formula_follows_a_renamed_column():
     space = with_offers()
     space.adopt({"derive": {"value": "quality / speed"}, "maximize": "value", "where": "speed > 2"})

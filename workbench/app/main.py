@@ -50,6 +50,8 @@ def show_early_ranks(place: Any) -> None:
 
 def explain(error: WorkbenchError) -> None:
     """In place of a page that cannot be shown: why not, and the way on."""
+    if isinstance(error, NoCriteria) and space.applied.error:
+        error = space.applied.error  # there is no table yet to choose criteria from
     if isinstance(error, NoCriteria):
         criteria_form.draw()
     elif isinstance(error, NeedsShape):

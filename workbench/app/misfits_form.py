@@ -89,16 +89,20 @@ def _in_words(setting: str) -> str:
 
 
 def _candidates(missing: str) -> list[str]:
-    """The columns that have no other use, the most alike first."""
+    """The columns that have no other use, or a direction in the file, the likeliest first."""
     space = workspace()
     applied = space.applied
     table = applied.shaped.table if applied.shaped else applied.source
     if table is None:
         return []
     used = mentions(space.work.study.changed(ignore=()), "column")
-    free = [name for name in (*table.frame, *table.names) if name not in used]
+    free = [
+        name
+        for name in (*table.frame, *table.names)
+        if name not in used or name in table.directions
+    ]
 
-    def likeness(name: str) -> float:
-        return SequenceMatcher(None, missing.casefold(), name.casefold()).ratio()
+    def likeness(name: str) -> tuple[bool, float]:
+        return name not in used, SequenceMatcher(None, missing.casefold(), name.casefold()).ratio()
 
     return sorted(free, key=likeness, reverse=True)

@@ -244,6 +244,10 @@ class Workspace(KeptWork):
     def match(self, missing: str, column: str) -> None:
         """The column that the settings call `missing` is `column` in this table."""
         study = self._whole_study()
+        # The file's own directions may have made the column a criterion under its new name.
+        is_replaced = {missing, column} <= {each.name for each in study.criteria}
+        if is_replaced:
+            study = without(study, "criterion", column)[0]
         study = study.changed(ignore=[name for name in study.ignore if name != column])
         self._move_to(self.work.with_study(renamed(study, "column", missing, column)[0]))
         self.tell(f"The settings of '{missing}' now apply to '{column}'.")
