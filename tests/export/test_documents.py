@@ -187,7 +187,13 @@ def test_the_methods_paragraph_describes_the_study_and_its_references_are_bibtex
         gaps="median",
     )
     paragraph = wb.view(result, "methods").finding
-    for fact in ("All 406", "(50%)", "(14) were filled with", "Hwang and Yoon 1981", "zscore"):
+    for fact in (
+        "All 406",
+        "(50%)",
+        "14 missing values were filled with",
+        "Hwang and Yoon 1981",
+        "zscore",
+    ):
         assert fact in paragraph
     wb.save(result, tmp_path / "r.bib")
     entries = (tmp_path / "r.bib").read_text("utf-8")

@@ -207,7 +207,6 @@ def test_a_weight_takes_effect(tmp_path, cli):
         "--method-weight uti=2",
         "--reference disp",
         "--ridge 0",
-        "--select 3",
         "--method uti --row-weights hp",
         "--allow-large",
     ],

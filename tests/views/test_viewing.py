@@ -34,6 +34,13 @@ def test_a_column_is_written_to_a_sensible_precision(cells, texts):
     assert Grid("", pd.DataFrame({"x": cells})).column_text("x", 9) == texts
 
 
+def test_a_tiny_score_does_not_read_as_zero():
+    product = Grid("", pd.DataFrame({"Score": [0.632, 4.2e-5, 3e-21, 0]}))
+    assert product.column_text("Score", 9) == ["0.632", "4.2e-05", "3e-21", "0.000"]
+    balance = Grid("", pd.DataFrame({"Score": [0.632, 1e-17, -0.632]}))
+    assert balance.column_text("Score", 9) == ["0.632", "0.000", "-0.632"]
+
+
 def test_a_rank_is_shared_within_its_group_even_if_the_other_row_is_not_shown():
     frame = pd.DataFrame({"g": list("aabba"), "Rank": pd.array([1, 2, 1, None, 2], "Int64")})
     grid = Grid("", frame, ranks=["Rank"], within="g")
@@ -84,11 +91,25 @@ def test_every_result_class_is_public():
 
 
 def test_a_plain_table_can_be_viewed_and_anything_else_is_refused(cars):
-    assert wb.view(wb.correlation(cars)).tables["Table"].shape == wb.correlation(cars).shape
+    assert wb.view(cars.scores).tables["Table"].shape == cars.scores.shape
     with pytest.raises(wb.WorkbenchError, match="str is not a result"):
         wb.view("cars")
     with pytest.raises(wb.WorkbenchError, match="Did you mean 'agreement'"):
         wb.view(cars, "agrement")
+
+
+def test_a_frame_from_an_analysis_has_its_finding_and_charts_until_it_is_changed(cars, tmp_path):
+    tau = wb.correlation(cars, "kendall")
+    shown = wb.view(tau)
+    (table,) = shown.tables.values()
+    assert shown.charts and table.loc["uti", "topsis"] == tau.loc["uti", "topsis"]
+    wb.save(tau, tmp_path / "tau.csv")
+    assert pd.read_csv(tmp_path / "tau.csv", index_col=0).shape == tau.shape
+    assert wb.view(wb.relevance(cars)).finding == wb.view(wb.retro_regression(cars)).finding
+    assert "Table" not in wb.view(wb.ranking_differences(cars, "uti")).tables
+    assert "table of" not in wb.view(wb.dominance_audit(cars)).finding
+    tau.iloc[0, 1] = 0
+    assert not wb.view(tau).charts and type(tau) is pd.DataFrame
 
 
 def test_names_stay_text_in_a_notebook():

@@ -17,6 +17,7 @@ from workbench.messages.wording import count
 from workbench.study.report import TOPICS
 from workbench.tables.table import Table
 from workbench.views.blocks import Grid, View
+from workbench.views.origins import origin_of
 from workbench.views.presentation import Presentation
 from workbench.views.result import Result
 
@@ -54,6 +55,10 @@ def view(result: object, section: str | None = None, *, focus: object = None) ->
         return Presentation([result])
     if isinstance(result, Table):
         return Presentation([inspection_view(result)])
+    if isinstance(result, pd.DataFrame) and (origin := origin_of(result)):
+        from workbench.analyses.report.frames import views_of
+
+        return Presentation(views_of(origin))
     if isinstance(result, pd.DataFrame | pd.Series):
         return Presentation([_plain_table(pd.DataFrame(result))])
     if isinstance(result, Mapping) and result:
@@ -94,7 +99,6 @@ def _of_comparison(result: Comparison, section: str | None, focus: object) -> Pr
 
 
 def _plain_table(frame: pd.DataFrame) -> View:
-    """For the analyses that return a DataFrame."""
     if not any(frame.index.names) and not isinstance(frame.index, pd.RangeIndex):
         frame = frame.rename_axis(["Name"] * frame.index.nlevels)
     rows, columns = count(len(frame), "row"), count(len(frame.columns), "column")

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -13,6 +14,7 @@ from workbench.messages.errors import WorkbenchError
 
 if TYPE_CHECKING:
     from workbench.core.comparison import Comparison
+    from workbench.export.figures import Figures
     from workbench.views.blocks import View
     from workbench.views.pictures import PictureSize
 
@@ -79,6 +81,12 @@ class Output:
 
         return PictureSize(self.width, self.dpi)
 
+    @cached_property
+    def figures(self) -> "Figures | None":
+        from workbench.export.figures import Figures
+
+        return Figures(self.output) if self.output else None
+
     def check(self) -> None:
         """Refuse an option that this kind of output would ignore, before any work is done."""
         from workbench.export.formats import FORMATS, check_picture_options
@@ -95,7 +103,9 @@ class Output:
         if self.kind != "table":
             from workbench.export.files import views_bytes
 
-            self.write(views_bytes(views, self.kind, self.notes, self.chart, self.size))
+            self.write(
+                views_bytes(views, self.kind, self.notes, self.chart, self.size, self.figures)
+            )
         elif self.output:
             self.write(terminal.as_text(views, self.top or 0).encode())
         else:
@@ -110,11 +120,18 @@ class Output:
         else:
             from workbench.export.files import comparison_bytes
 
-            self.write(comparison_bytes(result, self.kind, self.chart, size=self.size))
+            self.write(
+                comparison_bytes(
+                    result, self.kind, self.chart, size=self.size, figures=self.figures
+                )
+            )
 
     def write(self, content: bytes, kind: str | None = None) -> None:
         from workbench.export.formats import for_a_file
 
+        if self.figures and self.figures.files:
+            self.figures.write(self.protected)
+            terminal.tell(f"the charts in {self.figures.folder}", "Saved", "green")
         if self.output:
             write_whole(self.output, for_a_file(content, kind or self.kind), self.protected)
             terminal.tell(str(self.output), "Saved", "green")

@@ -8,13 +8,13 @@ from workbench.export.ranks import beside_source, source_columns
 from workbench.export.text import csv_bytes, json_bytes
 
 
-def applied_bytes(applied: Applied, kind: str, chart: str | None = None) -> bytes:
+def applied_bytes(applied: Applied, kind: str) -> bytes:
     """CSV and JSON keep the input order."""
     if kind == "csv":
         return _csv(applied)
     if kind == "json":
         return _json(applied)
-    return views_bytes(applied.views(), kind, applied.notes, chart)
+    return views_bytes(applied.views(), kind, applied.notes)
 
 
 def _csv(applied: Applied) -> bytes:

@@ -1,10 +1,11 @@
 """A document in each of the formats that can hold one."""
 
+from workbench.export.figures import Figures
 from workbench.views.blocks import Block, Text, View
 from workbench.views.document import Document
 
 
-def document_bytes(document: Document, kind: str) -> bytes:
+def document_bytes(document: Document, kind: str, figures: Figures | None = None) -> bytes:
     """`kind` is one of `formats.DOCUMENTS`. Each renderer is imported only when it is used."""
     if kind == "docx":
         from workbench.export.word import word_bytes
@@ -13,7 +14,7 @@ def document_bytes(document: Document, kind: str) -> bytes:
     if kind == "tex":
         from workbench.export.latex import latex_bytes
 
-        return latex_bytes(document)
+        return latex_bytes(document, figures)
     if kind == "html":
         from workbench.export.html import html_bytes
 

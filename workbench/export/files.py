@@ -7,6 +7,7 @@ import pandas as pd
 
 from workbench.core.comparison import Comparison
 from workbench.export.documents import as_sheets, document_bytes
+from workbench.export.figures import Figures
 from workbench.export.formats import DOCUMENTS
 from workbench.export.ranks import rank_sheets, ranks_json, ranks_table
 from workbench.export.text import csv_bytes, json_bytes, views_json
@@ -29,6 +30,7 @@ def comparison_bytes(
     focus: object = None,
     done: "Done" = None,
     size: PictureSize = NATURAL,
+    figures: Figures | None = None,
 ) -> bytes:
     """CSV and JSON hold the ranks, a picture one chart, and the other formats the report."""
     if kind == "csv":
@@ -41,13 +43,13 @@ def comparison_bytes(
     from workbench.analyses.report.methods_view import references_of
     from workbench.export.latex import bibtex_bytes
 
-    if kind == "bib":
-        return bibtex_bytes(references_of(result))
     contents = Contents(result, focus, done)
+    if kind == "bib":
+        return bibtex_bytes(references_of(contents.whole.published))
     if kind in _PAINTERS:
         return _picture(contents.charts(), kind, chart, size)
     if kind != "xlsx":
-        return document_bytes(contents.document(), kind)
+        return document_bytes(contents.document(), kind, figures)
     ranks = rank_sheets(result)
     checked_cells(ranks)  # before the analyses take their time
     repeating = {view.title for view in contents.annex(["ranking"])}
@@ -61,6 +63,7 @@ def views_bytes(
     notes: Sequence[str] = (),
     chart: str | None = None,
     size: PictureSize = NATURAL,
+    figures: Figures | None = None,
 ) -> bytes:
     """CSV holds the first table, and a picture the first chart whose title contains `chart`."""
     if kind == "json":
@@ -73,7 +76,7 @@ def views_bytes(
         raise WorkbenchError("References are saved from a whole ranking, not from one analysis.")
     if notes:
         views = [*views, View("Notes", "", [Text(note) for note in notes])]
-    return document_bytes(Document(views[0].title, views), kind)
+    return document_bytes(Document(views[0].title, views), kind, figures)
 
 
 def _picture(charts: Iterable[Chart], kind: str, word: str | None, size: PictureSize) -> bytes:

@@ -1,18 +1,26 @@
-"""A document as LaTeX: its text, and booktabs tables that can be copied into a paper."""
+"""A document as LaTeX: its text and figures, and booktabs tables to copy into a paper."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 
+from workbench.export.figures import Figures
 from workbench.export.latex_text import Escaper
 from workbench.export.paper import Strip, caption_of, strips_of
+from workbench.messages.errors import WorkbenchError
 from workbench.messages.references import Reference
-from workbench.views.blocks import Grid, Text, View
+from workbench.views.blocks import Chart, Grid, Text, View
 from workbench.views.document import Document
 
 _PACKAGES = r"""\usepackage[a4paper,margin=2cm]{geometry}
-\usepackage{array,booktabs,longtable}
-\setlength\parindent{0pt}\setlength\parskip{6pt}\setlength\emergencystretch{3em}"""
+\usepackage{array,booktabs,longtable,graphicx}
+\setlength\parindent{0pt}\setlength\parskip{6pt}\setlength\emergencystretch{3em}
+% A chart is shrunk to the page if need be, and left out if its file is not there.
+\newsavebox\chartbox
+\newcommand\chart[3]{\IfFileExists{#2}{\sbox\chartbox{\includegraphics[scale=0.7]{#2}}%
+  \begin{minipage}{\linewidth}\textbf{#1}\par\smallskip
+  \includegraphics[width=\ifdim\wd\chartbox<\linewidth\wd\chartbox\else\linewidth\fi,
+    height=0.8\textheight,keepaspectratio]{#2}\par{\footnotesize #3\par}\end{minipage}}{}}"""
 _TEXT_FORMS = {
     "plain": "%s",
     "aside": r"{\footnotesize %s\par}",
@@ -27,20 +35,20 @@ _SOURCE_FIELDS = {
 }
 
 
-def latex_bytes(document: Document) -> bytes:
-    """A whole file that compiles. Charts are left out: each can be saved as a PDF."""
+def latex_bytes(document: Document, figures: Figures | None = None) -> bytes:
+    """A whole file that compiles. It has charts if there are `figures` to take their files."""
     escape = Escaper()
     body = [
         rf"{{\LARGE\bfseries {escape(document.title)}\par}}",
-        _TEXT_FORMS["aside"] % escape(document.stamp),
+        document.stamp and _TEXT_FORMS["aside"] % escape(document.stamp),
         escape(document.description),
     ]
     for view in document.front:
-        body += _view(view, document.heading_of(view), escape)
+        body += _view(view, document.heading_of(view), escape, figures)
     if document.annex:
         body.append(r"\clearpage{\LARGE\bfseries Annex\par}")
     for view in document.annex:
-        body += _view(view, view.title, escape)
+        body += _view(view, view.title, escape, figures)
     head = [
         f"% !TEX program = {'xelatex' if escape.scripts else 'pdflatex'}",
         r"\documentclass{article}",
@@ -51,12 +59,12 @@ def latex_bytes(document: Document) -> bytes:
     return "\n\n".join(parts).encode()
 
 
-def _view(view: View, heading: str, escape: Escaper) -> list[str]:
+def _view(view: View, heading: str, escape: Escaper, figures: Figures | None) -> list[str]:
     parts = [rf"\section*{{{escape(heading)}}}" if heading else "", escape(view.finding)]
     for block in view.blocks:
         if isinstance(block, Grid):
             parts += [_table(block.title, strip, escape) for strip in strips_of(block)]
-            if caption := caption_of(block):
+            if caption := caption_of(block, view):
                 parts.append(_TEXT_FORMS["aside"] % escape(caption))
         elif isinstance(block, Text) and block.kind == "formula":
             lines = [
@@ -67,7 +75,17 @@ def _view(view: View, heading: str, escape: Escaper) -> list[str]:
             )
         elif isinstance(block, Text):
             parts.append(_TEXT_FORMS[block.kind] % escape(block.text))
+        elif figures:
+            parts.append(_figure(block, figures, escape))
     return parts
+
+
+def _figure(chart: Chart, figures: Figures, escape: Escaper) -> str:
+    try:
+        path = figures.add(chart)
+    except WorkbenchError as error:
+        return _TEXT_FORMS["warning"] % escape(error.text)
+    return rf"\chart{{{escape(chart.title)}}}{{{path}}}{{{escape(chart.caption)}}}"
 
 
 def _keeping_spaces(line: str) -> str:

@@ -6,7 +6,7 @@ from unicodedata import east_asian_width
 
 import pandas as pd
 
-from workbench.views.blocks import Grid
+from workbench.views.blocks import Grid, View
 from workbench.views.document import MOST_ROWS
 
 LINE = 100  # digits of a table's type across the page
@@ -27,13 +27,20 @@ class Strip:
 def strips_of(grid: Grid) -> list[Strip]:
     """A wide table goes on below itself, and each strip repeats the first column."""
     texts = grid.as_text(MOST_ROWS)
-    least, wanted = [], []
+    tight, least, wanted = [], [], []
     for heading, cells in texts.items():
         words = [word for text in (heading, *cells) for word in text.split()]
         longest_word = min(max(map(_length, words), default=1), LONGEST_WORD)
         longest_cell = max(map(_length, cells), default=1)
+        tight.append(PADDING + longest_word)
         least.append(PADDING + max(longest_word, min(longest_cell, WRAPPED_TEXT)))
         wanted.append(PADDING + min(max(longest_cell, _length(heading)), WIDEST_TEXT))
+    if sum(tight) <= LINE < sum(least):  # wrapped text reads better than a table in two parts
+        least = tight
+    numeric = [
+        is_numeric or (place > 0 and _are_numbers(texts.iloc[:, place]))
+        for place, is_numeric in enumerate(grid.numeric)
+    ]
 
     chosen = [[0]] if least else []
     for column in range(1, len(least)):
@@ -44,17 +51,25 @@ def strips_of(grid: Grid) -> list[Strip]:
         Strip(
             list(texts.columns[columns]),
             _rows(texts.iloc[:, columns], is_first=columns is chosen[0]),
-            [grid.numeric[each] for each in columns],
+            [numeric[each] for each in columns],
             _widths([least[each] for each in columns], [wanted[each] for each in columns]),
         )
         for columns in chosen
     ]
 
 
-def caption_of(grid: Grid) -> str:
+def caption_of(grid: Grid, view: View) -> str:
+    """A table does not repeat the caption of the chart that has its title."""
+    is_said = any(each.title == grid.title and grid.caption in each.caption for each in view.charts)
+    caption = "" if is_said else grid.caption
     if len(grid.frame) <= MOST_ROWS:
-        return grid.caption
-    return f"The first {MOST_ROWS} of {len(grid.frame):,} rows. {grid.caption}".strip()
+        return caption
+    return f"The first {MOST_ROWS} of {len(grid.frame):,} rows. {caption}".strip()
+
+
+def _are_numbers(cells: pd.Series) -> bool:
+    """Values of several criteria come as text, each to its own precision, and line up too."""
+    return bool(cells.any() and cells.astype("str").str.fullmatch(r"(-?[\d,.]+)?").all())
 
 
 def _rows(texts: pd.DataFrame, is_first: bool) -> list[list[str]]:

@@ -37,18 +37,42 @@ def beside_source(
     rows: Integers,
 ) -> pd.DataFrame:
     """The labels of `rows`, the `pieces`, any remarks, and the table's own columns."""
-    objects = table.frame.index[rows]
+    return _beside(_with_remarks(pieces, filled, unranked, table.frame.index[rows]), table, rows)
+
+
+def _with_remarks(
+    pieces: list[pd.DataFrame], filled: pd.DataFrame, unranked: pd.Series, objects: pd.Index
+) -> pd.DataFrame:
     remarks = {"filled": cells_by_object(filled), "unranked": unranked}
     remarked = [each.reindex(objects).rename(name) for name, each in remarks.items() if len(each)]
-    parts = [objects.to_frame(name="object"), *pieces, *remarked, source_columns(table, rows)]
+    return _side_by_side([objects.to_frame(name="object"), *pieces, *remarked])
+
+
+def _beside(results: pd.DataFrame, table: Table, rows: Integers) -> pd.DataFrame:
+    return _side_by_side([results, source_columns(table, rows)])
+
+
+def _side_by_side(parts: list[pd.DataFrame | pd.Series]) -> pd.DataFrame:
     flat = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
     return flat.set_axis(distinct(flat.columns), axis=1)
 
 
 def ranks_table(result: Comparison) -> pd.DataFrame:
-    """Each object's label, its ranks and scores, remarks on it, and its row of the table."""
+    """Each object's label, its ranks and scores, remarks on it, and its row of the table.
+
+    A panel gives all its periods, unless the study names one.
+    """
+    if not result.periods or result.settled.objects.only is not None:
+        return _beside(_results(result), result.table, result.kept)
+    periods = result.periods.values()
+    rows = np.concatenate([each.kept for each in periods])
+    stacked = pd.concat([_results(each) for each in periods], ignore_index=True)
+    return _beside(stacked.iloc[np.argsort(rows)], result.table, np.sort(rows))
+
+
+def _results(result: Comparison) -> pd.DataFrame:
     pieces = [_standing(result), _method_scores(result), *_further_columns(result)]
-    return beside_source(pieces, result.filled, result.unranked, result.table, result.kept)
+    return _with_remarks(pieces, result.filled, result.unranked, result.objects)
 
 
 def rank_sheets(result: Comparison) -> list[View]:

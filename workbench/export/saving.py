@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from workbench.analyses.model.fixed import Applied
 from workbench.analyses.viewing import view
 from workbench.core.comparison import Comparison
 from workbench.export.applied import applied_bytes
+from workbench.export.figures import Figures
 from workbench.export.files import comparison_bytes, views_bytes
 from workbench.export.formats import DOCUMENTS, check_picture_options, for_a_file, format_of
 from workbench.files import check_writable, write_whole
@@ -31,6 +34,7 @@ def save(
         result: what `compare`, an analysis or `view` returned.
         path: .docx, .html, .xlsx or .tex for a document, which for a comparison is its report;
             .csv or .json for the numbers; .png, .svg or .pdf for a chart; .bib for the references.
+            The charts of NAME.tex go into the folder NAME-figures.
         chart: a word of the title of the chart to save. By default, the first chart.
         width: the chart's width in centimetres.
         dpi: a PNG's dots per inch.
@@ -39,7 +43,7 @@ def save(
 
     >>> import tempfile, workbench as wb
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     wb.save(wb.compare("cars"), f"{folder}/cars.tex", sections=["ranking", "methods"])
+    ...     wb.save(wb.compare("cars"), f"{folder}/cars.tex", sections=["methods"])
     """
     kind, size, inputs = format_of(path), PictureSize(width, dpi), input_files(result)
     check_picture_options(kind, chart, size)
@@ -49,13 +53,17 @@ def save(
         if not isinstance(result, Comparison) or kind not in DOCUMENTS:
             raise WorkbenchError("Sections and profiles are for the report on a comparison.")
         result = replace(result, settled=result.settled.changed(report=report))
+    if isinstance(result, pd.DataFrame) and kind in ("csv", "json"):
+        result = result.copy()  # its own numbers, and not the tables of its analysis's view
+    figures = Figures(path)
     if isinstance(result, Comparison):
-        content = comparison_bytes(result, kind, chart, size=size)
+        content = comparison_bytes(result, kind, chart, size=size, figures=figures)
     elif isinstance(result, Applied) and kind in ("csv", "json"):
         content = applied_bytes(result, kind)
     else:
         shown = view(result)
-        content = views_bytes(shown.views, kind, shown.notes, chart, size)
+        content = views_bytes(shown.views, kind, shown.notes, chart, size, figures)
+    figures.write(inputs)
     write_whole(path, for_a_file(content, kind), inputs)
 
 

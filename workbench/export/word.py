@@ -119,7 +119,7 @@ def _add_view(file: Any, view: View, heading: str, level: int, style: str, talle
             file.add_heading(for_xml(block.title), 3)
         last_title = block.title
         if isinstance(block, Grid):
-            _add_grid(file, block)
+            _add_grid(file, block, caption_of(block, view))
         else:
             _add_chart(file, block, tallest)
 
@@ -144,12 +144,12 @@ def _add_chart(file: Any, chart: Chart, tallest: int) -> None:
     _add_paragraph(file, chart.caption, "Caption")
 
 
-def _add_grid(file: Any, grid: Grid) -> None:
+def _add_grid(file: Any, grid: Grid, caption: str) -> None:
     for place, strip in enumerate(strips_of(grid)):
         if place:
             file.add_paragraph("Further columns:", "Caption").paragraph_format.keep_with_next = True
         _add_table(file, strip)
-    file.add_paragraph(for_xml(caption_of(grid)), "Caption")  # even if empty: tables would merge
+    file.add_paragraph(for_xml(caption), "Caption")  # even if empty: tables would merge
 
 
 def _add_table(file: Any, strip: Strip) -> None:

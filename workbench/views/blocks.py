@@ -9,9 +9,10 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from workbench.views.numbers import chance_text, share_text, writer_for
+from workbench.views.numbers import chance_text, score_writer, share_text, writer_for
 
 SHARED_MARK = "="
+SCORE = "Score"  # the header of the column from which ranks follow
 LONGEST_HEADLINE = 400
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -114,6 +115,8 @@ class Grid:
             write = share_text
         elif name in self.chances:
             write = chance_text
+        elif name == SCORE and self.decimals is None and cells.dtype.kind == "f":
+            write = score_writer(cells)
         else:
             write = writer_for(cells, self.decimals)
         head = cells.iloc[:most].astype(object)

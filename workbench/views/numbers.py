@@ -91,6 +91,20 @@ def writer_for(cells: pd.Series, places: int | None = None) -> Callable[[Any], s
     return f"{{:{comma}}}".format
 
 
+def score_writer(scores: pd.Series) -> Callable[[Any], str]:
+    """As `writer_for`, but a score that is not 0 never reads as 0, as a product's can."""
+    write = writer_for(scores)
+    if scores.min() < 0:  # among scores of both signs, a tiny one is 0 but for rounding
+        return write
+
+    def written(score: float) -> str:
+        text = write(score)
+        is_lost = score > 0 and not text.strip("0.")
+        return f"{score:.3g}" if is_lost else text
+
+    return written
+
+
 def _are_exact(values: np.ndarray, places: int) -> bool:
     return bool(np.allclose(values.round(places), values, rtol=1e-14, atol=0))
 

@@ -12,6 +12,8 @@ CM_PER_INCH = 2.54
 POINTS_PER_INCH = 72  # a chart's own unit is one point
 USUAL_DPI = 144
 MOST_PIXELS = 100_000_000
+# For a narrow picture the plot shrinks first, so that lettering of 11 points keeps nearly 7.
+SMALLEST_SCALE, NARROWEST_PLOT = 0.62, 130
 _INK = "#3a414c"
 _PRINT_STYLE = {
     "font": "Helvetica, Arial, Liberation Sans, sans-serif",
@@ -83,28 +85,38 @@ def pdf_bytes(chart: Chart, titled: bool = True, size: PictureSize = NATURAL) ->
 
 def _drawn(chart: Chart, titled: bool, size: PictureSize) -> str:
     _check_address_space()
-    import vl_convert
-
     spec = chart.spec() | {"config": _PRINT_STYLE, "padding": 10}
     if titled:
         spec["title"] = chart.title
-    svg = vl_convert.vegalite_to_svg(_drawable(spec), allowed_base_urls=[])
+    svg = _svg_of(spec)
     if size.width is None:
         return svg
-    width, height = _size_of(svg)
     wanted = size.width / CM_PER_INCH * POINTS_PER_INCH
+    excess = _size_of(svg)[0] - wanted / SMALLEST_SCALE
+    plot = spec.get("width")
+    if excess > 0 and isinstance(plot, int | float) and plot > NARROWEST_PLOT:
+        svg = _svg_of(spec | {"width": max(plot - excess, NARROWEST_PLOT)})
+    width, height = _size_of(svg)
     return _SIZE.sub(f'width="{wanted:.2f}" height="{height * wanted / width:.2f}"', svg, count=1)
 
 
-def _drawable(part: Any) -> Any:
-    """A control character in a label makes the drawing engine abort the whole process."""
-    if isinstance(part, str):
-        return for_xml(part)
-    if isinstance(part, dict):
-        return {_drawable(key): _drawable(value) for key, value in part.items()}
-    if isinstance(part, list | tuple):
-        return [_drawable(each) for each in part]
-    return part
+def _svg_of(spec: dict[str, Any]) -> str:
+    import vl_convert
+
+    from workbench.views.forms import INK
+
+    def for_paper(part: Any) -> Any:
+        if isinstance(part, str):
+            # The screen's ink is pale, to show on a dark page too. A control character in a label
+            # would make the drawing engine abort the whole process.
+            return _INK if part == INK else for_xml(part)
+        if isinstance(part, dict):
+            return {for_paper(key): for_paper(value) for key, value in part.items()}
+        if isinstance(part, list | tuple):
+            return [for_paper(each) for each in part]
+        return part
+
+    return vl_convert.vegalite_to_svg(for_paper(spec), allowed_base_urls=[])
 
 
 def _size_of(svg: str) -> tuple[float, float]:

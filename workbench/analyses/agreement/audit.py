@@ -7,8 +7,10 @@ from workbench import kernels
 from workbench.analyses.groups import for_each_group
 from workbench.analyses.pareto.dominance import check_dominance_applies
 from workbench.core.comparison import Comparison, whole_numbers
+from workbench.views.origins import keeps_origin
 
 
+@keeps_origin
 @for_each_group
 def dominance_audit(result: Comparison) -> pd.DataFrame:
     """One row for each ranking and the consensus.

@@ -12,6 +12,7 @@ from workbench.arrays import Floats
 from workbench.core.comparison import CONSENSUS, Comparison, Ranking
 from workbench.kernels.ranks import kendall_tau, rank_scores, weighted_midranks
 from workbench.messages.errors import StudyError, unknown
+from workbench.views.origins import keeps_origin
 
 ALIKE = 0.99  # from this Spearman correlation on, two rankings are near-identical
 
@@ -105,6 +106,7 @@ def _agreement(
     return MEASURES[measure](x, y, weights[common], top or default_top(len(x)))
 
 
+@keeps_origin
 @for_each_group
 def correlation(
     result: Comparison,
@@ -145,6 +147,7 @@ def correlation(
     return pd.DataFrame(matrix, index=list(rankings), columns=list(rankings))
 
 
+@keeps_origin
 @for_each_group
 def ranking_differences(result: Comparison, reference: str = CONSENSUS) -> pd.DataFrame:
     """Each ranking's `srd` from `reference`, and the `p_value` that a shuffle is as close.

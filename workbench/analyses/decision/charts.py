@@ -8,7 +8,6 @@ import altair as alt
 import pandas as pd
 
 from workbench.views import forms
-from workbench.views.blocks import SHARED_MARK
 from workbench.views.numbers import writer_for
 
 # From the best outcome down. The last one, such as "not selected", is always faint.
@@ -17,13 +16,12 @@ _COLOURS = (forms.ACCENT, "#d9a441", "#8f7bb8", "#5fa8a0", "#b5838d")
 
 def score_bars(
     shown: pd.DataFrame,
-    all_ranks: pd.Series,
     outcomes: Sequence[str] = (),
     lines: Mapping[str, float] | None = None,
     focus: object = None,
 ) -> Any:
-    """`shown` has `rank` and `score`, and `outcome` if there are `outcomes`. `lines` are scores."""
-    labels = ranked_labels(shown, all_ranks)
+    """`shown` has `label`, `score` and, with `outcomes`, `outcome`. `lines` are scores."""
+    labels = forms.wrapped(shown["label"])
     data = pd.DataFrame(
         {
             "name": labels,
@@ -48,15 +46,6 @@ def score_bars(
         names = limits.mark_text(baseline="bottom", dy=-2, color=forms.INK)
         layers += [rules, names.encode(x="score:Q", y=alt.value(0), text="limit:N")]
     return alt.layer(*layers).properties(width=forms.WIDTH, height=forms.row_height(labels, 21))
-
-
-def ranked_labels(shown: pd.DataFrame, all_ranks: pd.Series) -> list[str]:
-    """Names after their ranks, as in "=3. Acme"."""
-    shared = all_ranks.duplicated(keep=False).loc[shown.index]
-    return forms.wrapped(
-        f"{SHARED_MARK if tied else ''}{rank:,}. {name}"
-        for name, rank, tied in zip(shown.index, shown["rank"], shared, strict=True)
-    )
 
 
 def _outcome_colour(outcomes: Sequence[str], present: set[str]) -> Any:

@@ -12,10 +12,11 @@ from workbench.analyses.decision.terms import (
     UNDECIDED,
     UNRANKED,
 )
+from workbench.analyses.explain.requirements import in_words, reason_in_words, requirement_in
 from workbench.core.comparison import CONSENSUS, Comparison, whole_numbers
 from workbench.messages.wording import count, listing
 from workbench.study.decision import Decision
-from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct
+from workbench.views.blocks import SHARED_MARK, Block, Chart, Grid, Text, View, distinct
 from workbench.views.drawing import charts_of
 from workbench.views.numbers import plain_value, writer_for
 from workbench.views.phrases import object_names, percent
@@ -46,7 +47,7 @@ def outcomes_by_group(result: Comparison) -> View:
             "Rank": whole_numbers(result.column(settings.ranking, "ranks")),
             "Score": result.column(settings.ranking, "scores"),
             "Outcome": columns["outcome"],
-            "Why": columns["outcome_reason"],
+            "Why": _in_words(columns["outcome_reason"], result),
         },
         result.objects,
     ).sort_values([group, "Rank"], kind="stable")
@@ -166,6 +167,8 @@ def rule_in_words(result: Comparison, settings: Decision) -> str:
         sentences = [f"The rule selects the best {best}{by}."]
     else:
         sentences = [f"The rule selects every object that scores enough{by}."]
+    if result.groups:
+        sentences.append("That is done in each group.")
     if settings.pass_over:
         sentences.append("One that the budget cannot afford is passed over.")
     elif settings.budget:
@@ -218,7 +221,7 @@ def decision_grid(decided: Decided) -> Grid:
     label_of = decided.comparison.study.label_of
     columns += [(label_of(name), costs) for name, costs in decided.costs.items()]
     if (summary["reason"] != "").any():
-        columns.append(("Why", summary["reason"]))
+        columns.append(("Why", _in_words(summary["reason"], decided.comparison)))
     names = distinct(["Object", *(name for name, _ in columns)])[1:]
     frame = pd.DataFrame(
         {name: cells for name, (_, cells) in zip(names, columns, strict=True)}, summary.index
@@ -227,12 +230,30 @@ def decision_grid(decided: Decided) -> Grid:
     return Grid("Outcomes", frame.rename_axis("Object"), caption, shares, ranks=["Rank"])
 
 
+def _in_words(reasons: pd.Series, result: Comparison) -> pd.Series:
+    return reasons.map({each: reason_in_words(each, result.settled) for each in reasons.unique()})
+
+
+def refusals(decided: Decided) -> str:
+    """Who is not admitted, by the requirement that stopped them. Empty if all are admitted."""
+    study = decided.comparison.settled
+    reasons = decided.summary["reason"][decided.summary["outcome"] == NOT_ADMITTED]
+    stopped_by = {each: requirement_in(each, study) for each in reasons.unique()}
+    requirements = reasons.map(stopped_by).dropna()
+    return " ".join(
+        f"Not admitted under “{in_words(each, study)}”:"
+        f" {_names(decided, requirements.index[requirements == each], opening=False)}."
+        for each in requirements.unique()
+    )
+
+
 def decision_chart(decided: Decided, most: int, focus: object = None) -> Chart:
     """The `most` objects nearest to the line, or the leaders if they reach it."""
     summary = decided.summary.loc[decided.order]
     line = int((summary["outcome"] != summary["outcome"].iloc[0]).to_numpy().argmax())
     start = 0 if line < most else min(line - most // 2, len(summary) - most)
     shown = summary.iloc[start : start + most]
+    shown = shown.assign(label=ranked_labels(shown["rank"], summary["rank"]))
     caption = ""
     if len(shown) < len(summary):
         caption = f"Places {start + 1:,} to {start + len(shown):,} of {len(summary):,}. "
@@ -244,9 +265,18 @@ def decision_chart(decided: Decided, most: int, focus: object = None) -> Chart:
     outcomes = list(decided.chances.columns)
     return Chart(
         "Scores and outcomes",
-        lambda: charts.score_bars(shown, summary["rank"], outcomes, lines, focus),
+        lambda: charts.score_bars(shown, outcomes, lines, focus),
         caption.strip(),
     )
+
+
+def ranked_labels(ranks: pd.Series, all_ranks: pd.Series) -> list[str]:
+    """Names after their ranks, as in "=3. Acme"."""
+    shared = all_ranks.duplicated(keep=False).loc[ranks.index]
+    return [
+        f"{SHARED_MARK if tied else ''}{rank:,}. {name}"
+        for name, rank, tied in zip(ranks.index, ranks, shared, strict=True)
+    ]
 
 
 def _names(decided: Decided, labels: pd.Index, opening: bool = True) -> str:

@@ -13,8 +13,9 @@ from workbench.arrays import Floats
 from workbench.core.comparison import CONSENSUS, Comparison, whole_numbers
 from workbench.core.registry import find_method
 from workbench.messages.errors import NotApplicable, PluginError, StudyError
+from workbench.study.criteria import Criterion
 from workbench.views.blocks import View
-from workbench.views.numbers import plain_value
+from workbench.views.numbers import HUGE, plain_value
 from workbench.views.result import Result
 
 STRONG, WEAK = 2 / 3, 1 / 3
@@ -222,12 +223,23 @@ def _values(result: Comparison, place: int) -> list[str]:
         if np.isnan(value):
             texts.append("no value")
             continue
-        is_typed = criterion.levels or float(f"{value:.{TYPED_DIGITS}g}") == value or value % 1 == 0
-        text = criterion.text(value) if is_typed else plain_value(value)
+        text = value_text(result, criterion, value)
         if criterion.denominator:
             text += f" per {criterion.denominator}"
         texts.append(f"{text} (filled)" if criterion.name in gaps else text)
     return texts
+
+
+def value_text(result: Comparison, criterion: Criterion, value: float) -> str:
+    """A criterion's raw value as a level, a date, a duration or a number."""
+    if criterion.levels:
+        return criterion.text(value)
+    if not criterion.denominator and result.table.kind_of(criterion.name) not in ("number", "text"):
+        return result.table.shown(criterion.name, value)
+    if value % 1 == 0 and abs(value) < HUGE:
+        return plain_value(int(value))
+    is_typed = float(f"{value:.{TYPED_DIGITS}g}") == value
+    return f"{value:,.{TYPED_DIGITS}g}" if is_typed else plain_value(value)
 
 
 def _ranks(result: Comparison, place: int) -> pd.Series:

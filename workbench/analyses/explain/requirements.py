@@ -1,12 +1,52 @@
 """Which requirements an object fails, and with which values."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from workbench.core.comparison import Comparison
-from workbench.expressions import columns_in, evaluate
+from workbench.expressions import columns_in, evaluate, names_in, with_name_changed
 from workbench.pipeline.select import kept_rows
+from workbench.study.study import Study
 from workbench.views.numbers import plain_value
+
+_SIGNS = {">=": "≥", "<=": "≤", "==": "=", "!=": "≠"}
+_QUOTATION_OR_SIGN = re.compile(r"""(['"`])((?:(?!\1).|\1\1)*)\1|[<>=!]=""")
+
+
+def in_words(requirement: str, study: Study) -> str:
+    """A requirement for a reader: with labels and the usual signs, and no marks of the language.
+
+    >>> in_words("`Unit price` <= 5 and Insured == 'yes'", Study())
+    'Unit price ≤ 5 and Insured = yes'
+    """
+    labels = {name: study.label_of(name) for name in names_in(requirement)}
+    if not any(label != name and label in labels for name, label in labels.items()):
+        for name, label in labels.items():
+            if label != name:
+                requirement = with_name_changed(requirement, name, label)
+
+    def plain(found: re.Match[str]) -> str:
+        mark, quoted = found.groups()
+        return (quoted.replace(mark * 2, mark) or found[0]) if mark else _SIGNS[found[0]]
+
+    return _QUOTATION_OR_SIGN.sub(plain, requirement)
+
+
+def requirement_in(reason: str, study: Study) -> str | None:
+    """The requirement that a reason for having no rank quotes, if any."""
+    quoted = [each for each in study.objects.where if f" {each} " in f"{reason} "]
+    return max(quoted, key=len, default=None)
+
+
+def reason_in_words(reason: str, study: Study) -> str:
+    """The reason why an object has no rank, with the requirement that it quotes in words."""
+    requirement = requirement_in(reason, study)
+    if requirement is None:
+        return reason
+    before, _, after = reason.rpartition(requirement)
+    return f"{before}“{in_words(requirement, study)}”{after}"
 
 
 def failed_requirements(result: Comparison, name: object) -> pd.DataFrame | None:

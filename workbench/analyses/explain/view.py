@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.explain.explanation import HeadToHead, NotAdmitted, Profile, explain
-from workbench.analyses.explain.requirements import failed_requirements
+from workbench.analyses.explain.requirements import failed_requirements, in_words
 from workbench.analyses.index.profile_view import profile_views as pillar_views
 from workbench.analyses.robustness.wording import criterion_names, first_of, labels_of
 from workbench.core.comparison import CONSENSUS, Comparison
@@ -15,7 +15,7 @@ from workbench.core.registry import find_method
 from workbench.messages.wording import count, listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct
 from workbench.views.drawing import charts_of
-from workbench.views.numbers import plain_value
+from workbench.views.numbers import writer_for
 from workbench.views.phrases import name_of, names
 
 charts = charts_of("explain")
@@ -46,13 +46,15 @@ def not_admitted_view(found: NotAdmitted) -> View:
     reasons = []
     for text in found.failed:
         met, values = requirements.loc[[text]].iloc[0]
-        reason = f"a gap leaves {text} unknown" if pd.isna(met) else f"it does not meet {text}"
+        words = f"“{in_words(text, result.settled)}”"
+        reason = f"a gap leaves {words} unknown" if pd.isna(met) else f"it does not meet {words}"
         reasons.append(f"{reason} ({values})" if values else reason)
     table = pd.DataFrame({"Met": requirements["met"], "Its values": requirements["values"]})
+    worded = {text: in_words(text, result.settled) for text in requirements.index}
     return View(
         f"Why {name_of(result, found.label)} has no rank",
         f"{name_of(result, found.label, opening=True)} has no rank: {'; '.join(reasons)}.",
-        [Grid("Requirements", table.rename_axis("Requirement"), missing="unknown")],
+        [Grid("Requirements", table.rename_axis("Requirement"), missing="unknown", names=worded)],
     )
 
 
@@ -109,7 +111,7 @@ def _official_scores(result: Comparison, *labels: object) -> str:
     if not result.official:
         return ""
     scores = [float(result.ranking().scores[result.position(label)]) for label in labels]
-    texts = [plain_value(score) for score in scores]
+    texts = list(map(writer_for(result.consensus["score"]), scores))
     if len(set(texts)) < len(set(scores)):  # a close result needs more digits
         texts = [f"{score:,.8g}" for score in scores]
     return f", scoring {' to '.join(texts)} under {result.name_of(result.official)}"
@@ -185,7 +187,7 @@ def _difference(found: HeadToHead, pair: tuple[str, str]) -> list[Block]:
             lambda: charts.contributions(largest, pair),
             f"Under {result.name_of(key)}. {scope}{meaning}",
         ),
-        Grid(title, table, f"{meaning} Only methods that are sums have them.", names=names(result)),
+        Grid(title, table, "Only a method that is a sum has such parts.", names=names(result)),
     ]
 
 

@@ -11,7 +11,7 @@ from workbench.analyses.index.tree import Node, index_tree, title_of
 from workbench.arrays import Floats, Integers
 from workbench.core.comparison import Comparison, whole_numbers
 from workbench.kernels.ranks import rank_scores
-from workbench.messages.wording import nth
+from workbench.messages.wording import listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct
 from workbench.views.drawing import charts_of
 from workbench.views.phrases import name_of, object_names
@@ -52,7 +52,7 @@ def pillars_view(result: Comparison, focus: object = None) -> View:
     if not np.array_equal(rank_scores(top.scores)[0], result.ranking().ranks):
         text = (
             "These are the parts of the composite index, whose order differs from the main"
-            " ranking's. Make composite the official ranking to publish them together."
+            " ranking's. Make it the official ranking to publish them together."
         )
         blocks.insert(0, Text(text, "aside"))
     return View("Pillars", _finding(result, top, focus), blocks)
@@ -104,7 +104,10 @@ def _few_parts(result: Comparison, parts: dict[Node, Floats]) -> pd.DataFrame:
 def _finding(result: Comparison, top: Node, focus: object) -> str:
     objects = result.problem.objects
     main = [member for member in top.members if member.members] or [top]
-    leads = [_lead(result, group) for group in main[:LEADS_NAMED]]
+    led: dict[str, list[str]] = {}
+    for group in main[:LEADS_NAMED]:
+        led.setdefault(_lead(result, group), []).append(title_of(result.settled, group.name))
+    leads = [f"{listing(titles, LEADS_NAMED, False)}, {lead}" for lead, titles in led.items()]
     finding = f"On {'; on '.join(leads)}."
     own = objects.get_loc(focus) if focus in objects else int(np.argmax(top.scores))
     lowest = [group for group in top.groups if not any(each.members for each in group.members)]
@@ -122,7 +125,6 @@ def _finding(result: Comparison, top: Node, focus: object) -> str:
 
 def _lead(result: Comparison, group: Node) -> str:
     leaders = result.problem.objects[rank_scores(group.scores)[0] == 1]
-    title = title_of(result.settled, group.name)
     if len(leaders) == result.problem.n:
-        return f"{title}, all tie"
-    return f"{title}, {object_names(result, leaders, 2)} {'leads' if len(leaders) == 1 else 'lead'}"
+        return "all tie"
+    return f"{object_names(result, leaders, 2)} {'leads' if len(leaders) == 1 else 'lead'}"

@@ -27,11 +27,10 @@ def study_to_fix(data: Data, study: Study, options: Mapping[str, Any]) -> tuple[
     """The study for one method alone, and that method. An option without effect is refused."""
     given = {name for name, value in options.items() if value or value == 0}
     idle = [setting for name, setting in WITHOUT_EFFECT.items() if name in given]
-    idle += [f"decision.{name}" for name in options.get("decision") or ()]
     if idle:
         raise StudyError(
-            "A model holds one method's index, and nothing about a consensus, other rankings or a"
-            " decision. Leave that out.",
+            "A model holds one method's index, and nothing about a consensus or other rankings."
+            " Leave that out.",
             settings=idle,
         )
     ready = set_up(data, study, options)

@@ -93,7 +93,7 @@ def _treatments(term: Term) -> str:
             steps.append(f"{words} {plain_value(end)}")
     if fitted.skew_log:
         steps.append("logarithm, for its outliers")
-    return ", ".join(steps) or "given"
+    return ", ".join(steps) or "in the table"
 
 
 def applied_view(applied: Applied, focus: object = None) -> View:
@@ -166,7 +166,16 @@ def _scores(applied: Applied) -> Grid:
 def _filled(applied: Applied) -> Grid:
     cells = applied.filled.set_axis(["Object", "Criterion", "Value"], axis=1).set_index("Object")
     cells["Criterion"] = cells["Criterion"].map(applied.model.recipe().label_of)
+    cells["Value"] = cells["Value"].map(_short)
     return Grid("Filled gaps", cells)
+
+
+def _short(value: object) -> str:
+    """A fill is text, since it may be a level. A mean needs no ten digits."""
+    try:
+        return plain_value(float(str(value)))
+    except ValueError:
+        return str(value)
 
 
 def _drift(drift: Drift, study: Study) -> list[Block]:

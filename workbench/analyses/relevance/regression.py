@@ -16,6 +16,7 @@ from workbench.core.problem import Problem
 from workbench.messages.errors import StudyError
 from workbench.messages.notes import Note
 from workbench.views.blocks import View
+from workbench.views.origins import keeps_origin
 from workbench.views.result import Result
 
 STRONG_CORRELATION = 0.8
@@ -101,6 +102,7 @@ class RetroRegression(Result):
         return pd.DataFrame(points, self.coefficients.index, self.coefficients.columns)
 
 
+@keeps_origin
 @for_each_group
 def relevance(
     result: Comparison, *, within: str | None = None, ridge: float | None = None

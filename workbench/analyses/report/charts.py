@@ -5,13 +5,12 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from workbench.analyses.decision.charts import ranked_labels
 from workbench.views import forms
 
 
-def rank_ranges(shown: pd.DataFrame, all_ranks: pd.Series, focus: object = None) -> Any:
-    """For each object a dot at its `rank`, on a band from its `best` to its `worst`."""
-    labels = ranked_labels(shown, all_ranks)
+def rank_ranges(shown: pd.DataFrame, focus: object = None) -> Any:
+    """For each `label` a dot at its `rank`, on a band from its `best` to its `worst`."""
+    labels = forms.wrapped(shown["label"])
     data = shown[["rank", "best", "worst"]].astype(float).reset_index(drop=True)
     data = data.assign(name=labels, focus=shown.index == focus)
     worst = data["worst"].max()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from workbench.analyses.groups import titled
+from workbench.analyses.ranking.view import ranking_view
 from workbench.analyses.report.first_page import first_page
 from workbench.analyses.report.sections import SECTIONS, Subject, usual_sections
 from workbench.analyses.report.settings_view import stamp_of
@@ -71,9 +72,9 @@ class Contents:
 
     def charts(self) -> Iterator[Chart]:
         """Every chart, those that are quickest to reach first."""
-        for view in self._section("ranking"):
-            yield from view.charts
-        for topic in dict.fromkeys([*usual_sections(self.result), "pareto", "weights", "details"]):
+        yield from ranking_view(self.result, self.whole.focus).charts
+        unusual: list[Topic] = ["agreement", "relevance", "pareto", "weights", "details"]
+        for topic in dict.fromkeys([*usual_sections(self.result), *unusual]):
             for view in self._section(topic):
                 yield from view.charts
         for view in self.front():

@@ -22,6 +22,8 @@ from workbench.analyses.decision.terms import (
     UNDECIDED,
     not_admitted,
 )
+from workbench.analyses.explain.explanation import value_text
+from workbench.analyses.explain.requirements import reason_in_words
 from workbench.analyses.index.pillars import has_pillars, pillars
 from workbench.analyses.report.prose import sense_of
 from workbench.analyses.report.settings_view import stamp_of
@@ -70,7 +72,7 @@ def _without_a_rank(
 ) -> View:
     """Its cells were never read as numbers, so they may hold any remark."""
     study, row = result.settled, result.table.frame.index.get_loc(label)
-    reason = discretion.allowed(result.unranked[label], label)
+    reason = discretion.allowed(reason_in_words(result.unranked[label], study), label)
     values = {}
     for criterion in study.criteria:
         cell = result.table.column(criterion.name).iloc[row]
@@ -140,9 +142,10 @@ class _Field:
         columns = [("Weight", list(problem.weights))]
         for label in compared:
             place = problem.objects.get_loc(label)
-            columns.append((f"{_name(label)}: value", self._values(place)))
+            whose = "Its" if label == compared[0] else "Winner's"
+            columns.append((f"{whose} value", self._values(place)))
             if self.points is not None:
-                columns.append((f"{_name(label)}: points", list(self.points[place])))
+                columns.append((f"{whose} points", list(self.points[place])))
         columns.append(("How it counts", [sense_of(each) for each in problem.settings]))
         names = [self.study.label_of(name, unit=True) for name in problem.criteria]
         table = pd.DataFrame(dict(columns), pd.Index(names, name="Criterion"))
@@ -157,10 +160,10 @@ class _Field:
         result, texts = self.result, []
         for criterion, raw in zip(result.problem.settings, result.problem.raw[place], strict=True):
             cell = result.table.column(criterion.name).iloc[result.rows[place]]
-            if criterion.levels and not np.isnan(raw):
-                texts.append(criterion.text(raw))
-            elif criterion.denominator or pd.isna(cell):
-                texts.append("missing" if np.isnan(raw) else plain_value(raw))
+            if np.isnan(raw):
+                texts.append("missing")
+            elif criterion.levels or criterion.denominator or pd.isna(cell):
+                texts.append(value_text(result, criterion, float(raw)))
             else:
                 texts.append(plain_value(cell))
         return texts

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from workbench.analyses.explain.requirements import in_words
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.core.method import Method
-from workbench.core.registry import find_method
+from workbench.core.registry import FORMULA_METHOD, find_method
 from workbench.messages.references import Reference
 from workbench.messages.wording import count, listing
 from workbench.pipeline.fit.weighting import SCHEME_NAMES
@@ -58,7 +59,8 @@ def objects(result: Comparison) -> str:
     elif settings.by:
         sentence += f", which are those of {settings.by} {settings.only}"
     if settings.where:
-        sentence += f"; each had to meet {_listed(settings.where)}"
+        requirements = [f"“{in_words(each, result.settled)}”" for each in settings.where]
+        sentence += f"; each had to meet {_listed(requirements)}"
     return sentence + "."
 
 
@@ -130,9 +132,10 @@ def sense_of(criterion: Criterion) -> str:
 def gaps_and_outliers(result: Comparison) -> str:
     settings, sentences = result.settled.objects, []
     if len(result.filled) or settings.gaps == "own-average":
-        number = f" ({len(result.filled):,})" if len(result.filled) else ""
+        number = len(result.filled)
+        which = f"In all, {count(number, 'missing value')}" if number else "Missing values"
         how = _GAPS[settings.gaps].format(group=settings.gap_group)
-        sentences.append(f"Missing values{number} were {how}.")
+        sentences.append(f"{which} {'was' if number == 1 else 'were'} {how}.")
     if lacking := sum(len(each.prepared.unranked) for each in result.contests):
         sentences.append(f"For lack of data, {count(lacking, 'object')} went unranked.")
     if settings.outliers == "auto":
@@ -159,9 +162,23 @@ def methods_in_brief(result: Comparison) -> str:
     names, decision = [each.name for each in voting_methods(result)], result.settled.decision
     if decision and decision.ranking != CONSENSUS:
         return f"The scores that decide are those of “{result.name_of(decision.ranking)}”."
+    if _is_sum_of_points(result):
+        most = result.settled.methods.params[FORMULA_METHOD]["out_of"]
+        return f"The score is the sum of the weighted points, out of {most:g}."
     if result.official:
         return f"The scores are those of the method “{names[0]}”."
     return f"The ranking is the consensus of {len(names)} methods: {_listed(names)}."
+
+
+def _is_sum_of_points(result: Comparison) -> bool:
+    """The usual award formula: marks and ratios, and no geometric mean."""
+    study = result.settled
+    return (
+        result.official == FORMULA_METHOD
+        and all(each.marks or each.ratio for each in study.criteria if each.weight)
+        and all(each.aggregation != "geometric" for each in study.groups)
+        and study.objects.gaps != "own-average"
+    )
 
 
 def methods(result: Comparison) -> str:
@@ -196,7 +213,9 @@ def _described(result: Comparison, method: Method) -> str:
     given, usual = result.settled.methods.params.get(method.key, {}), method.settle({})
     settled = method.settle(given)
     changed = [
-        f"{name} = {plain_value(given[name])}" for name in given if settled[name] != usual[name]
+        f"{name.replace('_', ' ')} = {plain_value(given[name])}"
+        for name in given
+        if settled[name] != usual[name]
     ]
     sources = [
         each.cited.replace(" (", " ").removesuffix(")")

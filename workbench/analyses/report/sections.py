@@ -30,8 +30,9 @@ from workbench.analyses.significance import view as significance
 from workbench.analyses.trends import view as trends
 from workbench.analyses.weights import view as weights
 from workbench.core.comparison import Comparison
+from workbench.core.registry import FORMULA_METHOD
 from workbench.messages.errors import PluginError, WorkbenchError
-from workbench.study.report import Topic
+from workbench.study.report import Report, Topic
 from workbench.views.blocks import Text, View
 from workbench.views.document import MOST_ROWS
 
@@ -58,6 +59,17 @@ class Subject:
     @cached_property
     def decided(self) -> Decided:
         return decide(self.result)
+
+    @cached_property
+    def published(self) -> Comparison:
+        """The result without the default methods, where a published formula makes them idle.
+
+        A reader who is to see their agreement or details is shown them throughout.
+        """
+        report = self.result.settled.report or Report()
+        if _chose_its_method(self.result) or {"agreement", "details"} & set(report.sections):
+            return self.result
+        return _without_idle_methods(self.result)
 
     def views(self, topic: Topic) -> list[View]:
         """Empty if the section does not apply, or fails: one analysis does not stop a report."""
@@ -108,7 +120,7 @@ def _decision(subject: Subject) -> list[View]:
 def _profiles(subject: Subject) -> list[View]:
     """Two profiles can hold the same head-to-head, which is shown once."""
     labels = subject.profiled or (subject.focus,)
-    views = [view for label in labels for view in explain.report_views(subject.result, label)]
+    views = [view for label in labels for view in explain.report_views(subject.published, label)]
     return list({view.title: view for view in views}.values())
 
 
@@ -136,9 +148,28 @@ def _chose_its_method(result: Comparison) -> bool:
     return not (has_formula and result.official)
 
 
+def _without_idle_methods(result: Comparison) -> Comparison:
+    """Idle are those that nobody named, and that neither vote nor decide."""
+    decision = result.settled.decision
+    needed = {*result.voters, decision.ranking if decision else None}
+    idle = set(result.settled.methods.by_default) - needed
+    contests = tuple(
+        replace(each, rankings={key: one for key, one in each.rankings.items() if key not in idle})
+        for each in result.contests
+    )
+    groups = {name: _without_idle_methods(group) for name, group in result.groups.items()}
+    return replace(result, contests=contests, groups=groups)
+
+
+def _needs_relevance(result: Comparison) -> bool:
+    """An index's audit gives each criterion's influence, and a second figure would confuse."""
+    is_audited = result.official == FORMULA_METHOD and has_pillars(result)
+    return _chose_its_method(result) and not is_audited
+
+
 SECTIONS: dict[Topic, Section] = {
     "decision": Section("Decision", _decision, lambda result: result.settled.decision, whole=True),
-    "ranking": Section("Ranking", lambda it: [ranking_view(it.result, it.focus)], whole=True),
+    "ranking": Section("Ranking", lambda it: [ranking_view(it.published, it.focus)], whole=True),
     "values": Section(
         "Values and points", lambda it: [values_view(it.result)], usual=_is_small, whole=True
     ),
@@ -172,7 +203,7 @@ SECTIONS: dict[Topic, Section] = {
         _of(agreement),
         usual=lambda result: len(result.keys) > 1 and _chose_its_method(result),
     ),
-    "relevance": Section("Relevance", _of(relevance), usual=_chose_its_method),
+    "relevance": Section("Relevance", _of(relevance), usual=_needs_relevance),
     "pareto": Section("Pareto", _of(pareto), usual=_on_request),
     "outcomes": Section("Known outcomes", _of(outcomes), lambda result: result.settled.outcome),
     "scorecard": Section(
@@ -188,9 +219,11 @@ SECTIONS: dict[Topic, Section] = {
     "weights": Section("Weights", _weights, usual=_has_own_weighting),
     "preparation": Section("Gaps and treatments", _of(preparation)),
     "details": Section("Each method's details", _details, usual=_on_request),
-    "methods": Section("Methods and references", lambda it: [methods_view(it.result)], whole=True),
+    "methods": Section(
+        "Methods and references", lambda it: [methods_view(it.published)], whole=True
+    ),
     "notes": Section("Notes", lambda it: [notes_view(it.result)], whole=True),
-    "settings": Section("Settings", lambda it: [settings_view(it.result)], whole=True),
+    "settings": Section("Settings", lambda it: [settings_view(it.published)], whole=True),
 }
 
 

@@ -19,7 +19,7 @@ def values_view(result: Comparison) -> View:
     values = values.iloc[result.kept[order]].rename_axis("Object")
     words = {name: study.label_of(name, unit=True) for name in names}
     blocks: list[Block] = [Grid("Values", values, missing="missing", names=words)]
-    finding = "These are the values from which the ranking was worked out, the best object first."
+    finding = "These are the values before any filling or treatment, the best object first."
     if not result.groups and (points := points_of(result)) is not None:
         table = pd.DataFrame(points, result.problem.objects, result.problem.criteria)
         table[distinct([*table, "Score"])[-1]] = result.ranking().scores

@@ -10,6 +10,7 @@ from workbench.app import show
 from workbench.app.robustness_form import finished_parts
 from workbench.app.state.work import PASTED
 from workbench.app.widgets import bound, button, controlled, workspace
+from workbench.export.figures import Figures
 from workbench.export.files import comparison_bytes
 from workbench.export.formats import for_a_file
 from workbench.export.sheets import MOST_SHEETS, sheets_zip
@@ -25,7 +26,6 @@ PAPERS = {
 OTHERS = {
     "csv": ("CSV", "Ranks and scores beside the table's own columns."),
     "json": ("JSON", "The same, for programs."),
-    "tex": ("LaTeX", "The report's text and tables. Each chart can be saved where it is shown."),
     "bib": ("BibTeX", "The references of the methods."),
 }
 
@@ -36,6 +36,12 @@ settings, done = space.study.report or Report(), finished_parts()
 
 def content(kind: str) -> bytes:
     return for_a_file(comparison_bytes(result, kind, focus=focus, done=done), kind)
+
+
+def latex_with_figures() -> bytes:
+    figures = Figures("report.tex")
+    latex = comparison_bytes(result, "tex", focus=focus, done=done, figures=figures)
+    return figures.zipped_with(latex)
 
 
 def offer(label: str, meaning: str, make: Any, file_name: str, **more: Any) -> None:
@@ -92,6 +98,7 @@ offer(
 )
 if space.origin.name == PASTED and isinstance(pasted := space.origin.content, bytes):
     offer("Pasted table", "The study needs this file beside it.", partial(bytes, pasted), PASTED)
+offer("LaTeX", "The report, with each chart as a PDF.", latex_with_figures, f"{stem}-latex.zip")
 for kind, (label, meaning) in OTHERS.items():
     offer(label, meaning, partial(content, kind), f"{stem}-ranking.{kind}")
 

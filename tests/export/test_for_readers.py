@@ -1,0 +1,126 @@
+"""What a board, a bidder or a journal is handed: in their words, and with nothing idle."""
+
+import re
+
+import pandas as pd
+import pytest
+
+import workbench as wb
+from workbench.analyses.explain.requirements import in_words
+from workbench.analyses.report.contents import Contents
+from workbench.analyses.report.own_sheet import own_sheets
+from workbench.export.paper import strips_of
+from workbench.views.forms import INK
+
+LONG = "Müller & Söhne Gebäudereinigung GmbH & Co. KG"
+
+
+def bids(**options):
+    frame = pd.DataFrame(
+        {"q_1": [8, 6, 3, 7], "price": [1250000, 990000, 850000, 900000], "ok": list("yyyn")},
+        index=[LONG, "ООО «Чистый город»", "Weak", "Uninsured"],
+    )
+    criteria = pd.DataFrame(
+        {"name": ["q_1", "price"], "label": ["Quality", "Price"], "direction": ["max", "min"]}
+    )
+    return wb.compare(
+        frame,
+        criteria=criteria,
+        marks={"q_1": (0, 10)},
+        ratio=["price"],
+        where=["`q_1` >= 5", "ok == 'y'"],
+        decision={"select": 1},
+        robustness={"draws": 10, "parts": []},
+        **options,
+    )
+
+
+def words_of(views):
+    texts = [view.finding for view in views]
+    for block in (block for view in views for block in view.blocks):
+        texts += [getattr(block, "text", ""), getattr(block, "caption", "")]
+    texts += [grid.as_text(99).to_string() for view in views for grid in view.grids]
+    return " ".join(texts)
+
+
+def test_the_first_page_says_who_is_not_admitted_without_a_key_or_code():
+    page = words_of(Contents(bids()).front())
+    assert "Not admitted under “Quality ≥ 5”: Weak." in page
+    assert "Not admitted under “ok = y”: Uninsured." in page
+    assert "sum of the weighted points" in page and not re.search("q_1|`|==", page)
+
+
+@pytest.mark.parametrize(
+    ("requirement", "words"),
+    [
+        ("`a b` != 'it''s >= x'", "a b ≠ it's >= x"),
+        ("kind != '' or n <= 2", "kind ≠ '' or n ≤ 2"),
+    ],
+)
+def test_a_requirement_in_words_leaves_quoted_text_alone(requirement, words):
+    assert in_words(requirement, wb.Study()) == words
+
+
+def test_an_award_paper_shows_idle_methods_only_with_their_agreement():
+    topics = ["ranking", "profiles", "methods"]
+    assert "DRAPE" not in words_of(Contents(bids()).annex(topics))
+    asked = Contents(bids(report={"sections": ["default", "agreement"]}))
+    assert all("DRAPE" in words_of(asked.annex([topic])) for topic in topics)
+    assert "DRAPE" in words_of(Contents(wb.compare("cars")).annex(["ranking"]))
+
+
+def test_a_sheet_with_long_names_is_one_table_and_gives_the_reason_in_words():
+    result = bids()
+    sheets = own_sheets(result, result.objects)
+    (strip,) = strips_of(sheets[LONG].front[0].grids[0])
+    assert strip.rows[1][:6] == ["Price", "50.0%", "1,250,000", "0.396", "990,000", "0.500"]
+    assert sheets["Weak"].front[0].finding.endswith("it does not meet “Quality ≥ 5”.")
+
+
+def test_an_explanation_shows_prices_dates_and_durations_as_such(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("name,due,lap,cost\nA,2024-03-01,1:30:00,1250000\nB,2024-04-01,1:10:00,12.5\n")
+    found = wb.explain(wb.compare(path, minimize=["due", "lap", "cost"]), "A", "B").criteria
+    assert found["a"].tolist() == ["2024-03-01", "1:30:00", "1,250,000"]
+    assert found["b"]["cost"] == "12.5"
+
+
+@pytest.mark.parametrize("methods", ["uti", ["uti", "sar"]])
+def test_the_first_page_of_groups_charts_their_leaders_and_names_the_selected(methods):
+    frame = pd.DataFrame({"x": [1, 2, 3, 6, 5, 4], "lot": list("nnnsss")}, index=list("abcdef"))
+    result = wb.compare(frame, maximize="x", by="lot", methods=methods, decision={"select": 2})
+    shown = wb.view(result, "summary")
+    assert shown.tables["The leader of each group"]["Selected"].tolist() == ["c and b", "d and e"]
+    (rows,) = shown.charts["The leaders"].to_dict()["datasets"].values()
+    assert [row["name"] for row in rows][::3] == ["n: 1. c", "s: 1. d"]
+
+
+def test_a_panels_csv_has_every_row_of_the_input_unless_a_period_is_named(tmp_path):
+    frame = pd.DataFrame(
+        {"year": [2, 1, 1, 2, 1], "x": [1, 4, 2, 3, None], "filled": list("vwxyz")},
+        index=list("aabbc"),
+    )
+    options = {"maximize": "x", "period": "year", "methods": "uti", "gaps": "worst"}
+    wb.save(wb.compare(frame, **options), tmp_path / "all.csv")
+    back = pd.read_csv(tmp_path / "all.csv")
+    assert back["object"].tolist() == list("aabbc") and back["year"].tolist() == [2, 1, 1, 2, 1]
+    assert back["consensus_rank"].tolist() == [2, 1, 2, 1, 3]
+    assert back["consensus_score"].tolist() == pytest.approx([0, 1, 1 / 3, 2 / 3, 0])
+    assert back["filled (2)"].tolist() == list("vwxyz") and back["filled"].count() == 1
+    wb.save(wb.compare(frame, only="2", **options), tmp_path / "one.csv")
+    assert pd.read_csv(tmp_path / "one.csv")["year"].tolist() == [2, 2]
+
+
+def test_a_figure_for_one_column_keeps_its_lettering_legible_and_dark(tmp_path):
+    wb.save(wb.significance(wb.compare("automl")), tmp_path / "d.svg", chart="critical", width=8.5)
+    svg = (tmp_path / "d.svg").read_text("utf-8")
+    shown, drawn = re.search(r'width="([\d.]+)".*?viewBox="0 0 ([\d.]+)', svg).groups()
+    assert float(shown) == pytest.approx(8.5 / 2.54 * 72, abs=0.1)
+    assert 11 * float(shown) / float(drawn) > 6 and INK not in svg
+
+
+def test_a_latex_file_has_its_charts_beside_it(cli, tmp_path):
+    assert cli("explain", "cars", "Valiant", "-o", tmp_path / "my 100%.tex")[0] == 0
+    source = (tmp_path / "my 100%.tex").read_text("utf-8")
+    (path,) = re.findall(r"^\\chart\{Strengths and weaknesses\}\{(.*?)\}", source, re.MULTILINE)
+    assert "%" not in path and (tmp_path / path).read_bytes().startswith(b"%PDF")
