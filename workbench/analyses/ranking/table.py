@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from workbench.analyses.explain.requirements import reason_in_words
 from workbench.analyses.index.pillars import has_pillars, pillars
 from workbench.arrays import Floats
 from workbench.core.comparison import CONSENSUS, Comparison
@@ -116,10 +117,11 @@ def _rounded(text: str) -> str:
 
 
 def _remarks(result: Comparison) -> list[Column]:
+    reasons = {each: reason_in_words(each, result.settled) for each in result.unranked.unique()}
     remarks = {
         "Filled": cells_by_object(result.filled, names(result)),
         "Clipped": cells_by_object(result.clipped, names(result)),
-        "Why unranked": result.unranked,
+        "Why unranked": result.unranked.map(reasons),
     }
     return [
         (heading, texts.reindex(result.objects).fillna(""))
