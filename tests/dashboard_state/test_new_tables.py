@@ -252,14 +252,14 @@ def test_a_file_that_is_no_table_changes_nothing():
 
 
 @pytest.mark.parametrize(
-    ("setting", "wrong", "right"), [("transposed", True, False), ("header_row", 3, None)]
+    "wrong", [{"transposed": True, "rows": {"kind": "skip"}}, {"header_row": 3}], ids=str
 )
-def test_reading_it_wrongly_and_then_rightly_loses_nothing(setting, wrong, right):
+def test_reading_it_wrongly_and_then_rightly_loses_nothing(wrong):
     space = with_offers()
     before = space.study
-    space.change_reading(**{setting: wrong})
+    space.change_reading(**wrong)
     assert ("column", "price") in misfits(space)
-    space.change_reading(**{setting: right})
+    space.change_reading(transposed=False, rows={}, header_row=None)
     assert space.study == before
 
 

@@ -32,8 +32,9 @@ EARLY_ROWS = 15
 ABOUT_ALL_GROUPS = ("data", "criteria", "report", "trends", "add", "work")
 
 
-def note_linked_tab(screen: str) -> None:
+def note_place(screen: str) -> None:
     """A link may name a tab. That opens it once, and leaves the user free to choose another."""
+    st.session_state["screen"], st.session_state["open tabs"] = screen, []
     arrival = screen, st.query_params.get("tab")
     if st.session_state.get("arrival") != arrival:
         st.session_state["arrival"], st.session_state["linked tab"] = arrival, arrival[1]
@@ -81,7 +82,7 @@ screen, page = navigation.current_page()
 st.set_page_config(page_title=f"{page.title} · Ranking Workbench", layout="wide")
 st.html(Path(__file__).with_name("style.css"))
 space = widgets.workspace()
-note_linked_tab(screen)
+note_place(screen)
 
 # These places are the same in every run, so that a message never makes the page start anew.
 menu, top, waiting, body = st.container(), st.container(key="top"), st.container(), st.container()

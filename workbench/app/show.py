@@ -12,7 +12,7 @@ import streamlit as st
 from workbench.app import grids
 from workbench.app.address import workspace
 from workbench.app.navigation import link as link
-from workbench.app.remedies import places_of
+from workbench.app.remedies import Place, places_of
 from workbench.kernels.executor import running
 from workbench.messages.errors import WorkbenchError
 from workbench.messages.notes import as_note
@@ -54,7 +54,10 @@ def message(said: WorkbenchError | str, kind: str | None = None, opening: str = 
 
 
 def remedies(settings: Iterable[str]) -> None:
-    if places := places_of(settings):
+    """Links to these settings' controls, unless they are on this very page."""
+    screen, open_tabs = st.session_state.get("screen"), st.session_state.get("open tabs", [])
+    here = [Place(screen, tab) for tab in (None, *open_tabs)] if screen else []
+    if places := [each for each in places_of(settings) if each not in here]:
         with st.container(horizontal=True):
             for place in places:
                 link(place.screen, place.label, place.tab, icon=":material/arrow_forward:")

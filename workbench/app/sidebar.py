@@ -15,7 +15,7 @@ from workbench.study.criteria import Group
 from workbench.tables.table import locate
 from workbench.views.blocks import distinct
 
-MOST_SLIDERS = 25
+MOST_SLIDERS = 12  # each is drawn again at every move, because all shares change
 MOST_LISTED = 2000
 MOST_RECENT = 5
 OWN, UNCHANGED = "(own table)", "(unchanged example)"
@@ -146,7 +146,7 @@ def _weights() -> None:
     # Many small shares need a finer scale.
     is_fine = len(shares) > 10 and max(share for _, share in shares) < 0.25
     top, step = (25.0, 0.1) if is_fine else (99.0, 1.0)
-    with st.container(height=520 if len(shares) > 10 else "content", border=False):
+    with st.container():
         for node, share in shares[:MOST_SLIDERS]:
             controlled(
                 st.slider,

@@ -244,5 +244,6 @@ def tabs(labels: list[str], key: str) -> tuple[str, Any]:
     drawn = st.tabs(labels, key=key, on_change="rerun")
     for label, tab in zip(labels, drawn, strict=True):
         if tab.open:
+            st.session_state.setdefault("open tabs", []).append(label)
             return label, tab
     return labels[0], drawn[0]
