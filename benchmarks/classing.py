@@ -1,9 +1,7 @@
-"""Coarse classing against optbinning, under the same constraints: monotone, 8 classes, 5% in
-each.
-"""
+"""Coarse classing against optbinning. Both are monotone, with at most 8 classes of 5% or more."""
 
 import numpy as np
-from tables import seconds
+from timing import seconds
 
 import workbench as wb
 
@@ -31,9 +29,7 @@ def speed(rows: int = 1_000_000) -> tuple[float, float, float, float]:
 
 
 def credit_information_values() -> dict[str, tuple[float, float]]:
-    """By numeric column of `credit`: our information value and the better of optbinning's
-    directions.
-    """
+    """By numeric column of `credit`: our information value, and optbinning's best."""
     table = wb.compare("credit", methods=["uti"]).table
     good = table.matches("creditability", ["good"])
     return {

@@ -1,7 +1,5 @@
 """The dashboard in Chromium, against a Streamlit page of one table and one chart.
 
-    python benchmarks/dashboard.py [the python of another installation, to compare on diamonds]
-
 Each time is the median of several, from the key press or click until the run has been drawn.
 """
 
@@ -20,6 +18,7 @@ from urllib.request import urlopen
 import numpy as np
 import pandas as pd
 from playwright.sync_api import sync_playwright
+from timing import Row
 
 TIMES = 5
 PAGES = {
@@ -111,7 +110,7 @@ def write_table(path):
     frame.rename(index="object {}".format).rename_axis("name").to_csv(path)
 
 
-def main(other=None):
+def dashboard(release):
     with sync_playwright() as playwright, TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"),
@@ -125,21 +124,17 @@ def main(other=None):
         arguments = *plain, *private, "--server.headless=true", "--server.port"
         with serving(browser, folder, sys.executable, *arguments) as page:
             baseline = move_a_weight(page)
-        print(f"one table and one chart: {baseline:.2f} s")
         arguments = *ours, "table.csv", "--maximize", "*", "--port"
         with serving(browser, folder, sys.executable, *arguments) as page:
             times = {"move a weight": move_a_weight(page)} | open_pages(page)
-        for job, seconds in times.items():
-            print(f"500 x 30, {job}: {seconds:.2f} s, {seconds / baseline:.1f}x (target 3x)")
+        job = "dashboard, 500 x 30: a page or a weight"
+        for case, seconds in times.items():
+            yield Row(job, case, seconds, "one table and one chart", baseline, 1 / 3)
 
         with serving(browser, folder, sys.executable, *ours, "diamonds", "--port") as page:
             early = move_a_weight(page, "early")
-        print(f"diamonds, the quick methods' ranks: {early:.2f} s")
-        if other:
-            with serving(browser, folder, other, *ours, "diamonds", "--port") as page:
-                before = move_a_weight(page)
-            print(f"the other installation: {before:.2f} s, {before / early:.1f}x (target 5x)")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+        with serving(browser, folder, release, *ours, "diamonds", "--port") as page:
+            before = move_a_weight(page)
+        yield Row(
+            "dashboard, `diamonds`: first ranks after a weight", "", early, "release", before, 5
+        )

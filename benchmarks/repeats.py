@@ -1,11 +1,9 @@
-"""Speed of long tables and of all-pairs tests, and how often equal objects are told apart.
+"""How often `significance` finds no difference between equal objects, in several designs.
 
-python benchmarks/repeats.py speed
-python benchmarks/repeats.py coverage [TABLES]
+python benchmarks/repeats.py [TABLES]
 """
 
 import sys
-import time
 
 import numpy as np
 import pandas as pd
@@ -118,66 +116,7 @@ def false_findings(design, tables, seed=0):
     return float(np.mean(found))
 
 
-def side_by_side(name, ours, theirs, turns=9):
-    times = np.empty((turns, 2, 2))
-    for turn in range(turns):
-        for side, job in enumerate((ours, theirs)):
-            start = np.array([time.perf_counter(), time.process_time()])
-            job()
-            times[turn, side] = [time.perf_counter(), time.process_time()] - start
-    (wall, cpu), (their_wall, their_cpu) = times.min(axis=0)
-    print(
-        f"{name}: {wall:.3f} s against {their_wall:.3f} s, {their_wall / wall:.2f}x"
-        f" (CPU {cpu:.3f} s against {their_cpu:.3f} s)"
-    )
-
-
-def all_pairs(name, values):
-    from scipy.stats import wilcoxon
-
-    result = wb.compare(pd.DataFrame(values).add_prefix("t"), maximize="*", methods=["uti"])
-    first, second = np.triu_indices(len(values), 1)
-    side_by_side(
-        f"Wilcoxon and Holm, 200 x 100, {name}",
-        lambda: wb.significance(result, test="wilcoxon"),
-        lambda: wilcoxon(values[first], values[second], zero_method="pratt", axis=1),
-        turns=3,
-    )
-
-
-def long_to_wide(name, table):
-    weights = np.ones(table["task"].nunique())
-    side_by_side(
-        f"1,000,000 rows to uti, {name}",
-        lambda: wb.compare(table, maximize="*", methods=["uti"], **LONG),
-        lambda: table.pivot_table(index="object", columns="task", values="value") @ weights,
-    )
-
-
-def speed():
-    rng = np.random.default_rng(0)
-    all_pairs("continuous", rng.random((200, 100)))
-    all_pairs("five levels", rng.integers(5, size=(200, 100)).astype(float))
-    for objects, criteria, runs in ((10_000, 10, 10), (1_000, 100, 10), (20_000, 10, 5)):
-        table = equal_objects(rng, objects, criteria, runs)
-        long_to_wide(f"{objects:,} x {criteria} x {runs}, in order", table)
-        long_to_wide(f"{objects:,} x {criteria} x {runs}, shuffled", table.sample(frac=1))
-    table, start = sparse_panel(rng, 2_000, 4_000, criteria=3), time.process_time()
-    result = wb.compare(table, maximize="*", correct_leniency=True, **RATERS)
-    for name, job in (
-        ("corrected ranking", lambda: None),
-        ("raters, with all views", lambda: wb.raters(result).views()),
-        ("significance, with its view", lambda: wb.significance(result).views()),
-    ):
-        job()
-        print(f"6,000 reviews by 4,000 reviewers, {name}: {time.process_time() - start:.1f} CPU s")
-        start = time.process_time()
-
-
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["coverage"]:
-        for design in DESIGNS:
-            share = false_findings(design, int(sys.argv[2]) if sys.argv[2:] else 1_000)
-            print(f"{design}: {1 - share:.3f}", flush=True)
-    else:
-        speed()
+    for design in DESIGNS:
+        share = false_findings(design, int(sys.argv[1]) if sys.argv[1:] else 1_000)
+        print(f"{design}: {1 - share:.3f}", flush=True)

@@ -11,6 +11,7 @@ from workbench.arrays import Floats
 Integers = NDArray[np.signedinteger[Any]]
 
 FEW_LEVELS = 256
+FEW_OBJECTS = 500  # with so few, calls cost more than sorting, so all columns share them
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,25 +36,37 @@ class Coded:
 def encode(oriented: Floats) -> Coded:
     """Code a table of objects by criteria, in which more is better and nothing is missing."""
     objects = len(oriented)
-    columns = [_dense(column) for column in oriented.T]
+    table = _dense_columns(oriented)
     key, span = np.zeros(objects, np.int64), 1
-    for codes, levels in columns:
+    for codes, best in zip(table, table.max(axis=1).tolist(), strict=True):
+        levels = best + 1
         if span * levels >= 2**63:
             dense, span = _dense(key)
             key = dense.astype(np.int64)
             if span == objects:
                 break
         key *= levels
-        key += levels - 1 - codes
+        key += best - codes
         span *= levels
     dense, size = _dense(key)
     inverse = dense.astype(np.intp)
     example = np.empty(size, np.intp)
     example[inverse] = np.arange(objects)
-    arrays = np.stack([codes[example] for codes, _ in columns]), np.bincount(inverse), inverse
+    arrays = table.take(example, axis=1), np.bincount(inverse), inverse
     for array in arrays:
         array.flags.writeable = False
     return Coded(*arrays)
+
+
+def _dense_columns(oriented: Floats) -> Integers:
+    """Criteria by objects."""
+    if len(oriented) > FEW_OBJECTS:
+        return np.stack([_dense(column)[0] for column in oriented.T])
+    places = np.arange(oriented.shape[1])[:, None], oriented.T.argsort()
+    ordered = oriented.T[places]
+    codes = np.zeros(ordered.shape, np.int16)
+    codes[places[0], places[1][:, 1:]] = (ordered[:, 1:] != ordered[:, :-1]).cumsum(axis=1)
+    return codes
 
 
 def _dense(values: NDArray[Any]) -> tuple[Integers, int]:

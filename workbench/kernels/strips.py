@@ -25,18 +25,19 @@ def sort_tile(*arguments: Any) -> tuple[Floats, Floats]:
     largest, pairs = np.zeros((2, *y_right.shape[:2]))
     by_row = np.zeros((y_right.shape[1], HEIGHT, 2))
     places = np.empty(HEIGHT * WIDTH, np.uint32)
-    _sort_pairs(*arguments, *_room_for_a_strip(steps), places, by_row, largest, pairs)
+    _sort_pairs(*arguments, *_room_for_a_strip(y_right, steps), places, by_row, largest, pairs)
     return largest, pairs
 
 
 def multiply_tile(*arguments: Any) -> None:
     """Add to each lane of y its x times the margins, or their signs, that exceed its cut."""
-    *_, steps, _, _, _ = arguments
-    _multiply(*arguments, *_room_for_a_strip(steps))
+    *_, y_right, steps, _, _, _ = arguments
+    _multiply(*arguments, *_room_for_a_strip(y_right, steps))
 
 
-def _room_for_a_strip(steps: NDArray[Any]) -> tuple[NDArray[Any], Floats]:
-    return aligned_zeros((HEIGHT * WIDTH,), steps.dtype), aligned_zeros((HEIGHT * WIDTH,))
+def _room_for_a_strip(y_right: Floats, steps: NDArray[Any]) -> tuple[NDArray[Any], Floats]:
+    shape = (HEIGHT * min(WIDTH, y_right.shape[-1]),)
+    return aligned_zeros(shape, steps.dtype), aligned_zeros(shape)
 
 
 @inlined

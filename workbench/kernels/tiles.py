@@ -21,6 +21,7 @@ from workbench.kernels.executor import run_pieces
 
 PADDING = 16  # a tile's side is padded to a multiple of this with rows whose x is 0
 CACHE_LINE = 64
+SHORT_ROW = 128
 SMALLEST_SIDE = 768
 # A step is one criterion or lane of one pair. A tile takes a fraction of a second.
 STEPS_PER_TILE = 2**29
@@ -113,7 +114,7 @@ def _padded(part: NDArray[Any], dtype: DTypeLike, x: Floats) -> tuple[NDArray[An
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> NDArray[Any]:
     """Zeros that start on a cache line, so that no vector of a kernel lies across two."""
-    if shape[-1] <= 2 * PADDING:  # in rows this short, that gains less than it takes
+    if shape[-1] <= SHORT_ROW:  # in rows this short, that gains less than it takes
         return np.zeros(shape, dtype)
     size = prod(shape) * np.dtype(dtype).itemsize
     room = np.zeros(size + CACHE_LINE, np.uint8)
@@ -158,4 +159,4 @@ def in_batches(score: Callable[[Floats], Floats], coded: Coded, weights: Floats)
 
 def counts_as_x(coded: Coded, weightings: int) -> Floats:
     """The x with which `pair_sums` counts every object once."""
-    return np.broadcast_to(coded.counts.astype(np.float64), (weightings, 1, coded.size))
+    return np.full((weightings, 1, coded.size), coded.counts, np.float64)

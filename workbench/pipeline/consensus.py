@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -14,31 +13,12 @@ from workbench.core.ranking import CONSENSUS, Ranking
 from workbench.core.registry import find_method, method_names
 from workbench.kernels.kemeny import refuse_many_objects
 from workbench.kernels.voting import component_weights
-from workbench.messages.errors import NotApplicable, PluginError, StudyError, unknown
+from workbench.messages.errors import NotApplicable, PluginError
 from workbench.messages.notes import Note
 from workbench.pipeline.ballot import Ballot, combine, evenness
 from workbench.pipeline.long_work import MOST_DISTINCT_OBJECTS, pairwise_costs, refuse_many_pairs
 from workbench.pipeline.rank import Cache, run_methods
-from workbench.study.names import as_tuple
 from workbench.study.study import Study
-
-
-def settle_voters(study: Study, options: Mapping[str, Any]) -> Study:
-    """Methods that are named anew take the place of the study's, and of its voters among them."""
-    settings, run = study.consensus, study.methods.run
-    asked = {*as_tuple(options.get("voters", ())), *options.get("method_weights", ())}
-    for key in (*settings.voters, *settings.weights):
-        if key in run:
-            continue
-        if key in asked or "methods" not in options:
-            raise StudyError(
-                "Only a method that runs can vote. " + unknown("running method", key, run),
-                settings=["consensus.voters", "methods.run"],
-            )
-        voters = [each for each in study.consensus.voters if each != key]
-        weights = {each: vote for each, vote in study.consensus.weights.items() if each != key}
-        study = study.changed(consensus={"voters": voters, "weights": weights})
-    return study
 
 
 def form_consensus(

@@ -14,7 +14,7 @@ from workbench.core.problem import Problem
 from workbench.core.ranking import Ranking
 from workbench.core.selection import Selection
 from workbench.core.shaped import Shaped
-from workbench.kernels.executor import report, running
+from workbench.kernels.executor import one_blas_thread, report, running
 from workbench.messages.errors import NotApplicable, NothingToRank
 from workbench.messages.notes import Note, as_note
 from workbench.messages.wording import count, listing
@@ -83,7 +83,7 @@ def rank_contest(
     run: Run, selection: Selection, prepared: Prepared, pooled: Prepared | None = None
 ) -> Comparison:
     problem, study, table = prepared.problem, run.study, run.shaped.table
-    outside = reference_rankings(table, prepared.rows, problem, study)
+    outside = reference_rankings(table, prepared.rows, study)
     for rankings_of in run.outside:
         outside += rankings_of(table, prepared, study, (pooled or prepared).readings.rows)
     done = run_methods(problem, study, study.methods.run, run.cache)
@@ -142,7 +142,8 @@ def _rank_groups(run: Run, selection: Selection) -> Comparison:
     def rank(name: str, members: Selection) -> Comparison:
         return rank_contest(run.only(name), members, run.prepare(members))
 
-    groups, notes = rank_each(selection, rank)
+    with one_blas_thread():  # once, since setting it takes as long as a small group's method
+        groups, notes = rank_each(selection, rank)
     if not groups:
         raise NothingToRank(" ".join([f"No group of '{by}' can be ranked.", *notes[:1]]))
     overview = f"Ranks and scales hold within each '{by}': {count(len(groups), 'group')}."

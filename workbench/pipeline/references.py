@@ -3,7 +3,6 @@
 import numpy as np
 
 from workbench.arrays import Integers
-from workbench.core.problem import Problem
 from workbench.core.ranking import Ranking
 from workbench.messages.notes import Note
 from workbench.study.study import Study
@@ -11,16 +10,16 @@ from workbench.tables.table import Table
 
 
 def reference_rankings(
-    table: Table, rows: Integers, problem: Problem, study: Study
+    table: Table, rows: Integers, study: Study
 ) -> list[tuple[Ranking, list[str]]]:
     found = []
     for column, direction in study.references.items():
         scores = table.numbers(column, rows) * (1 if direction == "max" else -1)
         covered = int(np.isfinite(scores).sum())
         notes: list[str] = []
-        if covered < problem.n:
+        if covered < len(rows):
             text = (
-                f"The reference '{column}' covers {covered:,} of the {problem.n:,} ranked "
+                f"The reference '{column}' covers {covered:,} of the {len(rows):,} ranked "
                 "objects, and is compared on those."
             )
             notes.append(Note(text, "references"))

@@ -28,6 +28,7 @@ from workbench.arrays import Floats, Integers
 from workbench.core.comparison import Comparison
 from workbench.messages.errors import PluginError, StudyError, WorkbenchError
 from workbench.study.criteria import Criterion
+from workbench.tables.table import Table
 
 LABEL = "Finding the smallest changes"
 SCANS = 6  # values tried, from the present one outwards, before halving
@@ -75,7 +76,9 @@ def smallest_changes(
     work = _Work(what_if, OrderMemory(ranker), int(result.rows[lifted]), int(result.rows[passed]))
     each = smallest_change_seconds(result, key) / len(levers)
     needed = run_each(_least_that_lifts, work, levers, each, LABEL)
-    rows = [lever.described(value) for lever, value in zip(levers, needed, strict=True)]
+    rows = [
+        lever.described(value, result.table) for lever, value in zip(levers, needed, strict=True)
+    ]
     names = pd.Index([lever.column for lever in levers], name="criterion")
     columns = ["present", "needed", "change", "of_range", "beyond_best"]
     frame = pd.DataFrame(rows, names, columns, dtype=object)
@@ -119,22 +122,26 @@ class _Lever:
     values: Floats
     ways: list[_Steps]
 
-    def described(self, needed: float | None) -> dict[str, Any]:
+    def described(self, needed: float | None, table: Table) -> dict[str, Any]:
         if needed is None:
-            return {"present": self._shown(self.present)}
+            return {"present": self._shown(self.present, table)}
         low, high = np.nanmin(self.values), np.nanmax(self.values)
         has_target = self.criterion is not None and self.criterion.target is not None
         return {
-            "present": self._shown(self.present),
-            "needed": self._shown(needed),
+            "present": self._shown(self.present, table),
+            "needed": self._shown(needed, table),
             "change": float(f"{needed - self.present:.10g}"),
             "of_range": abs(needed - self.present) / (high - low or np.nan),
             "beyond_best": not has_target and not low <= needed <= high,
         }
 
-    def _shown(self, value: float) -> float | str:
-        if self.criterion and self.criterion.levels and not math.isnan(value):
+    def _shown(self, value: float, table: Table) -> float | str:
+        if math.isnan(value):
+            return value
+        if self.criterion and self.criterion.levels:
             return self.criterion.text(value)
+        if table.kind_of(self.column) in ("date", "duration", "truth"):
+            return table.shown(self.column, value)
         return float(value)
 
 

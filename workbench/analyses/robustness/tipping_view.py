@@ -135,8 +135,10 @@ def _change_row(result: Comparison, row: Any) -> tuple[str, str, str, float, str
         return "no value", "", "", np.nan, ""
     if pd.isna(row.needed):
         return present, "not enough alone", "", np.nan, ""
-    if isinstance(row.needed, str):
+    if any(each.name == row.Index and each.levels for each in result.problem.settings):
         change = f"up {count(int(row.change), 'level')}"
+    elif isinstance(row.needed, str):  # a date, a duration or a truth value
+        change = ""
     else:
         change = f"{float(f'{row.change:.5g}'):+,.10g}"
     if not row.beyond_best:
