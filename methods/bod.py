@@ -50,8 +50,8 @@ def _cost(problem: wb.Problem, params: Mapping[str, Any]) -> float:
     uses_weights=True,
     quadratic=_cost,
     suits=(
-        "Objects that would dispute any common weights: each is judged by the weights that suit it"
-        " best."
+        "Objects that would dispute any common weights:"
+        " each is judged by the weights that suit it best."
     ),
     references=[
         wb.Reference(

@@ -30,8 +30,8 @@ class CompositeDetails(wb.Details):
     uses_goalposts=True,
     uses_geometric_groups=True,
     suits=(
-        "An index built from groups of criteria, such as the HDI, or an award formula of marks and"
-        " ratios."
+        "An index built from groups of criteria, such as the HDI,"
+        " or an award formula of marks and ratios."
     ),
     references=[
         wb.Reference(

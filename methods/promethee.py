@@ -25,8 +25,8 @@ class PrometheeDetails(wb.Details):
     measures=False,
     uses_weights=True,
     suits=(
-        "Measured criteria where a small lead counts little, and a huge one no more than a clear"
-        " one."
+        "Measured criteria where a small lead counts little,"
+        " and a huge one no more than a clear one."
     ),
     references=[
         wb.Reference(

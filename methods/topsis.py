@@ -48,8 +48,8 @@ def topsis(problem: wb.Problem, *, normalization: Normalization = "vector") -> w
     D+ and D- are the Euclidean distances, in normalised and weighted values, from the ideal, which
     has the best value of every criterion, and from the anti-ideal, which has the worst. Under
     vector normalisation a criterion counts for little if it varies little beside its size, so its
-    zero must mean something. Choice: a logarithm, whose zero does not, is measured from its lowest
-    value.
+    zero must mean something. Choice: a logarithm or a date, whose zero does not, is measured from
+    its lowest value.
     """
     factor = problem.weights / _units(problem, normalization)
     to_best, to_worst = wb.kernels.ideal_distances(

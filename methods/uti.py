@@ -11,8 +11,8 @@ import workbench as wb
     uses_weights=True,
     uses_goalposts=True,
     suits=(
-        "Measured criteria where a gain on one makes up for a loss on another. The easiest to"
-        " explain."
+        "Measured criteria where a gain on one makes up for a loss on another."
+        " The easiest to explain."
     ),
     references=[
         wb.Reference(

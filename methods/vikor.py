@@ -24,8 +24,8 @@ class VikorDetails(wb.Details):
     name="VIKOR",
     uses_weights=True,
     suits=(
-        "Measured criteria in conflict, when a compromise should be good overall and bad at"
-        " nothing."
+        "Measured criteria in conflict,"
+        " when a compromise should be good overall and bad at nothing."
     ),
     references=[
         wb.Reference(

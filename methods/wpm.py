@@ -9,8 +9,8 @@ import workbench as wb
     name="Weighted product",
     uses_weights=True,
     suits=(
-        "Positive amounts with a true zero, such as prices, where twice as much means the same"
-        " everywhere."
+        "Positive amounts with a true zero, such as prices,"
+        " where twice as much means the same everywhere."
     ),
     references=[
         wb.Reference(
@@ -40,9 +40,12 @@ def under_many_weights(problem: wb.Problem, weights: np.ndarray) -> np.ndarray:
 
 
 def _log_ratios(problem: wb.Problem) -> np.ndarray:
-    if problem.logged.any():
-        name = problem.criteria[problem.logged.argmax()]
-        raise wb.NotApplicable(f"It needs a true zero, and the logarithm of '{name}' has none.")
+    if problem.zeroless.any():
+        j = problem.zeroless.argmax()
+        what = "logarithm of" if problem.logged[j] else "date in"
+        raise wb.NotApplicable(
+            f"It needs a true zero, and the {what} '{problem.criteria[j]}' has none."
+        )
     least = np.minimum(problem.values.min(axis=0), problem.best)
     if least.min() <= 0:
         each = problem.settings[least.argmin()]

@@ -110,3 +110,11 @@ def test_new_rows_are_scored_by_the_card_on_its_own_page():
     app.file_uploader("later table 0").upload("new.csv", b"name,age_in_years\nA,22\nB,41\n")
     scored = pd.read_csv(BytesIO(downloaded(shown(app), "Save the scores")))
     assert list(scored["score"]) == [40, 55]
+
+
+def test_a_card_is_checked_on_a_table_without_criteria():
+    space = Workspace.of_example("cars")
+    space.open_table(CODED.name, CODED.read_bytes())
+    outcome = {"column": "result", "good": "good", "special": {"use": []}}
+    space.change(outcome=outcome, scorecard={"folds": 5})
+    assert "Scorecard (cross-validated) has Gini 0.28" in words(opened("outcomes", space))

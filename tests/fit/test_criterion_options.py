@@ -179,3 +179,23 @@ def test_a_plugin_cannot_change_the_arrays_of_other_methods(plugins):
 
     result = wb.compare("cars", methods=["careless", "pca"])
     assert_allclose(result.scores["pca"], wb.compare("cars").scores["pca"])
+
+
+def test_a_floor_without_a_geometric_group_is_refused():
+    with pytest.raises(wb.StudyError, match="geometric group"):
+        wb.compare("cars", methods=["composite"], params={"composite": {"floor": 0.1}})
+
+
+def test_a_criterion_added_beside_the_files_weights_is_pointed_out(tmp_path):
+    path = tmp_path / "offers.csv"
+    path.write_text("name,a,b,c\nFactor,1,1,\nWeight,0.3,0.7,\nA,1,2,3\nB,2,1,5\nC,3,3,1\n")
+    notes = wb.compare(path, maximize=["c"]).notes
+    assert any("no weight for 'c'" in note for note in notes)
+
+
+def test_a_scheme_keeps_a_criterion_in_scale_beside_groups_of_70_and_30():
+    grouping = {"groups": {"A": ["mpg"], "B": ["hp"]}, "weights": {"A": 70, "B": 30}}
+    plain = wb.compare("cars", weighting="sd").problem.weights
+    shares = wb.compare("cars", weighting="sd", **grouping).problem.weights
+    expected = [70, 30, *(50 * plain[2:] / plain.mean())]
+    assert list(shares) == pytest.approx([each / sum(expected) for each in expected])

@@ -170,3 +170,9 @@ def test_what_was_done_is_shown_in_the_terminal_and_as_charts(cli):
     charts = wb.view(wb.preparation(wb.compare("asem"))).charts
     assert list(charts) == ["Who lacks what", "Outliers before and after"]
     assert all(chart.to_dict(validate=True) for chart in charts.values())
+
+
+def test_experts_weights_are_not_fitted_to_stand_ins():
+    frame = pd.DataFrame({"u": [1, None, 9, 2], "v": [3, 2, 1, 4], "w": [1, 8, 3, 4]})
+    with pytest.raises(wb.StudyError, match="needs every cell"):
+        wb.compare(frame, maximize="*", gaps="own-average", experts={"weights": {"u": 1}})

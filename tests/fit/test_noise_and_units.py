@@ -96,3 +96,32 @@ def test_the_laws_catch_a_method_that_depends_on_the_unit(plugins):
     wb.method("raw-sum")(lambda problem: problem.oriented.sum(axis=1))
     with pytest.raises(wb.PluginError, match="change of unit"):
         wb.check_method("raw-sum")
+
+
+@pytest.mark.parametrize("options", [{}, {"weighting": "entropy"}])
+def test_the_day_from_which_dates_are_counted_changes_nothing(options):
+    def compared(start):
+        days = pd.Timestamp(start) + pd.to_timedelta([40, 0, 90, 10], "D")
+        offers = pd.DataFrame({"ready": days.strftime("%Y-%m-%d"), "price": [90, 110, 85, 100]})
+        return wb.compare(offers, minimize=["ready", "price"], methods=["all"], **options)
+
+    early, late = compared("1950-01-01"), compared("2030-01-01")
+    assert "true zero" in late.skipped["wpm"]
+    assert_allclose(early.scores, late.scores, atol=1e-9)
+    assert late.ranks["topsis"].iloc[2] == 4  # three months later, and a little cheaper
+
+
+def test_dates_are_filled_as_dates_and_take_no_ratio():
+    offers = pd.DataFrame({"ready": ["2024-03-01", None, "2024-03-05"], "price": [3, 2, 1]})
+    options = {"minimize": ["ready", "price"], "gaps": "median"}
+    assert list(wb.compare(offers, **options).filled["value"]) == ["2024-03-03"]
+    with pytest.raises(wb.StudyError, match="no true zero"):
+        wb.compare(offers, **options, ratio=["ready"])
+
+
+@pytest.mark.parametrize("unit", [1, 0.1, 100])
+def test_the_worst_fill_beside_a_target_is_the_worst_after_winsorising(unit):
+    # The lone 0 is further from 10 than 16 is, until it is pulled in.
+    frame = pd.DataFrame({"x": np.array([0, 9, 9, 9, 10, 11, 16, 16, 16, np.nan]) * unit})
+    result = wb.compare(frame, targets={"x": 10 * unit}, winsorize={"x": 0.2}, gaps="worst")
+    assert float(result.filled["value"].item()) == pytest.approx(16 * unit)

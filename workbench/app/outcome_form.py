@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from workbench.analyses.scorecard.scope import Scope, scope_of
 from workbench.app.widgets import controlled, workspace
 from workbench.study.outcome import Outcome
 
@@ -27,6 +28,13 @@ def choose_column(name: str | None) -> None:
         change(**earlier[name].model_dump(include={"column", "good", "levels", "direction"}))
     else:
         change(column=name)
+
+
+def scope() -> Scope:
+    """The table and the study or, under `by`, the group that the pages show."""
+    space = workspace()
+    whole = space.latest("scope", space.key, lambda: scope_of(space.source, space.study, {}))
+    return whole.groups.get(space.group or "", next(iter(whole.groups.values()), whole))
 
 
 def draw(ordered_too: bool) -> Outcome | None:

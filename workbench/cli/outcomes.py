@@ -9,9 +9,11 @@ import typer
 import workbench as wb
 from workbench.cli.options import Texts, option, pairs
 from workbench.cli.request import RANKING, Request, with_request, writing
-from workbench.messages.errors import StudyError
+from workbench.files import check_writable
+from workbench.messages.errors import NoCriteria, StudyError
 
 if TYPE_CHECKING:
+    from workbench.analyses.scorecard.scope import Scope
     from workbench.views.blocks import View
 
 commands = typer.Typer()
@@ -60,6 +62,7 @@ def validate(
 ) -> None:
     """Check every ranking against a real outcome: KS, AUC and Gini, or Somers' D."""
     from workbench.analyses.outcomes.outcome import outcome_of, with_outcome
+    from workbench.analyses.outcomes.validation import has_own_rankings
     from workbench.analyses.outcomes.view import outcome_view
     from workbench.analyses.scorecard.typed import NO_POINTS
 
@@ -81,7 +84,44 @@ def validate(
         tell_once(request, found.notes)
         return [outcome_view(found, ranking)]
 
-    request.show_for_each_group(request.compare(), views)
+    try:
+        result = request.compare()
+    except NoCriteria:
+        if not has_own_rankings(study) and not request.options.get("references"):
+            raise
+        _validate_without_criteria(request, ranking)
+    else:
+        request.show_for_each_group(result, views)
+
+
+def _validate_without_criteria(request: Request, ranking: str | None) -> None:
+    from workbench.analyses.groups import views_by_group
+    from workbench.analyses.outcomes.validation import validate_without_criteria
+    from workbench.analyses.outcomes.view import outcome_view
+
+    def views(part: "Scope") -> list["View"]:
+        found = validate_without_criteria(part)
+        tell_once(request, found.notes)
+        return [outcome_view(found, ranking)]
+
+    scope = requested_scope(request)
+    request.show(views_by_group(scope, views))
+    save_scope(request, scope, request.save_study)
+
+
+def requested_scope(request: Request) -> "Scope":
+    from workbench.analyses.scorecard.scope import scope_of
+
+    given = {name: value for name, value in request.options.items() if value not in ({}, [])}
+    scope = scope_of(request.file, request.study, given)
+    request.tell(scope.notes)
+    return scope
+
+
+def save_scope(request: Request, scope: "Scope", path: Path | None) -> None:
+    if path:
+        check_writable(path, request.inputs)
+        wb.save_study(scope.settled, path)
 
 
 def given_points(request: Request, points: Path | None) -> dict[str, Any]:

@@ -3,7 +3,11 @@
 import typer
 
 import workbench as wb
-from workbench.cli.request import RANKING, Request, with_request, writing
+from workbench.cli import criteria_options, options
+from workbench.cli.reading_options import reading
+from workbench.cli.request import RANKING, Request, source, with_request, writing
+from workbench.cli.scorecard import SaveStudy
+from workbench.cli.shape_options import shape
 from workbench.files import check_writable
 
 commands = typer.Typer()
@@ -11,8 +15,10 @@ PANEL = "Rank and analyse"
 
 
 @commands.command(rich_help_panel=PANEL)
-@with_request(*RANKING, writing)
-def criteria(request: Request) -> None:
+@with_request(
+    source, criteria_options.criteria, options.deriving, shape, options.objects, reading, writing
+)
+def criteria(request: Request, save_study: SaveStudy = None) -> None:
     """Write the table of criteria, to edit in a spreadsheet and bring back with --criteria."""
     from workbench.analyses.preparation.criteria_view import criteria_view
     from workbench.pipeline.compare import read_and_shape
@@ -21,9 +27,9 @@ def criteria(request: Request) -> None:
     shaped = read_and_shape(request.file, request.study, request.given_options({}))[1]
     study, notes = settled_so_far(shaped.table, shaped.study, shaped.options)
     request.tell([*shaped.table.notes, *notes])
-    if request.save_study:
-        check_writable(request.save_study, request.inputs)
-        wb.save_study(study, request.save_study)
+    if save_study:
+        check_writable(save_study, request.inputs)
+        wb.save_study(study, save_study)
     request.show([criteria_view(study, shaped.table, whole=request.kind != "table")])
 
 

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-import workbench as wb
 from workbench.cli import options, terminal
 from workbench.cli.options import Texts, option
 from workbench.cli.outcomes import (
@@ -16,6 +15,8 @@ from workbench.cli.outcomes import (
     Special,
     given_points,
     numbers_by_column,
+    requested_scope,
+    save_scope,
     tell_once,
 )
 from workbench.cli.reading_options import reading
@@ -67,7 +68,7 @@ def classes(
     from workbench.analyses.scorecard.scope import real_names, with_classing
 
     classing = _classing(ignore, special, cut, max_classes, min_share)
-    scope = with_classing(_scope(request), outcome, good, classing)
+    scope = with_classing(requested_scope(request), outcome, good, classing)
     named = list(
         dict.fromkeys(real_names(scope.table, [*(column or ()), *(classing["cuts"] or ())]))
     )
@@ -78,7 +79,7 @@ def classes(
         return [class_view(found, name) for name in named] or found.views()
 
     request.show(views_by_group(scope, views))
-    _save_study(request, scope, save_study)
+    save_scope(request, scope, save_study)
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -113,7 +114,7 @@ def scorecard(
 
     classing = _classing(ignore, special, cut, max_classes, min_share)
     fitting = {"columns": column, "fit": fit, "folds": folds}
-    scope = with_card(_scope(request), given_points(request, points), fitting)
+    scope = with_card(requested_scope(request), given_points(request, points), fitting)
     if outcome or good or scope.settled.outcome:  # typed points need none
         scope = with_classing(scope, outcome, good, classing)
     if save_model and scope.groups:
@@ -126,13 +127,13 @@ def scorecard(
         tell_once(request, card.notes)
         if save_model:
             check_writable(save_model, [*request.inputs, request.study_file])
-            card.model.save(save_model)
+            card.finished_model().save(save_model)
             request.also_read.append(save_model)
             terminal.tell(str(save_model), "Saved", "green")
         return card.views()
 
     request.show(views_by_group(scope, views))
-    _save_study(request, scope, save_study)
+    save_scope(request, scope, save_study)
 
 
 def _classing(
@@ -145,17 +146,3 @@ def _classing(
         "max_classes": max_classes,
         "min_share": min_share,
     }
-
-
-def _scope(request: Request) -> "Scope":
-    from workbench.analyses.scorecard.scope import scope_of
-
-    scope = scope_of(request.file, request.study, request.options)
-    request.tell(scope.notes)
-    return scope
-
-
-def _save_study(request: Request, scope: "Scope", path: Path | None) -> None:
-    if path:
-        check_writable(path, request.inputs)
-        wb.save_study(scope.settled, path)

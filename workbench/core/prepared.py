@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -73,7 +73,7 @@ class Completed:
         for j, each in enumerate(self.readings.criteria):
             rows = np.flatnonzero(self.fills[:, j])
             found = zip(self.readings.objects[rows], self.complete[rows, j].tolist(), strict=True)
-            cells += [(label, each.name, each.text(value)) for label, value in found]
+            cells += [(label, each.name, self.readings.text(each, value)) for label, value in found]
         return _cells(cells, FILLED_COLUMNS)
 
 
@@ -107,7 +107,8 @@ class Prepared(Completed):
             bounded = np.clip(values, *each.goalposts)
             rows = np.flatnonzero(np.abs(values - bounded) > 1e-12 * np.abs(values))
             found = zip(self.problem.objects[rows], raw[rows], bounded[rows], strict=True)
-            cells += [(label, each.name, each.text(x), each.text(end)) for label, x, end in found]
+            text = partial(self.readings.text, each)
+            cells += [(label, each.name, text(x), text(end)) for label, x, end in found]
         return _cells(cells, CLIPPED_COLUMNS)
 
     def part(self, rows: Integers, labels: pd.Index | None = None) -> Self:

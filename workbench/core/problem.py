@@ -62,6 +62,7 @@ class Problem:
     gaps         None, unless objects are averaged over what they have. Then it marks the cells
                  where `raw` is NaN and `values` hold only a stand-in
     weightless   whether a criterion of the study was left out for having weight 0
+    dates        the criteria whose cells are dates, counted in days; see `zeroless`
     whole        for one period, the problem of all periods, in which its objects are at `places`
     fitted_on    the problem whose scales these other values are put on; see `basis`
     """
@@ -80,6 +81,7 @@ class Problem:
     row_weights: Floats
     gaps: Booleans | None = None
     weightless: bool = False
+    dates: tuple[str, ...] = ()
     whole: "Problem | None" = None
     places: Integers | None = None
     fitted_on: "Problem | None" = None
@@ -118,6 +120,12 @@ class Problem:
     def ratio(self) -> Booleans:
         """Which criteria are scored against their best value."""
         return np.array([criterion.ratio for criterion in self.settings])
+
+    @cached_property
+    def zeroless(self) -> Booleans:
+        """Which criteria have no true zero: logarithms, and dates without a target."""
+        dated = [each.name in self.dates and each.target is None for each in self.settings]
+        return np.asarray(self.logged | dated)
 
     @cached_property
     def tree(self) -> Tree:

@@ -1,7 +1,7 @@
 """The criteria's cells as numbers, before anything is learnt from them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from workbench.arrays import Floats, Integers
 from workbench.study.criteria import Criterion
+from workbench.tables.quantities import Kind, written
 
 
 class Timeline(NamedTuple):
@@ -32,6 +33,7 @@ class Readings:
     row_weights  gives weights of mean 1 for those of `rows` that come to be ranked
     gap_groups   each object's place in `gap_group_names`, or -1
     weightless   whether the study has other criteria, of weight 0
+    kinds        by name, the criteria whose cells are dates, durations or truth values
     """
 
     raw: Floats
@@ -43,6 +45,12 @@ class Readings:
     gap_group_names: tuple[str, ...] = ()
     timeline: Timeline | None = None
     weightless: bool = False
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+
+    def text(self, criterion: Criterion, value: float) -> str:
+        """A raw value as the user would write it."""
+        kind = self.kinds.get(criterion.name)
+        return written(value, kind) if kind else criterion.text(value)
 
     def of_criteria(self, columns: Sequence[int]) -> Self:
         criteria = tuple(self.criteria[j] for j in columns)

@@ -42,7 +42,7 @@ class Measured(Protocol):
     @property
     def goalposts(self) -> Floats: ...
     @property
-    def logged(self) -> Booleans: ...
+    def zeroless(self) -> Booleans: ...
     @property
     def marked(self) -> Booleans: ...
     @property
@@ -196,9 +196,9 @@ def scaling_notes(problem: Measured, scaling: Scaling, method: str) -> list[Note
 def zeros_of(problem: Measured) -> Floats:
     """From where each criterion's amounts are measured.
 
-    The zero of a logarithm moves with the unit, so the lowest value takes its place.
+    The zero of a logarithm or a date is arbitrary, so the lowest value takes its place.
     """
-    return np.where(problem.logged, np.minimum(problem.worst, problem.best), 0.0)
+    return np.where(problem.zeroless, np.minimum(problem.worst, problem.best), 0.0)
 
 
 def lengths(problem: Measured) -> Floats:
@@ -239,10 +239,10 @@ def _check(problem: Measured, scaling: Scaling) -> None:
     if scaling not in BY_DIVISION:
         return
     least = np.minimum(problem.worst, problem.best)
-    if problem.logged.any():
+    if problem.zeroless.any():
         raise NotApplicable(
-            f"The scaling '{scaling}' needs a true zero, and the logarithm of"
-            f" {listing(names[problem.logged])} has none. Choose another, such as 'minmax'."
+            f"The scaling '{scaling}' needs a true zero, which the logarithms or dates of"
+            f" {listing(names[problem.zeroless])} lack. Choose another, such as 'minmax'."
         )
     if least.min() <= 0:
         raise NotApplicable(

@@ -151,8 +151,8 @@ class Criterion(Section):
             raise ValueError("Goalposts, marks and a ratio each set the scale. Choose one.")
         if (self.marks or self.ratio) and (self.log or self.winsorize or self.target is not None):
             raise ValueError(
-                "Marks and ratios score the values as they are: they take no target, logarithm or"
-                " winsorising."
+                "Marks and ratios score the values as they are: they take no target,"
+                " logarithm or winsorising."
             )
         fixed = [value for value in (*(self.goalposts or ()), self.target) if value is not None]
         if self.log and min(fixed, default=1) <= 0:
@@ -196,16 +196,23 @@ def states_a_formula(study: HasCriteria) -> bool:
 
 
 def starting_weight(study: HasCriteria, group: str | None = None) -> float:
-    """The weight for a criterion that is added to `group`: 1, unless that is out of scale.
+    """The weight for a criterion that is added to `group`."""
+    return usual_weight(study.criteria, study.groups, group)
 
-    Beside weights such as 70 and 30, or 0.7 and 0.3, it is their mean, which gives the newcomer an
+
+def usual_weight(
+    criteria: Sequence[Criterion], groups: Sequence[Group], group: str | None
+) -> float:
+    """The weight of an average member of `group`: 1, unless that is out of scale.
+
+    Beside weights such as 70 and 30, or 0.7 and 0.3, it is their mean, which gives a newcomer an
     equal part.
     """
-    beside = [each.weight for each in study.groups if each.parent == group]
+    beside = [each.weight for each in groups if each.parent == group]
     stated = [weight for weight in beside if weight]
     if not stated or None in beside:
         return 1.0
-    siblings = [each.weight for each in study.criteria if each.group == group]
+    siblings = [each.weight for each in criteria if each.group == group]
     stated += [weight for weight in siblings if weight not in (0, 1)]
     percentages = min(stated) > 1 and fmean(stated) >= 10
     fractions = len(stated) > 1 and abs(sum(stated) - 1) <= 0.011

@@ -47,6 +47,12 @@ def expert_ranking(
 ) -> tuple[Ranking, list[str]]:
     settings = study.experts
     assert settings is not None
+    if problem.gaps is not None:
+        raise StudyError(
+            "The experts' ranking needs every cell, and the gap rule 'own-average' fills none."
+            " Choose a rule that fills gaps.",
+            settings=["objects.gaps"],
+        )
     stated, stated_notes = _stated_weights(table, problem, settings)
     judged = judged_objects(table, rows, problem, settings)
     implied, implied_notes = _implied_weights(problem, judged, settings)

@@ -3,33 +3,42 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from workbench.analyses.groups import for_each_group
+from workbench.analyses.outcomes.entrants import (
+    IN_SAMPLE,
+    Entrant,
+    entrants_of_card,
+    entrants_of_comparison,
+    entrants_of_scope,
+)
 from workbench.analyses.outcomes.outcome import (
     KnownOutcomes,
     known_outcomes,
     outcome_of,
     refuse_outcome,
-    sources_of,
     with_outcome,
 )
 from workbench.analyses.outcomes.separation import Curve, SomersD, somers_d
-from workbench.analyses.scorecard.ranking import SCORECARD, ScorecardDetails
+from workbench.analyses.scorecard.fitted import FittedScorecard
+from workbench.analyses.scorecard.ranking import SCORECARD
+from workbench.analyses.scorecard.scope import Scope
 from workbench.arrays import Floats
 from workbench.core.comparison import CONSENSUS, Comparison
-from workbench.messages.notes import Note, as_note
+from workbench.messages.errors import StudyError
+from workbench.messages.notes import Note
 from workbench.messages.wording import listing
-from workbench.pipeline.fit.row_weights import effective_rows
+from workbench.pipeline.fit.row_weights import effective_rows, row_weights_of
 from workbench.study.base import Direction
 from workbench.study.outcome import Outcome
+from workbench.study.study import Study
 from workbench.views.blocks import View
 from workbench.views.result import Result
 
-IN_SAMPLE = f"{SCORECARD} (in-sample)"
 LEAST_COVER = 0.9  # of the weight, which a ranking must score to be called the best
 FEW = 10  # goods or bads, below which large-sample intervals fail
 
@@ -86,17 +95,8 @@ class Validation(Result):
         return [outcome_view(self)]
 
 
-class _Entrant(NamedTuple):
-    """A ranking to judge. `standing` ties exactly where it does; both are NaN for the unscored."""
-
-    name: str
-    scores: Floats
-    standing: Floats
-
-
-@for_each_group
 def validate(
-    result: Comparison,
+    result: Comparison | FittedScorecard,
     outcome: str | None = None,
     *,
     good: Any = None,
@@ -106,7 +106,7 @@ def validate(
     """Check every ranking of a comparison against what really happened.
 
     Args:
-        result: What `compare` returned.
+        result: What `compare` returned, or a fitted scorecard to check against its own outcome.
         outcome: The column that says what happened; by default the study's.
         good: The value or values that count as good. All others are bad.
         levels: Without `good`, the outcome's levels from worst to best.
@@ -120,15 +120,49 @@ def validate(
     >>> round(float(validate(compare("credit")).summary.loc["consensus", "auc"]), 1)
     0.6
     """
-    column = outcome and result.table.resolve(outcome)
-    study = with_outcome(
-        result.settled, column=column, good=good, levels=levels, direction=direction
-    )
+    given = {"column": outcome, "good": good, "levels": levels, "direction": direction}
+    if not isinstance(result, FittedScorecard):
+        return _validate_comparison(result, given)
+    if any(each is not None for each in given.values()):
+        raise StudyError("A fitted scorecard is checked against its own outcome. Name no other.")
+    cases = result.cases
+    known = known_outcomes(cases.table, cases.outcome, cases.rows, cases.weights)
+    return _validation(cases.outcome, known, *entrants_of_card(result), repeats=[])
+
+
+@for_each_group
+def _validate_comparison(result: Comparison, given: Mapping[str, Any]) -> Validation:
+    column = given["column"] and result.table.resolve(given["column"])
+    study = with_outcome(result.settled, **{**given, "column": column})
     settings = outcome_of(study)
     criteria = [each.name for each in study.criteria]
     refuse_outcome(criteria, settings.column, study, result.table, "be a criterion")
     known = known_outcomes(result.table, settings, result.rows, result.problem.row_weights)
-    entrants, entrant_notes = _entrants(result, settings.column)
+    entrants, notes = entrants_of_comparison(result, settings.column)
+    return _validation(settings, known, entrants, notes, [CONSENSUS] if result.official else [])
+
+
+def validate_without_criteria(scope: Scope) -> Validation:
+    """One group's scorecard and outside rankings, in a study that has nothing else to rank by."""
+    table, study, rows = scope.table, scope.settled, scope.selection.admitted
+    settings = outcome_of(study)
+    weights = row_weights_of(study.objects.row_weights, table, rows) if len(rows) else np.ones(0)
+    known = known_outcomes(table, settings, rows, weights)
+    return _validation(settings, known, *entrants_of_scope(scope, settings.column), repeats=[])
+
+
+def has_own_rankings(study: Study) -> bool:
+    """Whether there is something to validate even without criteria."""
+    return study.scorecard is not None or bool(study.references)
+
+
+def _validation(
+    settings: Outcome,
+    known: KnownOutcomes,
+    entrants: Mapping[str, Entrant],
+    entrant_notes: Sequence[str],
+    repeats: list[str],
+) -> Validation:
     names = {key: each.name for key, each in entrants.items()}
     standings = {key: each.standing[known.counted] for key, each in entrants.items()}
 
@@ -149,52 +183,11 @@ def validate(
             "objects": scored.sum(),
         }
     summary = pd.DataFrame.from_dict(rows, orient="index").rename_axis("ranking")
-    repeats = [CONSENSUS] if result.official else []
     summary["p_adjusted"] = _holm(summary["p_value"].drop(repeats).dropna())
     curves.pop(IN_SAMPLE, None)
     cautions = _cautions(summary.rename(names), known, bool(settings.good))
     notes = [*known.notes, *cautions, *entrant_notes]
     return Validation(settings, summary, best, curves, names, repeats, notes)
-
-
-def _entrants(result: Comparison, outcome: str) -> tuple[dict[str, _Entrant], list[Note]]:
-    """Each ranking that is not built on the outcome, and a fitted scorecard cross-validated."""
-    study = result.settled
-    entrants = {
-        key: _Entrant(result.name_of(key), each.scores, -each.midranks)
-        for key, each in result.rankings_and_consensus.items()
-    }
-    columns = {f"ref:{name}": [name] for name in study.references}
-    if study.experts and study.experts.column:
-        columns["expert"] = [study.experts.column]
-    card = result.details.get(SCORECARD)
-    if isinstance(card, ScorecardDetails):
-        columns[SCORECARD] = list(card.fitted.sample.cells) if card.fitted else card.model.columns
-
-    notes = []
-    circular = [
-        entrants.pop(key).name
-        for key, names in columns.items()
-        if outcome in sources_of(names, study, result.table)
-    ]
-    if circular:
-        text = f"Left out for being built on the outcome '{outcome}' itself: {listing(circular)}."
-        notes.append(Note(text, "outcome"))
-    if isinstance(card, ScorecardDetails) and SCORECARD in entrants:
-        as_it_stands = entrants.pop(SCORECARD)
-        name = as_it_stands.name
-        if card.fitted is None:
-            entrants[SCORECARD] = as_it_stands._replace(name=f"{name} (as typed)")
-            text = "The scorecard is judged as typed: too well, if it was fitted to these rows."
-            notes.append(Note(text, "scorecard"))
-        else:
-            entrants[IN_SAMPLE] = as_it_stands._replace(name=f"{name} (in-sample)")
-            # A possible leak, or an open question about codes, bears on the card's figure.
-            notes += [note for note in map(as_note, card.fitted.notes) if note.level == "warning"]
-        if card.fitted and card.fitted.folds:
-            scores = card.fitted.held_out_scores(result.rows)
-            entrants[SCORECARD] = _Entrant(f"{name} (cross-validated)", scores, scores)
-    return entrants, notes
 
 
 def _judged(standing: Floats, known: KnownOutcomes, rows: np.ndarray) -> SomersD:
@@ -207,11 +200,11 @@ def _best_first(
     """The best of those that score nearly every object, the others, and the in-sample row."""
     values = {key: round(np.nan_to_num(each.value, nan=-2), 12) for key, each in own.items()}
     order = sorted(own, key=lambda key: (key == IN_SAMPLE, -values[key]))
-    best = next(
-        key
-        for key in order
-        if np.average(~np.isnan(standings[key]), weights=weights) >= LEAST_COVER
-    )
+    cover = {key: np.average(~np.isnan(standings[key]), weights=weights) for key in order}
+    judged = [key for key in order if not np.isnan(own[key].value)]
+    if not judged:
+        raise StudyError("No ranking scores objects whose outcomes differ, so none can be judged.")
+    best = next((key for key in judged if cover[key] >= LEAST_COVER), judged[0])
     return [best, *(key for key in order if key != best)]
 
 
@@ -248,8 +241,8 @@ def _cautions(summary: pd.DataFrame, known: KnownOutcomes, good_or_bad: bool) ->
     notes = []
     if len(partial := summary.index[summary["objects"] < len(known.values)]):
         text = (
-            f"{listing(partial)} did not score every object, and is judged and tested on those it"
-            " did."
+            f"{listing(partial)} did not score every object,"
+            " and is judged and tested on those it did."
         )
         notes.append(Note(text, "outcome"))
     if len(undefined := summary.index[summary["gini" if good_or_bad else "somers_d"].isna()]):
@@ -262,8 +255,8 @@ def _cautions(summary: pd.DataFrame, known: KnownOutcomes, good_or_bad: bool) ->
         samples, what = [known.weights[known.values == side] for side in (0, 1)], "goods or bads"
     if min(map(effective_rows, samples)) < FEW:
         text = (
-            f"With fewer than {FEW} {what} in effect, the intervals and tests are not to be relied"
-            " on."
+            f"With fewer than {FEW} {what} in effect,"
+            " the intervals and tests are not to be relied on."
         )
         notes.append(Note(text, "outcome", "warning"))
     return notes

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.analyses.outcomes.entrants import IN_SAMPLE
 from workbench.analyses.outcomes.outcome import OneSidedOutcome
-from workbench.analyses.outcomes.validation import IN_SAMPLE, Validation, validate
+from workbench.analyses.outcomes.validation import Validation, validate
 from workbench.analyses.scorecard.ranking import SCORECARD
 from workbench.core.comparison import Comparison
 from workbench.messages.errors import StudyError, unknown
@@ -66,6 +67,8 @@ def outcome_finding(found: Validation) -> str:
             f" {figure}."
         )
     figure += f", 95% interval {low:z.2f} to {high:z.2f}"
+    if set(found.names) <= {found.best, IN_SAMPLE}:
+        return f"{name} has {figure}{_verdict_alone(low, high)}"
     if high < 0:
         return (
             f"Every ranking puts the worse outcomes first; the least wrong is {name} ({figure})."
@@ -74,6 +77,12 @@ def outcome_finding(found: Validation) -> str:
     if low <= 0:
         return f"The best ranking, {name}, {job} no better than chance could ({figure})."
     return f"The ranking that {job} best is {name} ({figure}){_lead(found)}"
+
+
+def _verdict_alone(low: float, high: float) -> str:
+    if high < 0:
+        return ": it puts the worse outcomes first. Check what counts as good."
+    return ", which could be chance." if low <= 0 else "."
 
 
 def _lead(found: Validation) -> str:
@@ -160,8 +169,8 @@ def ranking_blocks(found: Validation, key: str) -> list[Block]:
     if found.outcome.good:
         what, number, percent = "Bad rate", ".1~%", list(deciles)
         meaning = (
-            "The further the bads' curve runs above the goods', the better the ranking separates"
-            " them."
+            "The further the bads' curve runs above the goods',"
+            " the better the ranking separates them."
         )
         title = "KS: cumulative goods and bads"
         blocks.append(Chart(title, lambda: charts.ks_chart(found.curves[key], name), meaning))

@@ -96,8 +96,8 @@ def class_view(classes: Classes, name: str) -> View:
 def _cost(own: float, best: float) -> str:
     if own > best + 1e-9:
         return (
-            f"Your cuts gain {own - best:.3f} on {best:.3f}, the best that the rules of the search"
-            " allow."
+            f"Your cuts gain {own - best:.3f} on {best:.3f},"
+            " the best that the rules of the search allow."
         )
     share = f", or {1 - own / best:z.0%}," if best else ""
     return f"Your cuts cost {best - own:z.3f}{share} of the best cuts' {best:.3f}."

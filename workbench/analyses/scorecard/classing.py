@@ -296,17 +296,16 @@ def _roundest(above: float, up_to: float) -> float:
 def _pure_notes(found: Classing) -> list[Note]:
     name, labels = found.name, np.array(found.labels)
     notes = []
-    for place in np.flatnonzero(found.pure):
-        side = "good" if found.goods[place] else "bad"
-        notes.append(
-            Note(
-                f"In '{name}', every row of the class '{labels[place]}' is {side}. Check that the"
-                " column was known before the outcome: if not, it is a leak, and must be left out.",
-                "leak",
-                "warning",
-                ["outcome.ignore"],
-            )
+    pure = [
+        f"every row of the class '{labels[place]}' is {'good' if found.goods[place] else 'bad'}"
+        for place in np.flatnonzero(found.pure)
+    ]
+    if pure:
+        text = (
+            f"In '{name}', {listing(pure, quote=False)}. Check that the column was known before"
+            " the outcome: if not, it is a leak, and must be left out."
         )
+        notes.append(Note(text, "leak", "warning", ["outcome.ignore"]))
     if len(silent := labels[_one_sided(found) & ~found.pure]):
         text = (
             f"In '{name}', {listing(silent)} lacks goods or bads, so its weight of evidence is"

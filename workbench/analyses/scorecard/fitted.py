@@ -14,7 +14,7 @@ from workbench.analyses.outcomes.outcome import OneSidedOutcome, sources_of
 from workbench.analyses.outcomes.separation import SomersD, somers_d
 from workbench.analyses.scorecard.card import ScorecardModel, card_on
 from workbench.analyses.scorecard.cases import Cases
-from workbench.analyses.scorecard.classing import ColumnValues
+from workbench.analyses.scorecard.classing import ColumnValues, find_classes
 from workbench.analyses.scorecard.points import (
     Points,
     Sample,
@@ -23,7 +23,7 @@ from workbench.analyses.scorecard.points import (
     cross_validated_percentiles,
     fit_points,
 )
-from workbench.analyses.scorecard.predictors import predictors
+from workbench.analyses.scorecard.predictors import codes_in_words, predictors
 from workbench.arrays import Floats, Integers
 from workbench.messages.errors import StudyError
 from workbench.messages.notes import Note
@@ -34,6 +34,7 @@ from workbench.views.blocks import View
 from workbench.views.result import Result
 
 MOST_COLUMNS = 200
+COSTLY = 0.1  # of information value, lost by classing special codes as amounts
 PAIRED = 0.1  # of the weight, in kinds with a good and a bad row, that marks a table of counts
 
 
@@ -98,13 +99,43 @@ class FittedScorecard(Result):
     def score(self, table: Table | pd.DataFrame) -> ModelScores:
         return self.model.score(table)
 
+    @cached_property
+    def costly_doubts(self) -> dict[str, tuple[float, ...]]:
+        """Those `doubts` where the column would say clearly more if its values are codes."""
+        return {
+            name: codes
+            for name, codes in self.doubts.items()
+            if self._information(name, codes) >= self._information(name, ()) + COSTLY
+        }
+
+    @property
+    def possible_leaks(self) -> list[str]:
+        """The columns with a class of only goods or only bads."""
+        return [each.name for each in self.points.by_class if each.pure.any()]
+
+    def finished_model(self) -> ScorecardModel:
+        """The model to hand on. A saved card carries no notes, so questions that matter stop it."""
+        if self.costly_doubts:
+            raise StudyError(
+                f"First say whether these are special codes: {codes_in_words(self.costly_doubts)}."
+                " The scorecard takes them for amounts, and would be clearly better if they are"
+                " codes. Name the codes, or say that there are none.",
+                settings=["outcome.special"],
+            )
+        return self.model
+
     def save(self, path: str | Path) -> None:
-        self.model.save(path)
+        self.finished_model().save(path)
 
     def views(self) -> list[View]:
         from workbench.analyses.scorecard.view import scorecard_view
 
         return [scorecard_view(self)]
+
+    def _information(self, name: str, codes: tuple[float, ...]) -> float:
+        sample = self.sample
+        settings = sample.classing.changed(special={name: codes})
+        return find_classes(name, sample.cells[name], sample.good, sample.weights, settings).iv
 
     def _judged(self, scores: Floats) -> SomersD:
         return somers_d(scores, self.sample.good, self.sample.weights)

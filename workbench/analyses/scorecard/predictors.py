@@ -68,6 +68,13 @@ def unanswered_codes(
     return {name: codes for name, codes in found.items() if codes}
 
 
+def codes_in_words(doubts: dict[str, tuple[float, ...]]) -> str:
+    return "; ".join(
+        f"{listing([shown(code) for code in codes], quote=False)} in '{name}'"
+        for name, codes in doubts.items()
+    )
+
+
 def code_questions(doubts: dict[str, tuple[float, ...]]) -> list[Note]:
     return [
         Note(

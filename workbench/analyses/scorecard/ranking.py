@@ -53,6 +53,10 @@ def scorecard_ranking(
         unscored = Ranking.of(SCORECARD, "scorecard", "Scorecard", np.full(problem.n, np.nan))
         text = f"No scorecard was fitted. {error.text}"
         return unscored, [Note(text, "scorecard", "warning", error.settings)]
+    return ranking_by_card(card, rows), list(card.notes)
+
+
+def ranking_by_card(card: Card, rows: Integers) -> Ranking:
     details = ScorecardDetails(card, card.model.points_table())
     scores = card.model.score(card.table, rows).scores
-    return Ranking.of(SCORECARD, "scorecard", "Scorecard", scores, details), list(card.notes)
+    return Ranking.of(SCORECARD, "scorecard", "Scorecard", scores, details)

@@ -23,7 +23,7 @@ from workbench.study.scorecard import Line, Scorecard
 from workbench.study.study import Study
 from workbench.tables.cells import folded
 from workbench.tables.frames import from_frame
-from workbench.tables.read import read
+from workbench.tables.read import read, read_cells
 from workbench.tables.table import Table
 from workbench.views.blocks import View
 from workbench.views.result import Result
@@ -63,6 +63,9 @@ class TypedScorecard(Result):
             return None
         standing = -rank_scores(scores[scored])[1]
         return somers_d(standing, cases.good[scored], cases.weights[scored]).value, len(standing)
+
+    def finished_model(self) -> ScorecardModel:
+        return self.model
 
     def views(self) -> list[View]:
         from workbench.analyses.scorecard.view import scorecard_view
@@ -131,7 +134,7 @@ def read_points(source: str | Path | bytes | pd.DataFrame) -> ScorecardModel:
     if isinstance(source, pd.DataFrame):
         table = from_frame(source.reset_index(drop=True))
     else:
-        table = read(source, header_row=1, name=[])
+        table = _points_sheet(source)
     bases, lines = [], []
     for number, row in enumerate(_rows(table), start=1):
         if all(cell is None for cell in row.values()):
@@ -150,6 +153,13 @@ def read_points(source: str | Path | bytes | pd.DataFrame) -> ScorecardModel:
         )
     card = {"base": sum(bases), "points": lines, "percent_cells": "shown"}
     return ScorecardModel.parse(card, "The table of points")
+
+
+def _points_sheet(source: str | Path | bytes) -> Table:
+    """The table from its headings on. A workbook that we wrote has a finding above them."""
+    rows = [set(map(folded, row)) for row in read_cells(source)[0]]
+    top = next((at for at, row in enumerate(rows) if {"column", "points"} <= row), 0)
+    return read(source, header_row=top + 1, name=[], plain=True)
 
 
 def _rows(table: Table) -> list[dict[str, Any]]:

@@ -10,11 +10,12 @@ from workbench.analyses.scorecard.classes import classes_of
 from workbench.analyses.scorecard.classes_view import class_view, information_view
 from workbench.analyses.scorecard.classing import MISSING, range_label
 from workbench.analyses.scorecard.fitted import FittedScorecard
+from workbench.analyses.scorecard.predictors import codes_in_words
 from workbench.analyses.scorecard.ranking import SCORECARD, Card, ScorecardDetails
 from workbench.analyses.scorecard.typed import TypedScorecard
 from workbench.core.comparison import Comparison
 from workbench.messages.errors import StudyError
-from workbench.messages.wording import count
+from workbench.messages.wording import count, listing
 from workbench.study.scorecard import Line
 from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import charts_of
@@ -55,7 +56,8 @@ def scorecard_view(card: Card, focus: object = None) -> View:
     if isinstance(card, TypedScorecard):
         finding, blocks = _typed_finding(card), _points_blocks(card.model)
     else:
-        finding, blocks = _fitted_finding(card), _points_blocks(card.model, SCALES[card.sample.fit])
+        finding = _fitted_finding(card) + _reservations(card)
+        blocks = _points_blocks(card.model, SCALES[card.sample.fit])
         if card.folds:
             meaning = (
                 "Gini runs from 0 for chance to 1 for perfect. Cross-validated means that each of"
@@ -77,6 +79,16 @@ def _fitted_finding(card: FittedScorecard) -> str:
         f" {high:z.2f}){doubt}. Its in-sample Gini, on the rows that it was fitted to, is"
         f" {card.in_sample_gini:z.2f}."
     )
+
+
+def _reservations(card: FittedScorecard) -> str:
+    """What must be settled before the figure is quoted."""
+    words = ""
+    if leaks := listing(card.possible_leaks):
+        words += f" The figures hold only if you knew {leaks} before the outcome."
+    if codes := codes_in_words(card.costly_doubts):
+        words += f" The card is unfinished until you say whether these are special codes: {codes}."
+    return words
 
 
 def _typed_finding(card: TypedScorecard) -> str:

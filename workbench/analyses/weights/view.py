@@ -16,8 +16,8 @@ MEANINGS = {
     "manual": "You give each criterion a weight. Only their proportions matter.",
     "roc": "You put the criteria in order, and get the centre of all weights that respect it.",
     "ahp": (
-        "You say how many times as much one criterion matters as another, and the answers are"
-        " reconciled."
+        "You say how many times as much one criterion matters as another,"
+        " and the answers are reconciled."
     ),
     "entropy": "A criterion weighs more the more its values differ, beside their size.",
     "critic": "A criterion weighs more the more it varies, and the less it agrees with the others.",
@@ -27,8 +27,8 @@ MEANINGS = {
     ),
 }
 FROM_DATA = (
-    "Weights from the data show what tells the objects apart, not what matters, and move with the"
-    " table."
+    "Weights from the data show what tells the objects apart, not what matters,"
+    " and move with the table."
 )
 
 
@@ -101,8 +101,8 @@ def _judgement_views(result: Comparison) -> list[View]:
     for column in ("Criterion", "Over"):
         table[column] = table[column].map(result.settled.label_of)
     caption = (
-        "How many times as much the first matters as the second. The judgement that fits worst is"
-        " first."
+        "How many times as much the first matters as the second."
+        " The judgement that fits worst is first."
     )
     return [
         View("Pairwise judgements", found.verdict, [Grid("Pairwise judgements", table, caption)])

@@ -1,11 +1,32 @@
 import streamlit as st
 
-from workbench.analyses.outcomes.validation import validate
+from workbench.analyses.outcomes.validation import (
+    Validation,
+    has_own_rankings,
+    validate,
+    validate_without_criteria,
+)
 from workbench.analyses.outcomes.view import comparison_blocks, outcome_finding, ranking_blocks
 from workbench.app import outcome_form, show
 from workbench.app.widgets import choice, workspace
+from workbench.messages.errors import NoCriteria
 
 space = workspace()
+
+
+def validation() -> Validation:
+    try:
+        result = space.result
+    except NoCriteria:
+        if not has_own_rankings(space.study):
+            raise
+        key = space.key, space.group
+        return space.latest(
+            "validation", key, lambda: validate_without_criteria(outcome_form.scope())
+        )
+    return space.latest("validation", result, lambda: validate(result))
+
+
 headline = st.container()
 outcome = outcome_form.draw(ordered_too=True)
 if outcome is None:
@@ -20,8 +41,7 @@ if outcome is None:
         "aside",
     )
 else:
-    result = space.result
-    found = space.latest("validation", result, lambda: validate(result))
+    found = validation()
     with headline:
         show.text(outcome_finding(found), "finding")
     show.notes(found.notes)

@@ -10,10 +10,10 @@ from workbench.analyses.scorecard.card import ScorecardModel
 from workbench.analyses.scorecard.classes_view import class_view, information_view
 from workbench.analyses.scorecard.fit import card_in, classes_in, with_card
 from workbench.analyses.scorecard.fitted import FittedScorecard
-from workbench.analyses.scorecard.scope import Scope, scope_of
 from workbench.analyses.scorecard.typed import NO_POINTS, points_in_file, read_points
 from workbench.analyses.scorecard.view import points_as_text, scorecard_view
 from workbench.app import classes_form, outcome_form, show, widgets
+from workbench.app.outcome_form import scope
 from workbench.app.widgets import attempt, bound, button, choice, tabs, upload, workspace
 from workbench.export.applied import applied_bytes
 from workbench.export.formats import for_a_file
@@ -34,12 +34,6 @@ key = space.key, space.group
 def finding(words: str) -> None:
     with headline:
         show.text(words, "finding")
-
-
-def scope() -> Scope:
-    """The table and the study or, under `by`, the group that the pages show."""
-    whole = space.latest("scope", space.key, lambda: scope_of(space.source, space.study, {}))
-    return whole.groups.get(space.group or "", next(iter(whole.groups.values()), whole))
 
 
 def show_notes(notes: Sequence[str], level: str) -> None:
@@ -151,10 +145,12 @@ def scorecard_tab(typed: bool) -> None:
     show.blocks(view.blocks, "scorecard")
     show_notes(card.notes, "info")
     with st.container(horizontal=True, vertical_alignment="center"):
-        show.download("Save the scorecard", card.model.to_bytes, "scorecard.json")
+        show.download(
+            "Save the scorecard", lambda: card.finished_model().to_bytes(), "scorecard.json"
+        )
         points = partial(csv_bytes, card.model.points_table())
         show.download("Table of points", points, "points.csv")
-        show.link("outcomes", "Compare it with the methods")
+        show.link("outcomes", "Check it, and find a cut-off")
     with st.expander("Change the points by hand"):
         points_editor(card.model)
 
@@ -164,7 +160,7 @@ def new_rows_tab() -> None:
     if later is None:
         finding("Upload new rows, and this scorecard scores them. They need no outcome.")
         return
-    model = space.latest("scorecard", key, lambda: card_in(scope(), {})).model
+    model = space.latest("scorecard", key, lambda: card_in(scope(), {})).finished_model()
     applied = space.latest("scored rows", (model, later), lambda: model.apply(later))
     view = applied_view(applied)
     finding(view.finding)

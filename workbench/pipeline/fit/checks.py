@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.core.registry import FORMULA_METHOD
 from workbench.messages.errors import StudyError
 from workbench.messages.wording import listing
 from workbench.pipeline.fit.completing import missing_column
@@ -45,6 +46,16 @@ def with_scheme_checked(study: Study, options: Mapping[str, Any], keywords: Keyw
             settings=["criteria.weight", "weighting.scheme"],
         )
     return study
+
+
+def check_floor(study: Study, options: Mapping[str, Any]) -> None:
+    """A study keeps its floor while the user tries arithmetic means, but an option must act."""
+    given = options.get("params", {}).get(FORMULA_METHOD, {})
+    if "floor" in given and not any(each.aggregation == "geometric" for each in study.groups):
+        raise StudyError(
+            "A floor is for the criteria of a geometric group, and there is none.",
+            settings=["methods.params"],
+        )
 
 
 def check_gap_settings(table: Table, settings: Objects) -> None:

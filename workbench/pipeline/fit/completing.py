@@ -43,7 +43,7 @@ def learn_fills(
         if settings.gaps == "worst" and settings.format_1_worst and criterion.winsorize:
             fills = _first_of_the_worst(column[known], criterion, readings.objects[known])
         elif settings.gaps == "worst":
-            fills = np.array([_worst(column[known], criterion)])
+            fills = np.array([_worst(column[known], criterion, readings.objects[known])])
         elif settings.gaps in ("mean", "group-mean") and not criterion.is_ordinal:
             fills = group_means(column[known], groups[known], size)
         else:
@@ -57,13 +57,14 @@ def learn_fills(
     return learnt
 
 
-def _worst(known: Floats, criterion: Criterion) -> float:
+def _worst(known: Floats, criterion: Criterion, objects: ByRow) -> float:
     low, high = float(known.min()), float(known.max())
     if criterion.target is None:
         return high if criterion.direction == "min" else low
-    if criterion.log and low > 0:
-        return low if criterion.target / low > high / criterion.target else high
-    return low if criterion.target - low > high - criterion.target else high
+    # The end that is further from the target once treated. Of two as far, the higher.
+    fitted = learn_treatment(FittedCriterion(criterion), known)
+    below, above = fitted.treat(np.array([low, high]), objects[[known.argmin(), known.argmax()]])
+    return low if below > above else high
 
 
 def _first_of_the_worst(known: Floats, criterion: Criterion, objects: ByRow) -> Floats:

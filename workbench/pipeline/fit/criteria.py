@@ -13,7 +13,7 @@ from workbench.expressions import columns_in
 from workbench.messages.errors import NoCriteria, StudyError
 from workbench.messages.notes import Note
 from workbench.messages.wording import listing
-from workbench.pipeline.fit.checks import check_gap_settings, with_scheme_checked
+from workbench.pipeline.fit.checks import check_floor, check_gap_settings, with_scheme_checked
 from workbench.pipeline.fit.criteria_table import with_criteria_sheet, with_criteria_table
 from workbench.pipeline.fit.keywords import Keywords, Layer, read_keywords
 from workbench.pipeline.fit.wildcard import give_to_all, is_defined
@@ -75,6 +75,7 @@ def settle_criteria(
     ]
     study = study.changed(criteria=criteria, groups=list(keywords.groups.values()), ignore=ignore)
     check_gap_settings(table, study.objects)
+    check_floor(study, options)
     unweighed = [each.name for each in criteria if "weight" not in merged[each.name]]
     study, weight_notes = _with_starting_weights(study, set(unweighed) - listed)
     return study, notes + weight_notes
@@ -156,7 +157,8 @@ def _merged(
         busy = columns_with_a_role(study, table)
         busy |= {each.get("denominator", "") for each in (*merged.values(), keywords.for_all)}
         notes += give_to_all(merged, keywords.for_all, keywords.columns, table, ignore, busy)
-    unweighed = [name for name in table.directions if "weight" not in merged[name]]
+    chosen = [name for name in merged if is_defined(merged[name]) and name not in ignore]
+    unweighed = [name for name in chosen if "weight" not in merged[name] and name not in from_study]
     if table.weights and unweighed:
         text = f"The file gives no weight for {listing(unweighed)}, which counts as 1."
         notes.append(Note(text, "weights", "warning", ["criteria.weight"]))
@@ -244,6 +246,13 @@ def _check_roles(table: Table, study: Study, criteria: list[Criterion]) -> None:
                 f"The outcome '{each.name}' cannot also be a criterion. Ignore it as a criterion.",
                 settings=["ignore"],
             )
+        needs_zero = each.log or each.ratio or each.denominator
+        if needs_zero and table.kind_of(each.name) == "date":
+            raise StudyError(
+                f"'{each.name}' holds dates, which have no true zero, and so no logarithm or ratio."
+                " Derive a number of days, and use that.",
+                settings=["input.derive"],
+            )
         if each.denominator == each.name:
             raise StudyError(
                 f"'{each.name}' cannot be divided by itself.", settings=["criteria.denominator"]
@@ -273,8 +282,8 @@ def _no_criteria(table: Table, taken: set[str]) -> NoCriteria:
     texts = [name for name in free if name not in all_numeric and table.kind_of(name) == "text"]
     others = [name for name in free if name not in all_numeric and name not in texts]
     message = (
-        f"{table.source} has no criteria yet: say which columns to maximize, to minimize or to"
-        " order."
+        f"{table.source} has no criteria yet: say which columns to maximize,"
+        " to minimize or to order."
     )
     for kind, names in (("Numeric", numeric), ("Date, time or yes/no", others), ("Text", texts)):
         if names:

@@ -133,6 +133,7 @@ def _unweighted(
         row_weights=readings.row_weights(completed.rows),
         gaps=gaps,
         weightless=readings.weightless,
+        dates=tuple(name for name, kind in readings.kinds.items() if kind == "date"),
     )
     _refuse_bad_ratios(problem)
     return _without_constants(problem)

@@ -114,6 +114,8 @@ def _weight_notes(prepared: Prepared, study: Study) -> Iterator[Note]:
         idle = [each.called for each in study.criteria if each.name not in weighted]
         text = f"Left out for having weight 0: {listing(idle)}."
         yield Note(text, "weights", settings=["criteria.weight"])
+    if study.weighting.scheme != "manual":
+        return
     for parent in dict.fromkeys(group.parent for group in study.groups if group.weight):
         usual = starting_weight(study, parent)
         loose = [each.called for each in criteria if each.group == parent and each.weight == 1]

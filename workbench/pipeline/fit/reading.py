@@ -17,6 +17,7 @@ from workbench.pipeline.shape.source import plain_names
 from workbench.study.criteria import Criterion, Group
 from workbench.study.objects import Objects
 from workbench.study.study import Study
+from workbench.tables.quantities import Kind
 from workbench.tables.table import Table
 
 
@@ -45,7 +46,15 @@ def read_with(
         gap_group_names=() if groups is None else tuple(groups.categories),
         timeline=_timeline(table, settings.period, rows) if settings.period else None,
         weightless=weightless,
+        kinds=_kinds(table, criteria),
     )
+
+
+def _kinds(table: Table, criteria: Sequence[Criterion]) -> dict[str, Kind]:
+    numeric = set(table.numeric_columns)
+    others = [each.name for each in criteria if each.name not in numeric and not each.levels]
+    kinds = {name: table.kind_of(name) for name in others}
+    return {name: kind for name, kind in kinds.items() if kind not in ("number", "text")}
 
 
 def weighted_criteria(study: Study) -> list[Criterion]:
@@ -106,12 +115,6 @@ def read_criteria(table: Table, criteria: Sequence[Criterion], rows: Integers) -
         if each.marks:
             refuse_outside_marks(column, each, lambda at: table.frame.index[rows[at]])
     return raw
-
-
-def check_marks(table: Table, criteria: Sequence[Criterion], rows: Integers | None = None) -> None:
-    """Refuse a cell that lies outside its criterion's marks."""
-    rows = np.arange(len(table.frame)) if rows is None else rows
-    read_criteria(table, [each for each in criteria if each.marks], rows)
 
 
 def refuse_outside_marks(

@@ -13,6 +13,7 @@ from workbench.kernels.scaling import zeros_of
 from workbench.messages.errors import NotApplicable, StudyError
 from workbench.messages.notes import Level, Note
 from workbench.messages.wording import listing
+from workbench.study.criteria import usual_weight
 from workbench.study.weighting import Judgement, Weighting
 
 SCHEME_NAMES = {
@@ -51,8 +52,8 @@ class Ahp:
                 " be checked."
             )
         ratio = (
-            f"the consistency ratio is {self.consistency_ratio:.3f}, and up to {CONSISTENT} is"
-            " acceptable"
+            f"the consistency ratio is {self.consistency_ratio:.3f},"
+            f" and up to {CONSISTENT} is acceptable"
         )
         if not self.inconsistent:
             return f"The judgements are consistent enough: {ratio}."
@@ -79,8 +80,16 @@ def scheme_weights(problem: Problem, settings: Weighting) -> tuple[Floats, list[
     if spare := [name for name in settings.named if name not in problem.criteria]:
         text = f"The weighting names {listing(spare)}, which is not among the criteria that count."
         notes.append(_note(text))
-    # With mean 1, they stand beside a group's own weight as manual weights of 1 do.
-    return weights / weights.mean(), notes
+    return weights / weights.mean() * _usual_weights(problem), notes
+
+
+def _usual_weights(problem: Problem) -> Floats | float:
+    """What an average criterion weighs where each one is: 1, but 50 beside groups of 70 and 30."""
+    if all(group.weight is None for group in problem.groups):
+        return 1.0
+    places = {each.group for each in problem.settings}
+    usual = {place: usual_weight(problem.settings, problem.groups, place) for place in places}
+    return np.array([usual[each.group] for each in problem.settings])
 
 
 def _note(text: str, level: Level = "info") -> Note:
