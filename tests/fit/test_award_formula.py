@@ -52,3 +52,10 @@ def test_marks_for_all_go_to_those_that_can_take_them():
 def test_what_would_break_the_formula_is_refused(frame, options, message):
     with pytest.raises(wb.WorkbenchError, match=message):
         wb.compare(frame, **AWARD | options)
+
+
+def test_marks_for_all_pass_over_comments_without_a_note():
+    bids = pd.DataFrame({"Plan": [7, 5, 9], "Team": [4, 8, 6], "Comment": ["thin", "late", "fine"]})
+    result = wb.compare(bids, marks={"*": (0, 10)})
+    assert result.problem.criteria == ("Plan", "Team")
+    assert not [note for note in result.notes if "Comment" in note]

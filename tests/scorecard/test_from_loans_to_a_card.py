@@ -72,3 +72,10 @@ def test_a_question_whose_answer_changes_little_stops_nothing(tmp_path):
 def test_the_finding_names_a_possible_leak():
     finding = wb.view(wb.fit_scorecard(LOANS, "Repaid", good="yes")).finding
     assert "only if you knew 'Prior default' before the outcome" in finding
+
+
+def test_an_outside_score_is_judged_without_its_special_codes(cli):
+    given = (CODED, "--outcome", "result", "--good", "good", "--reference", "use")
+    assert "special codes: -9999 and -8888" in cli("validate", *map(str, given))[2]
+    named = ginis(cli, *given, "--special", "use=-9999", "--special", "use=-8888")
+    assert list(named) == pytest.approx(list(ginis(cli, *given, "--where", "use > -8888")))

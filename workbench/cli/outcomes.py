@@ -74,8 +74,10 @@ def validate(
     if scorecard or points:
         study = study.changed(scorecard=given_points(request, points) or NO_POINTS)
     if codes := numbers_by_column(special, "--special"):
-        if study.scorecard is None or study.scorecard.points:
-            raise StudyError("--special is for a fitted scorecard. Add --scorecard.")
+        references = {*study.references, *(request.options.get("references") or ())}
+        fitted = study.scorecard is not None and not study.scorecard.points
+        if not fitted and not references.issuperset(codes):
+            raise StudyError("--special is for a fitted scorecard or a reference. Add --scorecard.")
         study = with_outcome(study, special={**outcome_of(study).special, **codes})
     request.study = study
 

@@ -2,8 +2,12 @@
 
 from typing import NamedTuple
 
-from workbench.analyses.outcomes.outcome import sources_of
+import numpy as np
+
+from workbench.analyses.outcomes.outcome import outcome_of, sources_of
 from workbench.analyses.scorecard.fitted import FittedScorecard
+from workbench.analyses.scorecard.look_alikes import seeming_codes
+from workbench.analyses.scorecard.predictors import codes_in_words
 from workbench.analyses.scorecard.ranking import (
     SCORECARD,
     Card,
@@ -71,6 +75,30 @@ def entrants_of_card(card: FittedScorecard) -> tuple[dict[str, Entrant], list[No
     ranking = ranking_by_card(card, card.cases.rows)
     entrants = {SCORECARD: Entrant.of(ranking.title, ranking)}
     return entrants, _judge_card_fairly(entrants, card, card.cases.rows)
+
+
+def without_codes(
+    entrants: dict[str, Entrant], study: Study, table: Table, rows: Integers
+) -> list[Note]:
+    """An outside score does not score an object for which it has a special code."""
+    special = outcome_of(study).special
+    notes = []
+    for name in study.references:
+        if (key := f"ref:{name}") not in entrants:
+            continue
+        values, entrant = table.numbers(name, rows), entrants[key]
+        coded = np.isin(values, special.get(name, ()))
+        entrants[key] = entrant._replace(
+            scores=np.where(coded, np.nan, entrant.scores),
+            standing=np.where(coded, np.nan, entrant.standing),
+        )
+        if name not in special and (codes := seeming_codes(values)):
+            text = (
+                f"Are these special codes: {codes_in_words({name: codes})}? Name the codes, or say"
+                " that there are none. Until then they are judged as scores."
+            )
+            notes.append(Note(text, "special codes", "warning", ["outcome.special"]))
+    return notes
 
 
 def _drop_circular(

@@ -15,6 +15,7 @@ from workbench.analyses.outcomes.entrants import (
     entrants_of_card,
     entrants_of_comparison,
     entrants_of_scope,
+    without_codes,
 )
 from workbench.analyses.outcomes.outcome import (
     KnownOutcomes,
@@ -139,6 +140,7 @@ def _validate_comparison(result: Comparison, given: Mapping[str, Any]) -> Valida
     refuse_outcome(criteria, settings.column, study, result.table, "be a criterion")
     known = known_outcomes(result.table, settings, result.rows, result.problem.row_weights)
     entrants, notes = entrants_of_comparison(result, settings.column)
+    notes += without_codes(entrants, study, result.table, result.rows)
     return _validation(settings, known, entrants, notes, [CONSENSUS] if result.official else [])
 
 
@@ -148,7 +150,9 @@ def validate_without_criteria(scope: Scope) -> Validation:
     settings = outcome_of(study)
     weights = row_weights_of(study.objects.row_weights, table, rows) if len(rows) else np.ones(0)
     known = known_outcomes(table, settings, rows, weights)
-    return _validation(settings, known, *entrants_of_scope(scope, settings.column), repeats=[])
+    entrants, notes = entrants_of_scope(scope, settings.column)
+    notes += without_codes(entrants, study, table, rows)
+    return _validation(settings, known, entrants, notes, repeats=[])
 
 
 def has_own_rankings(study: Study) -> bool:

@@ -40,6 +40,7 @@ def give_to_all(
     sense: Settings = {key: rest.pop(key) for key in ("direction", "target") if key in rest}
     if "marks" in rest and not sense and not _takers(merged, own, ignored, "marks", rest["marks"]):
         sense = {"direction": "max"}
+        free = [name for name in free if not _is_words(table, name)]  # nobody takes them for marks
     notes = _give_sense(merged, sense, table, free, busy) if sense else []
     for setting, value in rest.items():
         takers = _takers(merged, own, ignored, setting, value)
@@ -51,6 +52,10 @@ def give_to_all(
             name = lacking[0]
             Criterion.parse({**merged[name], "name": name, setting: value}, f"Criterion '{name}'")
     return notes
+
+
+def _is_words(table: Table, name: str) -> bool:
+    return table.kind_of(name) == "text" and name not in table.unclear_columns
 
 
 def _takers(
