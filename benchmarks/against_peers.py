@@ -1,4 +1,4 @@
-"""Jobs that are timed against other libraries. Where both give the same numbers, that is checked."""
+"""Jobs timed against other libraries. Where both give the same numbers, that is checked."""
 
 import importlib.metadata
 import runpy

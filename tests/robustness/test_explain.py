@@ -83,11 +83,12 @@ def test_an_object_that_fails_requirements_is_told_each_of_them():
     found = wb.explain(result, "B")
     assert found.failed == ["cost > 2", "years >= 2"]
     assert found.views()[0].finding == (
-        "B has no rank: it does not meet cost > 2 (cost is 1); it does not meet years >= 2 (years"
+        "B has no rank: it does not meet “cost > 2” (cost is 1); it does not meet “years ≥ 2”"
+        " (years"
         " is 1)."
     )
     (view,) = report_views(result, "C")
-    assert "a gap leaves years >= 2 unknown (years is missing)" in view.finding
+    assert "a gap leaves “years ≥ 2” unknown (years is missing)" in view.finding
 
 
 def test_strengths_are_put_in_words_that_fit_the_direction():
@@ -100,7 +101,7 @@ def test_one_voter_is_shown_under_its_own_name_and_not_as_a_consensus():
     result = wb.compare(FRAME, official="topsis", **SENSES)
     (view,) = wb.explain(result, "A", "B").views()
     scores = result.scores["topsis"]
-    assert f"scoring {scores['B']:.4g} to {scores['A']:.4g} under TOPSIS" in view.finding
+    assert f"scoring {scores['B']:.3f} to {scores['A']:.3f} under TOPSIS" in view.finding
     rankings = view.grids[-1].flat["Ranking"].tolist()
     assert "TOPSIS" in rankings
     assert "Consensus" not in rankings

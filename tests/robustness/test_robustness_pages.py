@@ -65,4 +65,4 @@ def test_the_explained_object_is_the_highlighted_one():
     assert space.focus == "Valiant"
     assert "lifts Valiant above" in words(go(app, "explain", "Head to head"))
     go(app, "explain", "Profile").selectbox("explained").select("Honda Civic")
-    assert "does not meet hp > 60 (hp is 52)" in words(shown(app))
+    assert "does not meet “hp > 60” (hp is 52)" in words(shown(app))

@@ -139,6 +139,13 @@ def test_bad_settings_are_named(settings, message):
         wb.uncertainty(result, **settings)
 
 
+def test_a_study_may_list_a_source_that_cannot_vary_here():
+    result = wb.compare("cars", robustness={"vary": ["gaps", "weights"]})
+    found = wb.uncertainty(result, draws=40)
+    assert list(found.varied) == ["weights"]
+    assert any("'gaps' cannot vary" in note for note in found.notes)
+
+
 def test_first_order_and_total_effects_lie_within_their_error_of_the_exact_ones():
     frame = GAPPY.assign(z=[*FRAME["z"][:-1], 90.0])
     groups = {"pair": ["x", "z"]}

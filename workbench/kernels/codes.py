@@ -16,12 +16,10 @@ FEW_OBJECTS = 500  # with so few, calls cost more than sorting, so all columns s
 
 @dataclass(frozen=True, eq=False)
 class Coded:
-    """The distinct rows of a table in falling lexicographic order, so that dominators come
-    first.
-    """
+    """The distinct rows of a table. `encode` orders them so that dominators come first."""
 
     codes: Integers
-    """Criteria by distinct rows: 0 for a criterion's worst value, 1 for the next. int16 where that fits."""
+    """Criteria by distinct rows: 0 for the worst value, 1 for the next. int16 where that fits."""
     counts: Integers
     """How many objects share each distinct row."""
     inverse: Integers
@@ -34,7 +32,10 @@ class Coded:
 
 
 def encode(oriented: Floats) -> Coded:
-    """Code a table of objects by criteria, in which more is better and nothing is missing."""
+    """Code a table of objects by criteria, in which more is better and nothing is missing.
+
+    The rows are in falling lexicographic order.
+    """
     objects = len(oriented)
     table = _dense_columns(oriented)
     key, span = np.zeros(objects, np.int64), 1

@@ -175,9 +175,14 @@ def _first_place(found: RankDistribution, summary: pd.DataFrame, opening: bool =
     place = "joint first" if len(winners) > 1 else "first"
     margin = max(1, round(100 * summary["first_error"].iloc[winner]))
     name = name_of(result, summary.index[winner], opening=opening)
+    draws = count(found.draws, "draw")
+    how_often = f"{percent(chances[winner])} of {draws} (±{count(margin, 'point')})"
+    if chances[winner] == 1:
+        how_often = f"all {draws}"
+    elif chances[winner] == 0:
+        how_often = f"none of {draws}"
     sentence = (
-        f"{name}, now {place}{under(result, found.ranking)}, takes first place in"
-        f" {percent(chances[winner])} of {count(found.draws, 'draw')} (±{count(margin, 'point')})"
+        f"{name}, now {place}{under(result, found.ranking)}, takes first place in {how_often}"
     )
     if chances[rival] > 0:
         sentence += f", and {name_of(result, summary.index[rival])} in {percent(chances[rival])}"

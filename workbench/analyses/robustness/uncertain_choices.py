@@ -104,13 +104,18 @@ Opened = tuple[str, dict[str, Any]]  # the alternatives in words, and as fields 
 
 
 def _insisted_on(result: Comparison, settings: Robustness, source: Source, why: str) -> list[str]:
-    """Refuse a source that was asked for and cannot vary. In one group of several, only say so."""
+    """Refuse a source that was asked for and cannot vary.
+
+    Only say so in one group of several, and for a study's list, which may serve other tables too.
+    """
     given = {"noise": any(settings.noise.values()), "scaling": bool(settings.scalings)}
     if source not in settings.vary and not given.get(source):
         return []
     text = f"The source '{source}' cannot vary. {why}"
     paths = ["robustness.noise"] if source == "noise" else ["robustness.vary"]
-    if result.settled.objects.only is None:
+    study = result.settled
+    listed = study.robustness is not None and source in study.robustness.vary
+    if study.objects.only is None and (given.get(source) or not listed):
         raise StudyError(text, settings=paths)
     return [Note(text, "sources", "warning", paths)]
 
