@@ -12,9 +12,10 @@ from workbench.kernels.executor import one_blas_thread
 from workbench.kernels.perron import perron_vectors
 from workbench.kernels.strips import BANDS, TOLERANCE, WIDTH
 from workbench.kernels.tiles import Votes, as_votes, in_batches
-from workbench.kernels.tournament import Bins, binned, margins_times
+from workbench.kernels.tournament import Bins, all_margins, binned, margins_times
 
 SHRINK = 1 - 1e-6  # keeps the table positive, and so its Perron vectors unique
+STORED_ROWS = 32  # so few cost less to keep as a table than to call a kernel in every pass
 FLAT = 1e-9  # a standard deviation of PWR that counts as none
 
 
@@ -121,14 +122,19 @@ def _beyond(levels: Floats, bins: Bins) -> Booleans:
 
 def _ratios(coded: Coded, votes: Votes, levels: Floats, bins: Bins, alpha: float | None) -> Floats:
     """PWR, weightings by lanes by rows."""
-    objects = len(coded.inverse)
+    objects, cuts = len(coded.inverse), _cuts(levels)
+    tables = None
+    if len(levels) == 1 and coded.size <= STORED_ROWS:
+        margins = all_margins(coded, votes)
+        tables = SHRINK * margins * (np.abs(margins) > cuts[..., None, None])
 
     def skew_times(x: Floats, active: Booleans, number: int) -> Floats:
         if number == 1:  # x is counts / sqrt(n), so the bins hold the answer
             return np.asarray(_beyond(levels, bins) * (SHRINK / np.sqrt(objects)) @ bins.margins)
-        return SHRINK * margins_times(
-            coded, votes, np.where(active, _cuts(levels), np.inf), x, f"DRAPE, pass {number}"
-        )
+        if tables is not None:
+            return np.asarray((tables @ x[..., None])[..., 0])
+        open_cuts = np.where(active, cuts, np.inf)
+        return SHRINK * margins_times(coded, votes, open_cuts, x, f"DRAPE, pass {number}")
 
     power, weakness = perron_vectors(
         skew_times, coded.counts.astype(np.float64), np.isfinite(levels)

@@ -90,3 +90,9 @@ def margins_times(coded: Coded, votes: Votes, cuts: Floats, x: Floats, label: st
         False,
         label=label,
     )[0]
+
+
+def all_margins(coded: Coded, votes: Votes) -> Floats:
+    """Rows by rows, under a single weighting. It is S times the identity, so only for few rows."""
+    cuts, identity = np.zeros((1, coded.size)), np.eye(coded.size)[None]
+    return np.asarray(margins_times(coded, votes, cuts, identity, "")[0].T)
