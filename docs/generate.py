@@ -1,5 +1,7 @@
 """Write the manual's pages that come from the code: `python docs/generate.py`."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import typer
@@ -9,24 +11,7 @@ from workbench.analyses.methods.view import description, method_list_view
 from workbench.cli.main import app
 from workbench.views.blocks import Block, Grid, Text
 
-GENERATED = "<!-- Written by generate.py. Change the code, not this page. -->"
-METHODS_INTRODUCTION = """\
-Every method gives each object a score, and higher is better. n is the number of objects, w(j) the weight of criterion j
-(the weights sum to 1) and f(i, j) the value of object i, scaled from 0 for the worst to 1 for the best. The first
-six methods are the default; `--method all` runs every one that applies. See also
-[choosing a method](choosing-a-method.md).
-
-Where a published definition leaves something open, the text says what this project chose. Of the methods of the DRAPE
-studies, only `uti` and the retro-regression have been checked against the authors' text, and the plain power-weakness
-ratio against Moon's example. The rest of `drape`, `sar` and `dom` follows the methods as generally described, and is
-not claimed to reproduce the papers' tables."""
-COMMANDS_INTRODUCTION = """\
-`workbench COMMAND FILE [OPTIONS]`. FILE is a path, an example's name, or `-` for standard input, and can be left out
-when `--study` names the table. Options that name something repeat, and are never split on commas. `NAME=VALUE` splits
-at the last `=` (`--derive` at the first), so a column's name may hold one.
-
-Results go to stdout, notes and progress to stderr. The exit code is 0, 2 for input that you can mend, and 1 for
-anything else, such as a plugin that fails."""
+GENERATED_BELOW = "<!-- The rest is written by generate.py. Change the code, not this page. -->"
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
@@ -47,14 +32,9 @@ def markdown(block: Block) -> str:
 
 def methods_page() -> str:
     overview = method_list_view().grids[0]
-    parts = [
-        "# Methods",
-        GENERATED,
-        METHODS_INTRODUCTION,
-        markdown(Grid("", overview.frame.drop(columns="Suits"))),
-    ]
+    parts = [markdown(Grid("", overview.frame.drop(columns="Suits")))]
     for key, method in wb.list_methods().items():
-        parts += [f"## {key}: {method.title}", method.summary, *map(markdown, description(method))]
+        parts += [f"### {key}: {method.title}", method.summary, *map(markdown, description(method))]
     return "\n\n".join(parts) + "\n"
 
 
@@ -86,9 +66,6 @@ def commands_page() -> str:
         for name, each in commands.items()
     ]
     parts = [
-        "# Command line",
-        GENERATED,
-        COMMANDS_INTRODUCTION,
         table(["Command", "What it does"], summaries),
     ]
     parts.append("## Options of `rank`, which the other commands share")
@@ -101,7 +78,16 @@ def commands_page() -> str:
     return "\n\n".join(parts) + "\n"
 
 
-PAGES = {"methods.md": methods_page, "command-line.md": commands_page}
+def whole(file: str, rest: Callable[[], str]) -> str:
+    """A page's own opening, and then what comes from the code."""
+    opening = Path(__file__).with_name(file).read_text("utf-8").partition(GENERATED_BELOW)[0]
+    return f"{opening}{GENERATED_BELOW}\n\n{rest()}"
+
+
+PAGES = {
+    "methods.md": partial(whole, "methods.md", methods_page),
+    "command-line.md": partial(whole, "command-line.md", commands_page),
+}
 
 if __name__ == "__main__":
     for file, page in PAGES.items():
