@@ -86,7 +86,7 @@ def test_the_work_on_an_earlier_table_stays_until_it_is_forgotten():
 def test_the_oldest_work_makes_room_and_too_large_a_table_is_refused(monkeypatch):
     monkeypatch.setattr(store, "MOST_BYTES", 25_000)
     monkeypatch.setattr(store, "MOST_BYTES_EACH", 12_000)
-    rows = b"name,x\n" + b"".join(b"row%04d,1\n" % each for each in range(800))
+    rows = b"name,x\n" + b"".join(b"row%04d" % each + b"x" * 390 + b",1\n" for each in range(20))
     for age, name in enumerate("abc"):
         os.utime(store.folder() / saved(rows, name).id, (age, age))
     assert [each.table for each in store.recent()] == ["c", "b"]
