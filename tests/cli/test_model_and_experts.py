@@ -61,7 +61,10 @@ def test_one_new_object_is_scored(cli, folder):
     ("arguments", "said"),
     [
         (("model", "fit", "old.csv", *XY, "-o", "old.csv"), "is an input file"),
-        (("model", "fit", "cars", "--method", "sar", "-o", "x.json"), "Only pca, uti and composite"),
+        (
+            ("model", "fit", "cars", "--method", "sar", "-o", "x.json"),
+            "Only pca, uti and composite",
+        ),
         (("model", "fit", "cars", "--by", "am", "-o", "x.json"), "not one for each 'am'"),
         (("model", "apply", "m.json", "old.csv"), "lacks 'Feature1' and 'Feature2'"),
         (("model", "apply", "m.json", "strijov", "-o", "m.json"), "is an input file"),

@@ -119,6 +119,38 @@ def test_a_figure_for_one_column_keeps_its_lettering_legible_and_dark(tmp_path):
     assert 11 * float(shown) / float(drawn) > 6 and INK not in svg
 
 
+def test_a_report_shows_the_movement_since_an_earlier_table(cli, tmp_path):
+    (tmp_path / "old.csv").write_text("name,x\nA,3\nB,2\nC,1\n")
+    (tmp_path / "new.csv").write_text("name,x\nA,3\nB,2\nC,4\n")
+    old, new = (wb.compare(tmp_path / f"{each}.csv", maximize="x") for each in ("old", "new"))
+    code, out, _ = cli(
+        "report", tmp_path / "new.csv", "--maximize", "x", "--since", old.study.input.path
+    )
+    assert code == 0 and "C rose most, from 3rd to 1st" in " ".join(out.split())
+    wb.save(new, tmp_path / "r.html", since=old, sections=[])
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert page.count("C rose most, from 3rd to 1st") == 2  # on the first page, and in the annex
+    with pytest.raises(wb.WorkbenchError, match="for a report"):
+        wb.save(new, tmp_path / "r.csv", since=old)
+
+
+def test_notes_and_a_fixed_model_use_labels():
+    frame = pd.DataFrame({"q_1": [9, 8, 2, 7], "p_2": [1, 2, 3, None]}, index=list("abcd"))
+    criteria = pd.DataFrame({"name": list(frame), "label": ["Quality", "Pace"], "direction": "max"})
+    result = wb.compare(frame, criteria=criteria, where="q_1 > 5", methods="uti")
+    applied = wb.fit_model(result).apply(frame.assign(q_1=[90, 8, 2, 7], p_2=[1, 2, 3, 2]))
+    for views in (Contents(result).front(), Contents(result).annex(["notes"]), applied.views()):
+        assert "Quality > 5" in words_of(views) and not re.search("q_1|p_2", words_of(views))
+
+
+def test_the_methods_of_a_benchmark_name_its_test(tmp_path):
+    result = wb.compare("automl")
+    paragraph = wb.view(result, "methods").finding
+    assert "(Demšar 2006; Holm 1979)" in paragraph and "sign test" in paragraph
+    wb.save(result, tmp_path / "r.bib")
+    assert "@article{holm1979," in (tmp_path / "r.bib").read_text("utf-8")
+
+
 def test_a_latex_file_has_its_charts_beside_it(cli, tmp_path):
     assert cli("explain", "cars", "Valiant", "-o", tmp_path / "my 100%.tex")[0] == 0
     source = (tmp_path / "my 100%.tex").read_text("utf-8")

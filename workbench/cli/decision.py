@@ -7,6 +7,7 @@ import typer
 
 import workbench as wb
 from workbench.cli import terminal
+from workbench.cli.movement import earlier_ranking
 from workbench.cli.options import Texts, option
 from workbench.cli.output import writing
 from workbench.cli.request import DECIDING, Request, with_request
@@ -44,12 +45,16 @@ def report(
     title: Annotated[str | None, option("Report", "TEXT", "The report's title.")] = None,
     section: Annotated[Texts, option("Report", "NAME", SECTIONS_HELP)] = None,
     profile: Annotated[Texts, option("Report", "OBJECT", "Explain this object's rank.")] = None,
+    since: Annotated[
+        str | None, option("Report", "FILE", "Show the movement since this table or .toml study.")
+    ] = None,
     sheet_for_each: Annotated[
         Path | None, option("Report", "FOLDER", "Write each object its own result, a file each.")
     ] = None,
 ) -> None:
     """Write a one-page report with an annex. Without -o, print that page."""
     from workbench.analyses.report.contents import Contents
+    from workbench.analyses.trends.earlier import with_earlier
     from workbench.export.formats import DOCUMENTS
     from workbench.export.sheets import write_sheets
 
@@ -62,7 +67,11 @@ def report(
         request.study = request.study.changed(title=title)
     chosen = {"sections": [] if section == ["none"] else section, "profiles": profile}
     settings = {name: value for name, value in chosen.items() if value is not None}
+    if since is not None:
+        request.also_read.append(Path(since))
     result = request.compare(report=settings or None)
+    if since is not None:
+        result = with_earlier(result, earlier_ranking(request, since, result))
     if request.kind == "table":
         contents = Contents(result)
         request.show(contents.front() + (contents.annex() if settings else []))

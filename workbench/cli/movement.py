@@ -69,13 +69,13 @@ def movement(
     moved = (
         movement_since_group(present, str(since_group))
         if since is None
-        else movement(_earlier(request, since, present), present)
+        else movement(earlier_ranking(request, since, present), present)
     )
     request.tell(moved.notes)
     request.show(moved.views())
 
 
-def _earlier(request: Request, since: str, present: "wb.Comparison") -> "wb.Comparison":
+def earlier_ranking(request: Request, since: str, present: "wb.Comparison") -> "wb.Comparison":
     from workbench.analyses.trends.earlier import rank_earlier_study, rank_earlier_table
     from workbench.messages.notes import as_note
 

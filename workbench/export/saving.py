@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from workbench.analyses.model.fixed import Applied
+from workbench.analyses.trends.earlier import with_earlier
 from workbench.analyses.viewing import view
 from workbench.core.comparison import Comparison
 from workbench.export.applied import applied_bytes
@@ -27,6 +28,7 @@ def save(
     dpi: int | None = None,
     sections: Sequence[str] | None = None,
     profiles: Sequence[object] | None = None,
+    since: Comparison | None = None,
 ) -> None:
     """Save any result or view, in the format that the path's ending names.
 
@@ -40,19 +42,25 @@ def save(
         dpi: a PNG's dots per inch.
         sections: the sections of a report's annex, in place of the study's.
         profiles: the objects that a report explains, in place of the study's.
+        since: an earlier comparison. The report then shows who rose and who fell.
 
     >>> import tempfile, workbench as wb
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     wb.save(wb.compare("cars"), f"{folder}/cars.tex", sections=["methods"])
     """
     kind, size, inputs = format_of(path), PictureSize(width, dpi), input_files(result)
+    inputs += input_files(since)
     check_picture_options(kind, chart, size)
     check_writable(path, inputs)
     report = {"sections": sections, "profiles": profiles}
-    if report := {name: value for name, value in report.items() if value is not None}:
+    report = {name: value for name, value in report.items() if value is not None}
+    if report or since is not None:
         if not isinstance(result, Comparison) or kind not in DOCUMENTS:
-            raise WorkbenchError("Sections and profiles are for the report on a comparison.")
-        result = replace(result, settled=result.settled.changed(report=report))
+            raise WorkbenchError("Sections, profiles and an earlier ranking are for a report.")
+        if report:
+            result = replace(result, settled=result.settled.changed(report=report))
+        if since is not None:
+            result = with_earlier(result, since)
     if isinstance(result, pd.DataFrame) and kind in ("csv", "json"):
         result = result.copy()  # its own numbers, and not the tables of its analysis's view
     figures = Figures(path)

@@ -1,6 +1,4 @@
-"""How close a shuffled ranking comes to a reference, by the sum of absolute differences of
-mid-ranks.
-"""
+"""How close a shuffled ranking comes to a reference, by the sum of differences of mid-ranks."""
 
 import math
 
@@ -12,9 +10,7 @@ EXACT_UP_TO = 60
 
 
 def chance_as_close(ranks: Floats, reference: Floats) -> float:
-    """The share of all permutations of `ranks` that are no further from the reference than `ranks`
-    is.
-    """
+    """The share of all permutations of `ranks` that are at least as close to the reference."""
     found = float(np.abs(ranks - reference).sum())
     if len(ranks) <= EXACT_UP_TO:
         return min(
@@ -27,11 +23,11 @@ def chance_as_close(ranks: Floats, reference: Floats) -> float:
 
 
 def _count_within(ranks: Floats, reference: Floats, most: int) -> float:
-    """Count the pairings whose doubled sum is at most `most`, sweeping up through both sets of
-    ranks.
+    """Count the pairings whose doubled sum is at most `most`.
 
-    Each rank is paired with a waiting one of the other set, or waits; every waiting rank adds the
-    distance swept. `ways[k, s]` counts by the number of `ranks` that wait and the sum so far.
+    A sweep goes up through both sets of ranks. Each rank is paired with a waiting one of the other
+    set, or waits; every waiting rank adds the distance swept. `ways[k, s]` counts by the number of
+    `ranks` that wait and the sum so far.
     """
     n = len(ranks)
     ways, waiting = np.zeros((n + 1, most + 1)), np.arange(n + 1)
@@ -54,9 +50,7 @@ def _count_within(ranks: Floats, reference: Floats, most: int) -> float:
 
 
 def _moments(x: Floats, y: Floats) -> tuple[float, float]:
-    """Hoeffding's exact mean and variance of the sum over a random pairing, without the n x n
-    differences.
-    """
+    """Hoeffding's exact mean and variance of the sum over a random pairing, in linear memory."""
     n, across, down = len(x), _mean_distances(x, y), _mean_distances(y, x)
     squares = x.var() + y.var() + (x.mean() - y.mean()) ** 2
     interaction = squares - np.mean(across**2) - np.mean(down**2) + across.mean() ** 2

@@ -12,7 +12,7 @@ from workbench.analyses.decision.terms import (
     UNDECIDED,
     UNRANKED,
 )
-from workbench.analyses.explain.requirements import in_words, reason_in_words, requirement_in
+from workbench.analyses.explain.requirements import in_words, reasons_in_words, requirement_in
 from workbench.core.comparison import CONSENSUS, Comparison, whole_numbers
 from workbench.messages.wording import count, listing
 from workbench.study.decision import Decision
@@ -47,7 +47,7 @@ def outcomes_by_group(result: Comparison) -> View:
             "Rank": whole_numbers(result.column(settings.ranking, "ranks")),
             "Score": result.column(settings.ranking, "scores"),
             "Outcome": columns["outcome"],
-            "Why": _in_words(columns["outcome_reason"], result),
+            "Why": reasons_in_words(columns["outcome_reason"], result.settled),
         },
         result.objects,
     ).sort_values([group, "Rank"], kind="stable")
@@ -221,17 +221,13 @@ def decision_grid(decided: Decided) -> Grid:
     label_of = decided.comparison.study.label_of
     columns += [(label_of(name), costs) for name, costs in decided.costs.items()]
     if (summary["reason"] != "").any():
-        columns.append(("Why", _in_words(summary["reason"], decided.comparison)))
+        columns.append(("Why", reasons_in_words(summary["reason"], decided.comparison.settled)))
     names = distinct(["Object", *(name for name, _ in columns)])[1:]
     frame = pd.DataFrame(
         {name: cells for name, (_, cells) in zip(names, columns, strict=True)}, summary.index
     )
     shares = ["Chance"] if decided.draws else []
     return Grid("Outcomes", frame.rename_axis("Object"), caption, shares, ranks=["Rank"])
-
-
-def _in_words(reasons: pd.Series, result: Comparison) -> pd.Series:
-    return reasons.map({each: reason_in_words(each, result.settled) for each in reasons.unique()})
 
 
 def refusals(decided: Decided) -> str:

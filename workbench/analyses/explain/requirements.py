@@ -1,4 +1,4 @@
-"""Which requirements an object fails, and with which values."""
+"""Requirements in a reader's words, and which of them an object fails."""
 
 import re
 
@@ -47,6 +47,10 @@ def reason_in_words(reason: str, study: Study) -> str:
         return reason
     before, _, after = reason.rpartition(requirement)
     return f"{before}“{in_words(requirement, study)}”{after}"
+
+
+def reasons_in_words(reasons: pd.Series, study: Study) -> pd.Series:
+    return reasons.map({each: reason_in_words(each, study) for each in reasons.unique()})
 
 
 def failed_requirements(result: Comparison, name: object) -> pd.DataFrame | None:

@@ -55,7 +55,7 @@ def check_drift(model: IndexModel, indexed: Indexed, limits: DriftLimits) -> Dri
     positions = _positions(model, indexed)
     outside = _outside(model, indexed, positions)
     far = outside[outside["ranges"].abs() > limits.max_outside + SLACK]
-    signs = _signs(angle, tau, far, limits)
+    signs = _signs(model, angle, tau, far, limits)
     few = n < model.objects / 2
     if signs:
         verdict = f"A refit is advised: {listing(signs, quote=False)}."
@@ -135,14 +135,17 @@ def _shifts(model: IndexModel, positions: Floats) -> dict[str, float]:
     return dict(shifts.sort_values(key=abs, ascending=False, kind="stable").items())
 
 
-def _signs(angle: float, tau: float, far: pd.DataFrame, limits: DriftLimits) -> list[str]:
+def _signs(
+    model: IndexModel, angle: float, tau: float, far: pd.DataFrame, limits: DriftLimits
+) -> list[str]:
     signs = []
     if angle > limits.max_angle + SLACK:
         signs.append(f"the weights would turn by {angle:.1f}° (limit {limits.max_angle:g}°)")
     if tau < limits.min_tau - SLACK:
         signs.append(f"the order would change (Kendall's tau {tau:.3f}, limit {limits.min_tau:g})")
     if len(far):
-        label, criterion, _, ranges = far.iloc[0]
+        label, name, _, ranges = far.iloc[0]
+        criterion = model.recipe().label_of(name)
         signs.append(
             f"'{criterion}' of '{label}' lies {abs(ranges):,.2f} ranges outside the stored bounds"
             f" (limit {limits.max_outside:g})"

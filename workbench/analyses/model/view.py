@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from workbench.analyses.explain.requirements import in_words, reasons_in_words
 from workbench.analyses.model.drift import Drift
 from workbench.analyses.model.fixed import Applied, apply_model
 from workbench.analyses.model.index_model import IndexModel, Term
@@ -65,7 +66,7 @@ def model_view(model: IndexModel | ScorecardModel) -> View:
     geometric = [each.name for each in model.groups if each.aggregation == "geometric"]
     lines += [f"Geometric mean: {study.label_of(name)}" for name in geometric]
     lines += [f"Derived column: {name} = {formula}" for name, formula in model.derive.items()]
-    lines += [f"Requirement: {requirement}" for requirement in model.where]
+    lines += [f"Requirement: {in_words(each, study)}" for each in model.where]
     blocks: list[Block] = [Grid("Stored weights and bounds", table, caption), *map(Text, lines)]
     blocks += [Text(note, "aside") for note in model.notes]
     return View("Fixed model", finding + ".", blocks)
@@ -156,7 +157,10 @@ def _scores(applied: Applied) -> Grid:
     if filled.count():
         columns.append(("Gaps filled", filled.astype("Int64")))
     if len(applied.unranked):
-        columns.append(("Why unscored", applied.unranked.reindex(applied.scores.index).fillna("")))
+        where = applied.model.where if isinstance(applied.model, IndexModel) else ()
+        study = applied.model.recipe().changed(objects={"where": where})
+        reasons = reasons_in_words(applied.unranked, study)
+        columns.append(("Why unscored", reasons.reindex(applied.scores.index).fillna("")))
     table = pd.concat([cells for _, cells in columns], axis=1)
     table = table.set_axis(distinct(heading for heading, _ in columns), axis=1)
     table = table.sort_values("Rank", kind="stable").rename_axis("Object")

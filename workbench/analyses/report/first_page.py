@@ -139,7 +139,11 @@ def _how_sure(subject: Subject) -> View:
     notes = [*result.notes]
     if result.settled.decision and not result.groups:
         notes = [*subject.decided.notes, *notes]
-    warnings = [note for note in notes if as_note(note).level == "warning"]
+    warnings = [
+        prose.note_in_words(note, result.settled)
+        for note in notes
+        if as_note(note).level == "warning"
+    ]
     blocks = [Text(note, "warning") for note in warnings[:MOST_WARNINGS]]
     if len(warnings) > MOST_WARNINGS:
         more = count(len(warnings) - MOST_WARNINGS, "more warning")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from workbench.analyses.agreement.view import agreement_view, audit_view, differences_view
 from workbench.analyses.groups import views_by_group
 from workbench.analyses.relevance.regression import retro_regression
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
 from workbench.views.blocks import View
 from workbench.views.origins import Origin
 
@@ -25,8 +25,6 @@ def _correlation(
 _VIEWS: dict[str, Callable[..., list[View]]] = {
     "correlation": _correlation,
     "dominance_audit": lambda result: [audit_view(result)],
-    "ranking_differences": lambda result, reference=CONSENSUS: [
-        differences_view(result, reference)
-    ],
+    "ranking_differences": lambda *given, **named: [differences_view(*given, **named)],
     "relevance": lambda result, **options: list(retro_regression(result, **options).views())[:1],
 }

@@ -1,10 +1,11 @@
 """What was done in a study, a sentence or two for each stage. A stage not taken gives ""."""
 
+import re
 from collections.abc import Iterable
 
 import pandas as pd
 
-from workbench.analyses.explain.requirements import in_words
+from workbench.analyses.explain.requirements import in_words, reason_in_words
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.core.method import Method
 from workbench.core.registry import FORMULA_METHOD, find_method
@@ -12,6 +13,7 @@ from workbench.messages.references import Reference
 from workbench.messages.wording import count, listing
 from workbench.pipeline.fit.weighting import SCHEME_NAMES
 from workbench.study.criteria import Criterion
+from workbench.study.study import Study
 from workbench.views.numbers import plain_value
 
 NAMED = 10  # criteria in a sentence
@@ -105,10 +107,14 @@ def senses(result: Comparison) -> str:
     if len(settings) > NAMED:
         costs = sum(each.direction == "min" for each in settings)
         treated = sum(bool(each.treatments) for each in settings)
-        return (
-            f"Less is better on {costs or 'none'} of them, and {treated or 'none'} had a treatment"
-            " such as a denominator, a logarithm or fixed bounds."
-        )
+        sentence = f"Less is better on {costs} of them"
+        if not costs and not treated:
+            sentence = "More is better on all of them"
+        elif not costs:
+            sentence = "None of them is a cost"
+        if treated:
+            sentence += f", and {treated} had a treatment such as a denominator or fixed bounds"
+        return sentence + "."
     alike: dict[str, list[str]] = {}
     for each in settings:
         alike.setdefault(sense_of(each), []).append(study.label_of(each.name))
@@ -217,13 +223,23 @@ def _described(result: Comparison, method: Method) -> str:
         for name in given
         if settled[name] != usual[name]
     ]
-    sources = [
-        each.cited.replace(" (", " ").removesuffix(")")
-        for each in method.references
-        if isinstance(each, Reference)
-    ]
+    sources = [in_brackets(each) for each in method.references if isinstance(each, Reference)]
     remarks = "; ".join([*sources, *changed])
     return f"{method.name} ({remarks})" if remarks else method.name
+
+
+def in_brackets(reference: Reference) -> str:
+    """A citation without its own brackets, as in "Holm 1979"."""
+    return reference.cited.replace(" (", " ").removesuffix(")")
+
+
+def note_in_words(note: str, study: Study) -> str:
+    """A note quotes columns by name, for whoever has the table. A reader knows their labels."""
+    labels = {f"'{each.name}'": f"'{each.label}'" for each in study.criteria if each.label}
+    text = reason_in_words(note, study)
+    if not labels:
+        return text
+    return re.sub("|".join(map(re.escape, labels)), lambda found: labels[found[0]], text)
 
 
 def _listed(items: Iterable[str]) -> str:

@@ -22,6 +22,7 @@ from workbench.analyses.ranking.view import notes_view, ranking_view
 from workbench.analyses.raters import view as raters
 from workbench.analyses.relevance import view as relevance
 from workbench.analyses.report.methods_view import methods_view
+from workbench.analyses.report.prose import note_in_words
 from workbench.analyses.report.settings_view import settings_view
 from workbench.analyses.report.values_view import values_view
 from workbench.analyses.robustness import parts as robustness
@@ -128,6 +129,12 @@ def _weights(subject: Subject) -> list[View]:
     return _of(weights)(subject) + _of(rows)(subject)
 
 
+def _notes(subject: Subject) -> list[View]:
+    result = subject.result
+    notes = [note_in_words(note, result.settled) for note in result.notes]
+    return [notes_view(replace(result, notes=notes))]
+
+
 def _details(subject: Subject) -> list[View]:
     result = subject.result
     methods = [key for key, each in result.rankings.items() if each.kind == "method"]
@@ -222,7 +229,7 @@ SECTIONS: dict[Topic, Section] = {
     "methods": Section(
         "Methods and references", lambda it: [methods_view(it.published)], whole=True
     ),
-    "notes": Section("Notes", lambda it: [notes_view(it.result)], whole=True),
+    "notes": Section("Notes", _notes, whole=True),
     "settings": Section("Settings", lambda it: [settings_view(it.published)], whole=True),
 }
 

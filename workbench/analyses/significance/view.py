@@ -14,6 +14,7 @@ from workbench.views.phrases import name_of, object_names
 charts = charts_of("significance")
 
 TITLE = "Which differences are real"
+MOST_UNASKED = 200  # objects whose pairs a report tests of its own accord
 MOST_DRAWN = 30
 MOST_IN_MATRIX = 10
 MOST_PAIRS = 5_000
@@ -38,10 +39,14 @@ _HEADINGS = {
 }
 
 
+def is_called_for(result: Comparison) -> bool:
+    """Whether the study asks for a test, or has the runs or raters that call for one."""
+    has_repeats = result.shaped.repeats is not None and result.problem.n <= MOST_UNASKED
+    return result.settled.significance is not None or has_repeats
+
+
 def report_views(result: Comparison, focus: object = None) -> list[View]:
-    """The view, if the study asks for a test or has the runs or raters that call for one."""
-    study = result.settled
-    if study.significance is None and (result.shaped.repeats is None or result.problem.n > 200):
+    if not is_called_for(result):
         return []
     found = significance(result)
     view = significance_view(found, focus)
@@ -53,7 +58,7 @@ def significance_view(found: Differences, focus: object = None) -> View:
     summary = found.summary
     drawn = summary.head(MOST_DRAWN)
     part = f" Only the first {MOST_DRAWN} are drawn." if len(summary) > MOST_DRAWN else ""
-    blocks: list[Block] = [_summary_grid(found), Text(_how(found), "aside")]
+    blocks: list[Block] = [_summary_grid(found), Text(how_tested(found), "aside")]
     if found.friedman is not None:
         blocks.append(Text(_friedman(found), "aside"))
     if found.over == "repeats":
@@ -123,7 +128,7 @@ def _finding(found: Differences) -> str:
     return f"{opening}, {first}. Of {count(len(pairs), 'pair')}, {decided:,} can be told apart."
 
 
-def _how(found: Differences) -> str:
+def how_tested(found: Differences) -> str:
     result = found.result
     by = result.shaped.repeats.by if result.shaped.repeats else ""
     test = _TESTS[found.test].replace("{by}", f"'{by}'")

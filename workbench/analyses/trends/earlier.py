@@ -1,11 +1,15 @@
 """An earlier table or study, ranked so that it can stand beside the present one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from workbench.analyses.trends.movement import remembered
 from workbench.core.comparison import Comparison
+from workbench.messages.errors import StudyError
 from workbench.pipeline.compare import compare, read_and_shape
 from workbench.pipeline.shape.source import plain_names
 from workbench.pipeline.sources import Data, name_source
+from workbench.study.report import USUAL
 from workbench.study.study import Study
 from workbench.tables.table import Table
 
@@ -25,6 +29,20 @@ def rank_earlier_table(data: Data, present: Comparison) -> Comparison:
     return compare(
         source, study=study, exclude=objects_in(shaped.table, left_out, study.objects.period)
     )
+
+
+def with_earlier(present: Comparison, before: Comparison) -> Comparison:
+    """The present comparison with the earlier one pinned, so that its report shows the movement."""
+    if present.groups or before.groups:
+        raise StudyError(
+            "A report shows the movement of one ranking. Choose one group.",
+            settings=["objects.only"],
+        )
+    report = present.settled.report
+    study = present.settled.changed(model={"pinned": remembered(before)})
+    if report and not {USUAL, "trends"} & set(report.sections):
+        study = study.changed(report={"sections": [*report.sections, "trends"]})
+    return replace(present, settled=study)
 
 
 def objects_in(table: Table, names: Sequence[str], period: str | None) -> list[str]:

@@ -41,7 +41,7 @@ def pinned_views(result: Comparison, focus: object = None) -> list[View]:
     if pinned is None or result.groups:
         return []
     moved = movement_since(pinned, result)
-    view = movement_view(moved, focus, f"Since the pinned ranking of {pinned.title}")
+    view = movement_view(moved, focus, f"Since the earlier ranking of {pinned.title}")
     warnings = [Text(note, "warning") for note in moved.notes]
     return [replace(view, blocks=[*warnings, *view.blocks])]
 
