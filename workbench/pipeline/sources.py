@@ -1,5 +1,6 @@
 """Finding the table: a file, a bundled example, a Table or a DataFrame."""
 
+from collections.abc import Collection
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,8 @@ from workbench.pipeline.derived import with_derived
 from workbench.study.file import load_study
 from workbench.study.input import Input
 from workbench.study.study import Study
+from workbench.tables.content import Source, bytes_of, name_of
+from workbench.tables.draft import RowQuestion
 from workbench.tables.frames import from_frame
 from workbench.tables.options import ReadOptions
 from workbench.tables.percentages import as_when_fitted
@@ -58,7 +61,7 @@ def name_source(data: Data, study: Study | None) -> Study:
     return (study or Study()).changed(input=source)
 
 
-def load_table(data: Data, settings: Input) -> Table:
+def load_table(data: Data, settings: Input, excluded: Collection[str] = ()) -> Table:
     """Read the table that `settings` name, unless `data` is one already."""
     if isinstance(data, Table):
         return as_when_fitted(data, {}, settings.percent_cells)
@@ -68,7 +71,23 @@ def load_table(data: Data, settings: Input) -> Table:
         raise TableError(
             f"A table is a path, a Table or a pandas DataFrame, not a {type(data).__name__}."
         )
-    return read(source_path(data, settings), **read_options(settings))
+    path = source_path(data, settings)
+    # Standard input can be read only once, and an answered question reads again.
+    source = bytes(bytes_of(path)) if path == "-" and excluded else path
+    return read_answering(source, settings, excluded, name_of(path))
+
+
+def read_answering(source: Source, settings: Input, excluded: Collection[str], name: str) -> Table:
+    """Read a file. A doubtful row that the user leaves out by name needs no question."""
+    options = read_options(settings)
+    while True:
+        try:
+            return read(source, source_name=name, **options)
+        except RowQuestion as question:
+            answers = dict(options["rows"] or {})
+            if question.key not in excluded or question.key in answers:
+                raise
+            options["rows"] = answers | {question.key: "skip"}
 
 
 def source_path(data: str | Path | None, settings: Input) -> str | Path:

@@ -108,6 +108,19 @@ class Block:
         return used - int(self.label_column is not None)
 
     @property
+    def measured_columns(self) -> int:
+        """How many columns hold numbers that do not just count up or down in even steps."""
+        steps = np.diff(self.values, axis=0).round(6)
+        return int((steps != steps[:1]).any(axis=0).sum())
+
+    @property
+    def is_legend(self) -> bool:
+        """A short list whose only numbers are marks or its own numbering, such as 5, 4, 3, 2, 1."""
+        return (
+            0 < self.values.shape[1] < 3 and 2 < len(self.body) < 12 and not self.measured_columns
+        )
+
+    @property
     def is_table(self) -> bool:
         if self.values.size:
             return self.objects > 1 and (self.header is not None or bool(self.labels))
@@ -201,6 +214,8 @@ def tables_among(blocks: list[Block]) -> list[Block]:
 def likeliest(tables: list[Block]) -> Block:
     """The first, unless it is another's normalised copy, a legend or a list of parameters."""
     first = tables[0]
+    if first.is_legend:
+        first = next((each for each in tables if each.measured_columns > 1), first)
     if first.values.size and np.nanmax(np.abs(first.values)) <= 1:
         same_columns = (each for each in tables if len(each.headings & first.headings) > 1)
         larger = (each for each in same_columns if (np.abs(each.values) > 1).any())

@@ -74,6 +74,7 @@ class Draft:
     weights: Mapping[str, float] = field(default_factory=dict)
     set_aside: tuple[str, ...] = ()
     taken_rows: frozenset[int] = frozenset()  # in the file: those that turned out to be no objects
+    setting_rows: frozenset[int] = frozenset()  # those of them that gave directions or weights
     confirmed: frozenset[int] = frozenset()  # in the file: those that the user calls objects
     answered: frozenset[str] = frozenset()  # the keys of `options.rows` that found their row
 
@@ -181,6 +182,11 @@ class Draft:
             set_aside=(*self.set_aside, *filter(None, labels)),
             taken_rows=self.taken_rows | set(self.rows[list(rows)].tolist()),
         )
+
+    def without_settings(self, rows: Sequence[int], labels: Iterable[str]) -> "Draft":
+        """Less some rows that gave the directions or the weights."""
+        places = self.setting_rows | set(self.rows[list(rows)].tolist())
+        return replace(self.without(rows, labels), setting_rows=places)
 
     def noting(self, *notes: Note) -> "Draft":
         return replace(self, notes=(*self.notes, *notes)) if notes else self

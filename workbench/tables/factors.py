@@ -36,7 +36,7 @@ def take_factor_rows(draft: Draft) -> Draft:
         if is_template and all(abs(each - row) == 1 for each in beside):
             taken = replace(taken, notes=draft.notes)  # the documented layout needs no note
         rows = [row, *beside]
-        return taken.without(rows, [draft.columns[column][each] for each in rows])
+        return taken.without_settings(rows, [draft.columns[column][each] for each in rows])
     return draft
 
 
@@ -100,6 +100,8 @@ def signs_of(cells: Cells) -> Floats:
     """1, -1, 0 for no criterion, and NaN for a cell that is none of these."""
     words = [folded(cells[at]) for at in range(len(cells))]
     worded = np.array([direction_of(word) for word in words])
+    if set(words) - {""} == {"s", "d"}:  # Polish stimulants and destimulants; alone, s is a unit
+        worded = np.array([{"s": 1, "d": -1}.get(word, 0) for word in words])
     values = read_numbers(cells, Convention()).values
     dash = np.isin(words, _DASHES)
     minus = dash & ("+" in words or "(+)" in words)  # a dash alone could be a minus or a gap

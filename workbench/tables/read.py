@@ -20,6 +20,13 @@ from workbench.tables.build import build_table, empty_marked_gaps
 from workbench.tables.cells import shown
 from workbench.tables.content import Content, Source, bytes_of, name_of
 from workbench.tables.delimited import decode, read_grid
+from workbench.tables.doubtful_rows import (
+    ask_about_ideals,
+    ask_about_odd_ends,
+    ask_about_rows_cut_off,
+    ask_about_thresholds,
+    ask_about_words,
+)
 from workbench.tables.draft import Draft, RowQuestion
 from workbench.tables.factors import check_shares, take_factor_rows
 from workbench.tables.grid import CellGrid
@@ -28,7 +35,6 @@ from workbench.tables.locating import Body, draft_of, locate_table
 from workbench.tables.options import DecimalMark, PercentCells, ReadOptions, Role
 from workbench.tables.quantities import DateOrder
 from workbench.tables.setting_rows import (
-    ask_about_odd_ends,
     name_by_numbers,
     take_answered_rows,
     take_column_numbers,
@@ -57,9 +63,13 @@ STEPS: tuple[Step, ...] = (
     take_named_summaries,
     take_working_rows,
     take_total_on_top,
-    ask_about_odd_ends,
     take_settings_around,
     take_settings_in_headings,
+    ask_about_words,
+    ask_about_thresholds,
+    ask_about_rows_cut_off,
+    ask_about_odd_ends,
+    ask_about_ideals,
     check_shares,
 )
 PLAIN_STEPS: tuple[Step, ...] = (

@@ -1,10 +1,12 @@
 """What sets a row apart from the objects, other than its arithmetic."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.arrays import Floats
+from workbench.tables.cells import GAPS, Cells
 from workbench.tables.draft import Draft
 from workbench.tables.factors import are_shares
 from workbench.tables.words import is_one_of_a_series, share_of_summary_words
@@ -60,18 +62,23 @@ def marks_of(draft: Draft, row: int) -> Marks:
     )
 
 
-def others_than(draft: Draft, row: int) -> Floats:
+def is_word(cell: str) -> bool:
+    return cell.replace(" ", "").isalpha() and not Cells.typed([cell]).among(GAPS).any()
+
+
+def others_than(draft: Draft, *left_out: int) -> Floats:
     """The numbers of a sample of the other rows."""
     rows = np.arange(0, draft.height, draft.height // SAMPLE + 1)
-    return draft.numbers(rows[rows != row])
+    return draft.numbers(rows[~np.isin(rows, left_out)])
 
 
-def off_scale(draft: Draft, row: int, strictly: bool = False) -> int:
+def off_scale(draft: Draft, row: int, strictly: bool = False, along: Sequence[int] = ()) -> int:
     """In how many columns a row is far beyond all others, or a fraction under whole numbers.
 
     `strictly` asks for more where the others differ widely, as the sizes of countries do.
+    `along` are rows in the same doubt, which would otherwise vouch for it.
     """
-    values, others = draft.numbers([row])[0], others_than(draft, row)
+    values, others = draft.numbers([row])[0], others_than(draft, row, *along)
     if len(others) < 30:  # a second row of weights must not hide the first
         ordinary = others[[not are_shares(each) for each in others]]
         others = ordinary if len(ordinary) > 1 else others

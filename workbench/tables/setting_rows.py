@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from workbench.arrays import Floats
 from workbench.messages.notes import Note
-from workbench.tables.cells import GAPS, Cells, flags
+from workbench.tables.cells import flags
 from workbench.tables.draft import Draft
 from workbench.tables.factors import (
     are_directions,
@@ -18,7 +18,7 @@ from workbench.tables.factors import (
     with_weights,
 )
 from workbench.tables.numerals import looks_numeric, mostly_numbers
-from workbench.tables.row_marks import marks_of, off_scale, others_than
+from workbench.tables.row_marks import is_word, marks_of, off_scale, others_than
 from workbench.tables.words import direction_of, speaks_of_directions, speaks_of_weights
 
 TOP, FOOT = 3, 12  # how many rows are looked at
@@ -31,7 +31,7 @@ def name_by_numbers(draft: Draft) -> Draft:
         return draft
     numbers = [each for each in cells.spellings() if each.isdecimal()]
     counts = len(numbers) > 2 and numbers == [str(at + 1) for at in range(len(numbers))]
-    has_labels = any(_is_word(cells[row]) for row in draft.edge_rows(TOP, FOOT))
+    has_labels = any(is_word(cells[row]) for row in draft.edge_rows(TOP, FOOT))
     return replace(draft, settled_names=[name]) if counts and has_labels else draft
 
 
@@ -46,13 +46,14 @@ def take_answered_rows(draft: Draft) -> Draft:
             draft = replace(draft, confirmed=draft.confirmed | set(draft.rows[rows].tolist()))
             continue
         lines = [draft.line(row) for row in rows]
+        labels = [line.label for line in lines]
         if role == "directions":
-            draft = with_directions(draft, lines[0])
+            draft = with_directions(draft, lines[0]).without_settings(rows, labels)
         elif role == "weights":
-            draft = with_weights(draft, lines[0])
+            draft = with_weights(draft, lines[0]).without_settings(rows, labels)
         else:
             draft = draft.noting(*(Note(f"Left out {each}, as asked.", "rows") for each in lines))
-        draft = draft.without(rows, [line.label for line in lines])
+            draft = draft.without(rows, labels)
     return draft
 
 
@@ -73,7 +74,7 @@ def take_direction_rows(draft: Draft) -> Draft:
     for row in draft.edge_rows(TOP, FOOT):
         if _gives_directions(draft, row):
             line = draft.line(row)
-            return with_directions(draft, line).without([row], [line.label])
+            return with_directions(draft, line).without_settings([row], [line.label])
     return draft
 
 
@@ -89,31 +90,7 @@ def take_weight_rows(draft: Draft) -> Draft:
     shares = np.nan_to_num(values / np.nansum(values, axis=1, keepdims=True))
     if draft.weights or not np.allclose(shares, shares[0], atol=0.006):
         raise draft.question(rows[-1], "is a second row of weights", ["skip", "weights", "object"])
-    return with_weights(draft, lines[0]).without(rows, [line.label for line in lines])
-
-
-def ask_about_odd_ends(draft: Draft) -> Draft:
-    """A first or last row far off the objects' scale may be weights such as 3, 2, 1."""
-    if draft.height < 3 or len(draft.numeric) < 2:
-        return draft
-    for row in draft.edge_rows(1, 1):
-        words = {draft.columns[name][row] for name in draft.numeric}
-        if len(draft.numeric) > 2 and len(words) == 2 and all(map(_is_word, words)):
-            why = "may give directions, in unknown words. Write min and max in the file"
-            raise draft.question(row, why, ["skip", "object"])
-        values, marks = draft.numbers([row])[0], marks_of(draft, row)
-        off, filled = off_scale(draft, row, strictly=True), values[~np.isnan(values)]
-        if marks.in_series or marks.has_own_text or off < 2 or 2 * off <= len(filled):
-            continue
-        like_weights = np.isin(filled, np.arange(11)).all() or (abs(filled) <= 1).all()
-        if (marks.beside_taken and off == len(filled)) or (like_weights and draft.names):
-            why = "is on quite another scale than the other rows"
-            raise draft.question(row, why, ["weights", "directions", "skip", "object"])
-    return draft
-
-
-def _is_word(cell: str) -> bool:
-    return cell.replace(" ", "").isalpha() and not Cells.typed([cell]).among(GAPS).any()
+    return with_weights(draft, lines[0]).without_settings(rows, [line.label for line in lines])
 
 
 def _rows_called(draft: Draft, key: str) -> list[int]:

@@ -9,6 +9,7 @@ from workbench.arrays import Floats
 
 UNEXPLAINED = 0.1  # the share of working rows that are none of the statistics below
 _SHARE_OF_EACH = 0.1
+_SHARE_OF_TOLERANCES = (0.5, 0.25, 0.15)  # how often a working row is as near as each tolerance
 _SAMPLE = 300
 # Marks out of 5 agree by chance in many columns at once, since people answer alike throughout.
 _MOST_FROM_COARSE_COLUMNS = np.log(1000)
@@ -54,14 +55,21 @@ class Statistics:
         if not filled.any():
             return Match()
         with np.errstate(all="ignore"):
-            step = self._step(row)
-            tried = self.computed if filled.sum() > 2 else _USUAL
-            found = [self._near(what, row, filled, step) for what in tried]
+            decimals = _decimals(row)
+            step = self._step(row, decimals)
+            tried = list(self.computed if filled.sum() > 2 else _USUAL)
+            targets = np.array([self.computed[what] for what in tried])
+            tolerances = _tolerances(targets, decimals)
+            agrees = (np.abs(row - targets) <= tolerances).any(axis=0)[:, filled]
+            found = [
+                self._near(tried[at], row, filled, step, tolerances[:, at])
+                for at in np.flatnonzero(2 * agrees.sum(axis=1) >= filled.sum())
+            ]
             is_copy = ((self.sample == row) | ~filled).all(axis=1).any() and filled.sum() > 1
             found += self._picked(row, filled, step)
         if filled.sum() > 1 and (row == self.counts)[filled].all():
             found.append(Match(5.0, "the number", True))
-        best = max(found, key=lambda match: match.ratio)
+        best = max(found, key=lambda match: match.ratio, default=Match(0.0))
         if is_copy:  # of an object, which shows that an object can look like this
             best = Match(min(best.ratio, 1.0), best.what, best.complete)
         if best.ratio > UNEXPLAINED or best.complete:
@@ -69,12 +77,12 @@ class Statistics:
         far = (row < self.low / 3) & (self.low > 0) | (row / 3 > self.high) & (self.high > 0)
         return Match(2.0, off_scale=True) if far[filled].all() else Match()
 
-    def _step(self, row: Floats) -> Floats:
+    def _step(self, row: Floats, decimals: np.ndarray) -> Floats:
         """The spacing of the values that each column could hold: 10 for 380, 420 and 510."""
-        scale = 10.0 ** np.maximum(self.decimals, _decimals(row))
+        scale = 10.0 ** np.maximum(self.decimals, decimals)
         whole = np.nan_to_num(np.rint(np.vstack([self.sample, row]) * scale)).clip(-1e18, 1e18)
         steps = np.maximum(np.gcd.reduce(whole.astype(np.int64)), 1)
-        finer = _decimals(row) > self.decimals  # an object rarely has more decimals than all others
+        finer = decimals > self.decimals  # an object rarely has more decimals than all others
         return np.asarray(np.where(finer, 0.3, steps) / scale)
 
     def _chance(self, target: Floats, tolerance: Floats, step: Floats, own: int = 0) -> Floats:
@@ -85,19 +93,16 @@ class Statistics:
         seen = (np.abs(self.sample - target) <= tolerance).sum(axis=0) - own
         return np.asarray(np.maximum(even, seen / len(self.sample)))
 
-    def _near(self, what: str, row: Floats, filled: np.ndarray, step: Floats) -> Match:
-        """A computed statistic: exact, rounded as the row is, or from unrounded data."""
+    def _near(
+        self, what: str, row: Floats, filled: np.ndarray, step: Floats, tolerances: Floats
+    ) -> Match:
+        """The evidence for a computed statistic that half of the row's numbers agree with."""
         target = self.computed[what]
-        exact = 1e-9 * np.abs(target)
-        rounded = 0.5 * 10.0 ** -_decimals(row) + exact
-        roughly = 0.002 * np.abs(target)
         ratios, agrees = np.full(len(row), 0.1), np.zeros(len(row), bool)
-        for share, tolerance in ((0.5, exact), (0.25, rounded), (0.15, roughly)):
+        for share, tolerance in zip(_SHARE_OF_TOLERANCES, tolerances, strict=True):
             near = np.abs(row - target) <= tolerance
             ratio = share / self._chance(target, tolerance, step)
             ratios, agrees = np.where(near, np.fmax(ratios, ratio), ratios), agrees | near
-        if 2 * agrees[filled].sum() < filled.sum():
-            return Match(0.0)
         return Match(self._joined(ratios, filled), what, bool(agrees[filled].all()))
 
     def _picked(self, row: Floats, filled: np.ndarray, step: Floats) -> list[Match]:
@@ -110,7 +115,7 @@ class Statistics:
         }
         found = []
         for what, targets in choices.items():
-            same = np.isclose(row, targets, rtol=1e-9, atol=0)
+            same = np.abs(row - targets) <= 1e-9 * np.abs(targets)
             if same[:, filled].any(axis=0).all():
                 chance = sum(self._chance(each, 0 * step, step, own=1) for each in targets)
                 found.append(Match(self._joined(1 / np.clip(chance, 0.02, 1), filled), what, True))
@@ -143,10 +148,14 @@ def _computed(objects: Floats, spread: Floats) -> dict[str, Floats]:
     }
 
 
+def _tolerances(targets: Floats, decimals: np.ndarray) -> Floats:
+    """A statistic is exact, rounded as the row is, or computed from unrounded data."""
+    exact = 1e-9 * np.abs(targets)
+    return np.array([exact, exact + 0.5 * 10.0**-decimals, 0.002 * np.abs(targets)])
+
+
 def _decimals(values: Floats) -> np.ndarray:
     """How many decimals each number is written with, up to 12."""
-    decimals = np.zeros(values.shape, int)
     with np.errstate(all="ignore"):
-        for places in range(12):
-            decimals += np.abs(values - values.round(places)) > 1e-13 * np.abs(values)
-    return decimals
+        shifted = np.multiply.outer(10.0 ** np.arange(12), values)
+        return np.asarray((np.abs(shifted - np.rint(shifted)) > 1e-13 * np.abs(shifted)).sum(0))

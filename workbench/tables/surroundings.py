@@ -178,7 +178,12 @@ def _completed(
     start = starts.pop() if len(starts) == 1 else -1
     if start < 0 or sheet.word[row, start : start + len(order)].sum() < len(order):
         return columns
-    return {name: start + at for at, name in enumerate(order)}
+    completed = {name: start + at for at, name in enumerate(order)}
+    under = sheet.text[row + 1 : row + 4, start]
+    holds_settings = sheet.number[row + 1 : row + 4, start].any() or any(map(direction_of, under))
+    if order[0] not in columns and not holds_settings:  # the block's own labels stand there
+        del completed[order[0]]
+    return completed
 
 
 def _rows_attached(sheet: SheetMap, row: int, columns: Mapping[str, int]) -> list[int]:
@@ -222,6 +227,7 @@ def take_settings_around(draft: Draft) -> Draft:
             lines.append(each)
             continue
         draft = replace(draft, answered=draft.answered | {key})
+        draft = replace(draft, set_aside=(*draft.set_aside, each.line.label or key))
         if draft.options.rows[key] == "weights":
             draft = with_weights(draft, each.line)
         elif draft.options.rows[key] == "directions":
@@ -298,11 +304,20 @@ def take_settings_in_headings(draft: Draft) -> Draft:
                 signs[name] = direction_of(part)
             elif share := re.fullmatch(r"(?:w\w* ?[=:]? ?)?(\d+(?:[.,]\d+)?) ?%?", part):
                 shares[name] = float(share[1].replace(",", "."))
+    signs = signs or _signs_of_upper_headings(draft)
     if signs and not draft.directions:
         draft = _with_headed_directions(draft, signs)
     if not draft.weights and are_shares(np.array([*shares.values()])):
         draft = replace(draft, weights=shares).noting(weights_note(shares, "the headings"))
     return draft
+
+
+def _signs_of_upper_headings(draft: Draft) -> dict[str, int]:
+    """Criteria grouped under 'Cost' and 'Benefit', not the same months under 'Min' and 'Max'."""
+    lines = {name: draft.heading_lines.get(name, ("",)) for name in draft.numeric}
+    signs = {name: direction_of(parts[0]) for name, parts in lines.items()}
+    are_distinct = len({parts[-1] for parts in lines.values()}) == len(lines)
+    return signs if set(signs.values()) == {1, -1} and are_distinct else {}
 
 
 def _with_headed_directions(draft: Draft, signs: dict[str, int]) -> Draft:

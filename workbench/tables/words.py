@@ -27,7 +27,17 @@ _DIRECTIONS = re.compile(
 )
 _WEIGHTS = re.compile(
     r"\b(w[eia]{1,2}[gh]{1,2}t\w*|gewicht\w*|poids|ponder\w+|pes[oi]s?|wag[ai]|vah[ay]|bobot|"
-    r"ag[iı]rl[iı]k\w*|vikt\w*|importan[cz]\w+|wj|wi|w1|paino(arvo)?t?|v[aæ]e?gt\w*|вес\w*)\b|权重|^w$"
+    r"ag[iı]rl[iı]k\w*|vikt\w*|importan[cz]\w+|wj|wi|w1|paino(arvo)?t?|v[aæ]e?gt\w*|"
+    r"вес(а|ов\w+)?|важност\w+|значимост\w+|kepentingan|onem\w*|waznosc|wichtigkeit)\b|"
+    r"(指标)?(权重|权值|重要性)(系数)?|^w$"
+)
+_ABOUT_WEIGHTS = re.compile(
+    r"[ck]r[iy]t|крит|rel|norm|ahp|entrop|(de[rsl]|los|the)$|level|degree|grado|nivel|tingkat|nilai|"
+    r"preferensi|derece|katsay|[ck]oef|коэф|wspo|fa[ck]tor"
+)
+_PARAMETERS = re.compile(
+    r"^[pqv]j?$|\([pqv]\)|\b(thresholds?|indiff?eren\w+|veto|umbral\w*|esi[kg]\w*|prog|"
+    r"\w*schwelle\w*|порог\w*|ambang)\b|阈值"
 )
 _SUMMARY_WORDS = """
     total totals subtotal sum sums summe gesamt insgesamt zwischensumme somme suma soma somma
@@ -36,10 +46,12 @@ _SUMMARY_WORDS = """
     maximum min max best worst ideal nadir bestwert σ antiideal pis nis sqrt root sumsq
     keskiarvo gennemsnit medel medelvarde snitt prumer atlag rata yhteensa summa celkem osszesen
     squares norm std sd stdev deviation variance range count target threshold
+    optimal optimum optimo wzorzec antywzorzec эталон 正理想解 负理想解 理想解 最优解 最劣解
+    最大值 最小值 平均值 terbaik terburuk pembagi iyi kotu karekok mejor peor
 """.split()  # noqa: SIM905
 _FILLERS = {"of", "the", "value", "values", "solution", "positive", "negative", "anti", "square"}
-_FILLERS |= {"grand", "column", "standard", "overall", "dev"}
-_IDEAL_POINT = re.compile(r"[avf]j?[+*−-]")  # as in A+ and V- of TOPSIS
+_FILLERS |= {"grand", "column", "standard", "overall", "dev", "en", "solusi", "solucion"}
+_IDEAL_POINT = re.compile(r"[avfy][ij]?[+*−-]")  # as in A+ and V- of TOPSIS
 
 
 def unaccented(text: str) -> str:
@@ -64,9 +76,13 @@ def speaks_of_directions(label: str) -> bool:
 
 def speaks_of_weights(label: str) -> bool:
     """Not 'Weight Watchers': a longer label must also speak of criteria."""
-    words = re.findall(r"[^\W\d]{3,}", _WEIGHTS.sub("", unaccented(label)))
-    about_criteria = all(re.match(r"[ck]rit|rel|norm|ahp|entrop|de[rs]$", each) for each in words)
-    return bool(_WEIGHTS.search(unaccented(label))) and about_criteria
+    rest, found = _WEIGHTS.subn("", unaccented(label))
+    return bool(found) and all(map(_ABOUT_WEIGHTS.match, re.findall(r"[^\W\d]{3,}", rest)))
+
+
+def speaks_of_parameters(label: str) -> bool:
+    """As the thresholds of PROMETHEE and ELECTRE are called."""
+    return bool(_PARAMETERS.search(unaccented(label)))
 
 
 def share_of_summary_words(label: str) -> float:
@@ -74,12 +90,14 @@ def share_of_summary_words(label: str) -> float:
     if _IDEAL_POINT.fullmatch(folded(label)):
         return 1.0
     words = [each for each in re.findall(r"\w+", unaccented(label)) if each not in _FILLERS]
-    telling = [
-        word in _SUMMARY_WORDS
-        or (len(word) > 4 and get_close_matches(word, _SUMMARY_WORDS, 1, 0.84))
-        for word in words
-    ]
-    return sum(map(bool, telling)) / max(1, len(words))
+    return sum(map(_is_summary_word, words)) / max(1, len(words))
+
+
+def _is_summary_word(word: str) -> bool:
+    may_be_misspelt = len(word) > 4 and word.isalpha()
+    return word in _SUMMARY_WORDS or bool(
+        may_be_misspelt and get_close_matches(word, _SUMMARY_WORDS, 1, 0.84)
+    )
 
 
 def is_one_of_a_series(label: str, others: Sequence[str]) -> bool:

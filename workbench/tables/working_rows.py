@@ -25,7 +25,7 @@ SURE, ASK, MENTION = 200, 1.5, 0.15  # odds that a row is no object
 _FIRST, _NEXT, _ON_TOP = 0.02, 0.5, 0.002  # odds before looking: for a last row, under one, row 1
 _DEEPEST = 14
 _MOST_COLUMNS = 40
-_LARGE = 100_000  # cells, beyond which only rows that look different are worked out
+_LARGE = 20_000  # cells, beyond which only rows that look different are worked out
 _FIRST_NAMES = ("Max", "Min")
 _EXTREMES = ("the largest values", "the smallest values", BEST_OR_WORST)
 _BY_NAME: dict[str, Callable[[Floats], Any]] = {
@@ -168,24 +168,43 @@ def _last_rows(draft: Draft) -> dict[int, Marks]:
             marks[row] = replace(marks[row], summary_words=0.5)
     if _is_large(draft):  # as far up as the rows look different
         different = [row for row, each in marks.items() if _odds(each, Match()) > UNEXPLAINED]
-        column = draft.values(draft.numeric[0])
-        if _closes(column[-1:], np.nansum(column[:-1], keepdims=True), draft.height - 1):
-            different.append(draft.height - 1)
+        different += _closing_rows(draft, list(marks))
         return {row: marks[row] for row in marks if row >= min(different, default=draft.height)}
     return marks
+
+
+def _closing_rows(draft: Draft, rows: list[int]) -> list[int]:
+    """Which of a large table's last rows are, in its first columns, the sum or mean above them."""
+    columns = [draft.values(name) for name in draft.numeric[:3]]
+    first = min(rows, default=draft.height)
+    total = np.array([np.nansum(each[:first]) for each in columns])
+    closing = []
+    for row in sorted(rows):
+        cells = np.array([each[row] for each in columns])
+        if _closes(cells, total, row):
+            closing.append(row)
+        total += np.nan_to_num(cells)
+    return closing
 
 
 def _matches(draft: Draft, values: Floats, first: int) -> dict[int, Match]:
     """What each row from `first` on would be, if the objects end above it."""
     statistics = Statistics(values[:first])
     matches = {row: statistics.match(values[row]) for row in range(first, len(values))}
+    signs = np.array([draft.directions.get(name, 0) for name in draft.numeric[:_MOST_COLUMNS]])
+    best = np.where(signs > 0, statistics.high, statistics.low)
+    worst = np.where(signs > 0, statistics.low, statistics.high)
     for row, match in matches.items():
+        is_ideal = (values[row] == best).all() or (values[row] == worst).all()
+        if match.what == BEST_OR_WORST and signs.all() and is_ideal:
+            # Of all the ways to pick highest and lowest values, it is the one that the sheet gives.
+            matches[row] = replace(match, ratio=match.ratio * 2 ** min(len(signs) - 1, 5))
         above = matches.get(row - 1, Match())
         if match.what in _EXTREMES and above.what in _EXTREMES:
             opposite = (values[row] != values[row - 1]) | (statistics.low == statistics.high)
             if opposite.all():  # the best and the worst come as a pair
                 pair = 10 * 2 ** min(int((~np.isnan(values[row])).sum()), 6)
-                matches[row] = replace(match, ratio=match.ratio * pair)
+                matches[row] = replace(match, ratio=matches[row].ratio * pair)
         elif np.isnan(values[row]).all() and _is_uncalculated(draft, row):
             matches[row] = Match(1e9, "formulas", True)
     return matches
