@@ -23,14 +23,11 @@ def inspect(request: Request) -> None:
     from workbench.analyses.inspection.view import inspection_view
     from workbench.pipeline.sources import working_table
 
-    table = working_table(request.table, request.study)
-    request.show(
-        [
-            inspection_view(
-                table, [each.name for each in request.study.criteria] or list(table.directions)
-            )
-        ]
-    )
+    table, study = request.table, request.study
+    if not study.shape.reshapes:  # otherwise its corrections and formulas are about the new shape
+        table = working_table(table, study)
+    criteria = [each.name for each in study.criteria] or list(table.directions)
+    request.show([inspection_view(table, criteria, study.shape)])
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -57,7 +54,8 @@ def methods(
     request.failed |= bool(plugin_failures())
     if not check:
         return request.show([method_view(find_method(key)) if key else method_list_view()])
-    for each in [key] if key else loaded or wb.list_methods():
+    keys = [key] if key else loaded or wb.list_methods()
+    for each in keys:
         try:
             wb.check_method(each)
             terminal.tell(f"{each} keeps every law.", "Passed", "green")

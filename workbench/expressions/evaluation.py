@@ -200,7 +200,9 @@ class _Run:
                 return same if step.word == "==" else 1 - same
         function, values = FUNCTIONS[step.word], [self.numbers(each) for each in arguments]
         result = function.compute(*values)
-        for gaps in () if function.handles_gaps else map(np.isnan, values):
+        if function.handles_gaps:
+            return result
+        for gaps in map(np.isnan, values):
             result = np.where(gaps, np.nan, result) if gaps.any() else result
         return result
 

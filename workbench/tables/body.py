@@ -46,9 +46,10 @@ def find_body(
     remarks = _remarks(grid, header, rows)
     if len(titles) and not plain and grid.counts[header.rows[-1]] > 1:
         remarks |= np.isin(rows, titles) & (grid.counts[rows] == 1)
-    for at in np.flatnonzero(remarks) if objects else ():
-        label, number = next(filter(None, grid.row(rows[at]))), rows[at] + 1
-        remarks[at] = not {folded(label), f"{number}", f"row{number}"} & set(map(folded, objects))
+    if confirmed := set(map(folded, objects)):
+        for at in np.flatnonzero(remarks):
+            label, number = next(filter(None, grid.row(rows[at]))), rows[at] + 1
+            remarks[at] = not {folded(label), f"{number}", f"row{number}"} & confirmed
     notes += left_out(grid, rows[remarks], "of headings or footnotes")
     return rows[~remarks], notes
 

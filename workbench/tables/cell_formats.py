@@ -15,6 +15,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol
 
 Place = tuple[int, int]  # row and column, from 0
 _BUILT_IN_PERCENT = {"9", "10"}
+_FORMULA = re.compile(rb"f[ >/](?<=[<:]f.)")  # the tag <f>, by a pattern that is quick to seek
 _ROWS_OF_ODS = 1_048_576
 
 
@@ -82,7 +83,7 @@ def xlsx_formats(data: bytes, most_cells: int) -> dict[str, Formats]:
         link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
         path = paths.get(link, "").lstrip("/")
         xml = archive.read(path) if path in archive.namelist() else b""
-        if xml and (percent or re.search(rb"[<:]f[ >/]", xml) or _may_reach_far(xml, most_cells)):
+        if xml and (percent or _FORMULA.search(xml) or _may_reach_far(xml, most_cells)):
             found[sheet.get("name", "")] = _XlsxSheet(percent).scan(xml, recalculates)
     return found
 
@@ -101,12 +102,13 @@ def _percent_styles(xml: bytes) -> set[str]:
 
 def _may_reach_far(xml: bytes, most_cells: int) -> bool:
     """A quick bound from the cells' addresses, in which empty cells count too."""
-    letters = set(re.findall(rb"r=[\"']([A-Z]{1,3})\d", xml))
-    long_numbers = set(re.findall(rb"r=[\"'][A-Z]*(\d{4,})", xml))
-    if not letters:
+    if not re.search(rb"r=[\"'][A-Z]{1,3}\d", xml):
         return True
+    letters = {b"Z", *re.findall(rb"r=[\"']([A-Z]{2,3})\d", xml)}
     columns = max(xl_cell_to_rowcol(each.decode() + "1")[1] for each in letters) + 1
-    return bool(columns * max(map(int, long_numbers), default=999) > most_cells)
+    most_rows = most_cells // columns
+    long_numbers = re.findall(rb"r=[\"'][A-Z]*(\d{%d,})" % len(str(most_rows)), xml)
+    return any(int(each) > most_rows for each in long_numbers)
 
 
 class _XlsxSheet:

@@ -179,7 +179,9 @@ class _Head:
             ]
             for left, right in merges:
                 lines[at, left : right + 1] = lines[at, left : left + 1]
-            for column in range(self.corner + 2, lines.shape[1]) if not merges else ():
+            if merges:
+                continue
+            for column in range(self.corner + 2, lines.shape[1]):
                 covered = self.filled[row + 1, column] and self.filled[row + 1, column - 1]
                 is_footnote_mark = not self.numeric[column] and len(self.text[row + 1, column]) < 2
                 covered &= not is_footnote_mark

@@ -273,7 +273,8 @@ def _stacked_draft(
 
 def _sorted_out(draft: Draft) -> Draft:
     """The draft with nothing but objects in its rows."""
-    for step in PLAIN_STEPS if draft.options.plain else STEPS:
+    steps = PLAIN_STEPS if draft.options.plain else STEPS
+    for step in steps:
         with np.errstate(all="ignore"):  # the sums of huge numbers may overflow, and match nothing
             draft = step(draft)
     return draft

@@ -122,7 +122,7 @@ def lines_around(
     for row in np.flatnonzero(sheet.filled[:, list(places.values())].sum(axis=1) > 1)[:500]:
         if places and (line := _line(sheet, row, places, "row {}")) and _names_a_setting(line):
             found.append(Nearby(line, False))
-    if not any(_names_a_setting(each.line) for each in found):
+    if places and not any(_names_a_setting(each.line) for each in found):
         found += [Nearby(line, False) for line in _weights_by_position(sheet, list(places))]
     return found
 
@@ -130,7 +130,7 @@ def lines_around(
 def _weights_by_position(sheet: SheetMap, columns: list[str]) -> Iterator[Line]:
     """Shares that are called weights, one for each column, under other headings or none."""
     for view, place in ((sheet, "row {}"), (sheet.turned(), "column {}")):
-        for row in np.flatnonzero(view.number.sum(axis=1) >= len(columns))[:200] if columns else ():
+        for row in np.flatnonzero(view.number.sum(axis=1) >= len(columns))[:200]:
             start = int(view.number[row].argmax())
             near = view.text[max(0, row - 1) : row + 1, max(0, start - 1) : start + 1]
             label = next((each for each in near.ravel() if speaks_of_weights(each)), None)

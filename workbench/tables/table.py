@@ -122,6 +122,8 @@ class Table:
         further names to choose from, such as those of groups. A name that fits nothing comes back
         as it is, and one that fits several columns is refused.
         """
+        if typed in self.frame:
+            return typed
         known = dict.fromkeys([*self.names, *self.frame, *also])
         fitting = fitting_columns(typed, known, self.heading_lines)
         if len(fitting) > 1:

@@ -1,6 +1,7 @@
 """How a file was read, and what in it deserves a look."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -11,15 +12,24 @@ from workbench.analyses.inspection.columns import (
     proposed_orders,
     unreadable_cells,
 )
+from workbench.messages.notes import as_note
 from workbench.messages.wording import count, listing
+from workbench.study.shape import Shape
 from workbench.tables.table import Table
 from workbench.views.blocks import Block, Grid, Text, View
 
 
-def inspection_view(table: Table, criteria: Sequence[str] = ()) -> View:
-    """The warnings are about `criteria` or, if there are none yet, about every numeric column."""
+def inspection_view(table: Table, criteria: Sequence[str] = (), shape: Shape | None = None) -> View:
+    """The warnings are about `criteria` or, if there are none yet, about every numeric column.
+
+    With a `shape` that reshapes the table, its rows are not the objects yet.
+    """
     columns = describe_columns(table)
     watched = [name for name in table.numeric_columns if name in criteria or not criteria]
+    reshaping = _reshaping(shape) if shape else ""
+    if reshaping:  # names are meant to repeat, and one column may hold many criteria
+        notes = [note for note in table.notes if as_note(note).topic != "repeated-names"]
+        table, watched = replace(table, notes=tuple(notes)), []
     blocks: list[Block] = [
         Text(_whereabouts(table)),
         Grid("Columns", columns.rename(columns=str.capitalize).rename_axis("Column")),
@@ -59,12 +69,26 @@ def inspection_view(table: Table, criteria: Sequence[str] = ()) -> View:
         *_listed("Worth a look", warnings),
         *_listed("Proposed orders", proposals),
     ]
-    return View("Data", _finding(table, int(columns["gaps"].sum())), blocks)
+    return View("Data", _finding(table, int(columns["gaps"].sum()), reshaping), blocks)
 
 
-def _finding(table: Table, gaps: int) -> str:
-    size = f"{count(len(table.frame), 'object')} and {count(table.frame.shape[1], 'column')}"
+def _reshaping(shape: Shape) -> str:
+    if not shape.reshapes:
+        return ""
+    changes = []
+    if shape.long:
+        changes.append(f"each value of '{shape.long[0]}' becomes a column of '{shape.long[1]}'")
+    if combined := [name for name in shape.columns if name not in shape.long]:
+        changes.append(f"rows that differ only in {listing(combined)} are combined")
+    return f"The study reshapes it to one row an object: {', and '.join(changes)}."
+
+
+def _finding(table: Table, gaps: int, reshaping: str) -> str:
+    rows = count(len(table.frame), "row" if reshaping else "object")
+    size = f"{rows} and {count(table.frame.shape[1], 'column')}"
     sentences = [f"The table has {size}, with {count(gaps, 'gap') if gaps else 'no gaps'}."]
+    if reshaping:
+        sentences.append(reshaping)
     if table.notes:
         repairs = count(len(table.notes), "repair or guess", "repairs or guesses")
         sentences.append(f"Reading it took {repairs}.")
