@@ -1,13 +1,14 @@
 """Write the manual's pages that come from the code: `python docs/generate.py`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import typer
 
 import workbench as wb
-from workbench.analyses.methods.view import description, method_list_view
+from workbench.analyses.methods.view import description
 from workbench.cli.main import app
 from workbench.views.blocks import Block, Grid, Text
 
@@ -21,60 +22,80 @@ def table(header: list[str], rows: list[list[str]]) -> str:
     )
 
 
+def in_code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
 def markdown(block: Block) -> str:
     if isinstance(block, Grid):
         return table(list(block.flat), block.as_text(1000).to_numpy().tolist())
     assert isinstance(block, Text)
-    return {"formula": f"```text\n{block.text}\n```", "aside": f"Source: {block.text}"}.get(
-        block.kind, block.text
-    )
+    return f"```text\n{block.text}\n```" if block.kind == "formula" else block.text
 
 
 def methods_page() -> str:
-    overview = method_list_view().grids[0]
-    parts = [markdown(Grid("", overview.frame.drop(columns="Suits")))]
-    for key, method in wb.list_methods().items():
-        parts += [f"### {key}: {method.title}", method.summary, *map(markdown, description(method))]
-    return "\n\n".join(parts) + "\n"
+    methods = wb.list_methods()
+    ordinal_safe = [key for key, method in methods.items() if method.ordinal_safe]
+    unweighted = [key for key, method in methods.items() if not method.uses_weights]
+    parts = [f"Ordinal-safe: {in_code(ordinal_safe)}. Without weights: {in_code(unweighted)}."]
+    cited_by: dict[str, list[str]] = {}
+    for key, method in methods.items():
+        parts += [f"### {key}: {method.title}", method.summary]
+        for block in description(method):
+            if isinstance(block, Text) and block.kind == "aside":
+                cited_by.setdefault(block.text, []).append(key)
+            else:
+                parts.append(markdown(block))
+    sources = [f"- {in_code(keys)}: {source}" for source, keys in cited_by.items()]
+    return "\n\n".join([*parts, "## Sources", "\n".join(sources)]) + "\n"
+
+
+def all_commands() -> dict[str, Any]:
+    """By the words that call them, such as "rank" and "model fit"."""
+    commands = {}
+    for name, command in typer.main.get_command(app).commands.items():  # type: ignore[attr-defined]
+        if hasattr(command, "commands"):
+            commands |= {f"{name} {word}": each for word, each in command.commands.items()}
+        else:
+            commands[name] = command
+    return commands
+
+
+def options_of(command: Any) -> dict[tuple[str, str], str]:
+    """From each option's usage and meaning to the panel of the help that it stands in."""
+    options = {}
+    for each in command.params:
+        if each.param_type_name == "option":
+            value = each.metavar or "|".join(each.type_descriptor.choices or ())
+            flags = " / ".join(filter(None, [", ".join(each.opts), *each.secondary_opts]))
+            usage = f"{flags} {value}".strip()
+            options[f"`{usage}`", each.help] = each.rich_help_panel
+    return options
 
 
 def commands_page() -> str:
-    commands = {}
-    for name, command in typer.main.get_command(app).commands.items():  # type: ignore[attr-defined]
-        commands |= {
-            f"{name} {sub}": each for sub, each in getattr(command, "commands", {}).items()
-        } or {name: command}
-
-    def options(name: str) -> dict[str, list[list[str]]]:
-        panels: dict[str, list[list[str]]] = {}
-        for each in commands[name].params:
-            if each.param_type_name == "option":
-                usage = " ".join(
-                    [
-                        ", ".join(each.opts),
-                        each.metavar or "|".join(each.type_descriptor.choices or ()),
-                    ]
-                )
-                panels.setdefault(each.rich_help_panel, []).append(
-                    [f"`{usage.strip()}`", each.help]
-                )
-        return panels
-
-    shared = options("rank")
+    commands = all_commands()
     summaries = [
-        [f"`{name}`", " ".join(each.help.split("\n\n")[0].split())]
-        for name, each in commands.items()
+        [f"`{name}`", " ".join(command.help.split("\n\n")[0].split())]
+        for name, command in commands.items()
     ]
-    parts = [
-        table(["Command", "What it does"], summaries),
-    ]
-    parts.append("## Options of `rank`, which the other commands share")
-    for panel, rows in shared.items():
+    parts = [table(["Command", "What it does"], summaries), "## Shared options"]
+
+    shared = options_of(commands["rank"])
+    for panel in dict.fromkeys(shared.values()):
+        rows = [list(option) for option in shared if shared[option] == panel]
         parts.append(table([panel, "Meaning"], rows))
-    common = [row for rows in shared.values() for row in rows]
-    for name in commands:
-        if own := [row for rows in options(name).values() for row in rows if row not in common]:
-            parts += [f"## Options of `{name}`", table(["Option", "Meaning"], own)]
+
+    takers: dict[tuple[str, str], list[str]] = {}
+    for name, command in commands.items():
+        for option in options_of(command):
+            if option not in shared:
+                takers.setdefault(option, []).append(name)
+    rows = []
+    for names in dict.fromkeys(map(tuple, takers.values())):
+        first, *others = [option for option in takers if tuple(takers[option]) == names]
+        rows += [[in_code(names), *first], *(["", *option] for option in others)]
+    parts += ["## Other options", table(["Command", "Option", "Meaning"], rows)]
     return "\n\n".join(parts) + "\n"
 
 
