@@ -1,6 +1,7 @@
 """Write the manual's pages that come from the code: `python docs/generate.py`."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,8 @@ import typer
 import workbench as wb
 from workbench.analyses.methods.view import description
 from workbench.cli.main import app
-from workbench.views.blocks import Block, Grid, Text
+from workbench.core.parameters import Parameter
+from workbench.views.blocks import Text
 
 GENERATED_BELOW = "<!-- The rest is written by generate.py. Change the code, not this page. -->"
 
@@ -26,23 +28,34 @@ def in_code(names: Iterable[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
-def markdown(block: Block) -> str:
-    if isinstance(block, Grid):
-        return table(list(block.flat), block.as_text(1000).to_numpy().tolist())
-    assert isinstance(block, Text)
+def markdown(block: Text) -> str:
     return f"```text\n{block.text}\n```" if block.kind == "formula" else block.text
+
+
+def parameter_line(parameter: Parameter) -> str:
+    name = f"`{parameter.name}`†" if parameter.per_criterion else f"`{parameter.name}`"
+    allowed = replace(parameter, per_criterion=False).allowed
+    default = "" if parameter.default is None else f" Default: {parameter.default}."
+    return f"- {name} ({allowed}): {parameter.description}.{default}"
 
 
 def methods_page() -> str:
     methods = wb.list_methods()
     ordinal_safe = [key for key, method in methods.items() if method.ordinal_safe]
     unweighted = [key for key, method in methods.items() if not method.uses_weights]
-    parts = [f"Ordinal-safe: {in_code(ordinal_safe)}. Without weights: {in_code(unweighted)}."]
+    orders = [key for key, method in methods.items() if not method.measures]
+    parts = [
+        f"- Ordinal-safe: {in_code(ordinal_safe)}.\n"
+        f"- Ignore the weights: {in_code(unweighted)}.\n"
+        f"- Give only a standing among the others, and measure nothing: {in_code(orders)}."
+    ]
     cited_by: dict[str, list[str]] = {}
     for key, method in methods.items():
         parts += [f"### {key}: {method.title}", method.summary]
         for block in description(method):
-            if isinstance(block, Text) and block.kind == "aside":
+            if not isinstance(block, Text):  # the table of parameters
+                parts.append("\n".join(map(parameter_line, method.parameters)))
+            elif block.kind == "aside":
                 cited_by.setdefault(block.text, []).append(key)
             else:
                 parts.append(markdown(block))
