@@ -94,7 +94,7 @@ def test_a_wide_table_keeps_every_column_on_paper(tmp_path):
 
 
 def test_users_text_stays_text_in_latex(awkward, tmp_path):
-    wb.save(awkward, tmp_path / "r.tex")
+    wb.save(awkward, tmp_path / "r.tex", sections=["decision", "ranking", "values", "settings"])
     source = (tmp_path / "r.tex").read_text("utf-8")
     assert source.startswith("% !TEX program = xelatex") and "\a" not in source
     assert r"R\&D \textless{}b\textgreater{}50\%" in source and r"\input" not in source
@@ -134,7 +134,8 @@ def test_pillars_clipped_cells_and_the_decision_are_in_every_export(tmp_path):
         robustness={"draws": 10, "parts": []},
     )
     for ending in ("csv", "json", "xlsx", "tex"):
-        wb.save(result, tmp_path / f"r.{ending}")
+        sections = ["decision", "ranking", "notes"] if ending in ("xlsx", "tex") else None
+        wb.save(result, tmp_path / f"r.{ending}", sections=sections)
     header, *rows = openpyxl.load_workbook(tmp_path / "r.xlsx")["Ranks"].values
     for table in (pd.read_csv(tmp_path / "r.csv"), pd.DataFrame(rows, columns=header)):
         bora = table.set_index("object").loc["Maserati Bora"]
@@ -156,7 +157,9 @@ def test_the_user_chooses_the_sections_and_whom_to_profile(cli):
     assert titles("cars", sections=["notes", "pareto"])[-1] == "Notes"
     assert titles("cars", sections=[]) == []
     assert "Profile of Valiant" in titles("cars", sections=[], profiles=["Valiant"])
-    assert set(titles("cars")) < set(titles("cars", sections=["default", "pareto"]))
+    usual = Contents(wb.compare("cars")).topics
+    more = Contents(wb.compare("cars", report={"sections": ["default", "pareto"]})).topics
+    assert "pareto" not in usual and set(more) == {*usual, "pareto"}
     assert "nothing to show" in wb.view(wb.compare("cars"), "raters").finding
     code, out, _ = cli("report", "cars", "--section", "methods", "--profile", "Valiant")
     assert code == 0 and "Profile of Valiant" in out and "Agreement" not in out

@@ -95,6 +95,20 @@ def test_the_first_page_of_groups_charts_their_leaders_and_names_the_selected(me
     assert [row["name"] for row in rows][::3] == ["n: 1. c", "s: 1. d"]
 
 
+def test_the_first_page_of_lots_names_the_close_cases_of_each():
+    columns = {"x": [9, 1, 0, 9, 5, 0], "y": [1, 9, 0, 9, 5, 0], "lot": list("nnnsss")}
+    frame = pd.DataFrame(columns, index=["Ash", "Box", "Cob", "Dun", "Elm", "Fir"])
+    result = wb.compare(frame, maximize=["x", "y"], by="lot", methods="uti", decision={"select": 1})
+    sure = wb.view(result, "summary").findings["How sure it is"]
+    assert {name for name in frame.index if name in sure} == {"Ash", "Box"}
+
+
+def test_a_countrys_sheet_says_which_year_it_is_for():
+    result = wb.compare("gapminder", only="1952")
+    sheet = own_sheets(result, pd.Index(["Kuwait"]))["Kuwait"]
+    assert sheet.front[0].finding.startswith("Kuwait ranks 1st of 142 in 1952")
+
+
 def test_a_panels_csv_has_every_row_of_the_input_unless_a_period_is_named(tmp_path):
     frame = pd.DataFrame(
         {"year": [2, 1, 1, 2, 1], "x": [1, 4, 2, 3, None], "filled": list("vwxyz")},

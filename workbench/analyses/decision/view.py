@@ -2,7 +2,13 @@
 
 import pandas as pd
 
-from workbench.analyses.decision.deciding import Decided, decision_columns
+from workbench.analyses.decision.deciding import (
+    UNASKED_SECONDS,
+    Decided,
+    decide,
+    decision_columns,
+    seconds_for_chances,
+)
 from workbench.analyses.decision.terms import (
     NO_BAND,
     NOT_ADMITTED,
@@ -181,25 +187,46 @@ def rule_in_words(result: Comparison, settings: Decision) -> str:
     return " ".join(sentences)
 
 
-def close_cases(decided: Decided) -> str:
-    """Which outcomes other weights would change; or why that is not known."""
+def close_cases(decided: Decided, *further: Decided) -> str:
+    """Which outcomes other weights would change, in any `further` groups too; or why not known."""
     if not decided.draws:
         return decided.drawn
-    chances = decided.summary["chance"].loc[decided.order]
-    firmness = chances
-    if not decided.settings.bands:  # waiting on another's tie does not make a case close
-        left_out = decided.summary["outcome"].loc[decided.order].isin([NOT_SELECTED, UNDECIDED])
-        firmness = chances.mask(left_out, 1 - decided.chances[SELECTED] - decided.chances[TIED])
-    close = firmness[firmness < FIRM].sort_values(kind="stable")
+    groups = [decided, *further]
+    lowest = min(each.summary["chance"].loc[each.order].min() for each in groups)
+    close = [
+        (each, label, firmness)
+        for each in groups
+        for label, firmness in _firmness(each).items()
+        if firmness < FIRM
+    ]
+    close.sort(key=lambda case: case[2])
     trials = f"{decided.draws:,} trials with {decided.drawn}"
-    if chances.min() == 1:
+    if lowest == 1:
         return f"No outcome changed in {trials}."
-    if close.empty:
-        return f"Every outcome held in at least {int(100 * chances.min())}% of {trials}."
-    cases = [_close_case(decided, label) for label in close.index[:NAMED]]
+    if not close:
+        return f"Every outcome held in at least {int(100 * lowest)}% of {trials}."
+    cases = [_close_case(each, label) for each, label, _ in close[:NAMED]]
     if len(close) > NAMED:
         cases.append(f"{len(close) - NAMED:,} more")
     return f"Worth discussing, after {trials}: {listing(cases, NAMED + 1, False)}."
+
+
+def close_cases_by_group(result: Comparison) -> str:
+    """Those of all groups together. Empty unless each group gets the same trials, and quickly."""
+    key, groups = (result.settled.decision or Decision()).ranking, result.groups.values()
+    if sum(seconds_for_chances(group, key) for group in groups) > UNASKED_SECONDS:
+        return ""
+    decided = [decide(group) for group in groups]
+    return close_cases(*decided) if len({(each.draws, each.drawn) for each in decided}) == 1 else ""
+
+
+def _firmness(decided: Decided) -> pd.Series:
+    """Each ranked object's chance. Waiting on another's tie does not make a case close."""
+    chances = decided.summary["chance"].loc[decided.order]
+    if decided.settings.bands:
+        return chances
+    left_out = decided.summary["outcome"].loc[decided.order].isin([NOT_SELECTED, UNDECIDED])
+    return chances.mask(left_out, 1 - decided.chances[SELECTED] - decided.chances[TIED])
 
 
 def _close_case(decided: Decided, label: object) -> str:

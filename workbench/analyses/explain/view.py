@@ -138,7 +138,8 @@ def _dominance(found: Profile) -> str:
         above = f"It is dominated by {others}: nowhere worse, and somewhere better."
     else:
         above = "No object dominates it: none is as good on every criterion and better on one."
-    return f"{above} It dominates {count(len(found.dominated), 'object')}."
+    below = count(len(found.dominated), "object") if len(found.dominated) else "none"
+    return f"{above} It dominates {below}."
 
 
 def head_to_head_view(found: HeadToHead) -> View:

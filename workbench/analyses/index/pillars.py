@@ -79,7 +79,8 @@ def pillars(result: Comparison) -> Pillars:
         main |= dict.fromkeys(member.name for member in top.members if member.members)
         places = np.searchsorted(result.kept, part.rows)
         # The top group is the index itself, which a user may have named and weighed like the rest.
-        for group in [top, *top.groups] if _is_a_group(top.name, result) else top.groups:
+        groups = [top, *top.groups] if _is_a_group(top.name, result) else top.groups
+        for group in groups:
             for columns, values in ((scores, group.scores), (ranks, rank_scores(group.scores)[0])):
                 columns.setdefault(group.name, np.full(len(result.kept), np.nan))[places] = values
     return Pillars(

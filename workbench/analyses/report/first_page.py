@@ -22,6 +22,7 @@ charts, decision_charts = charts_of("report"), charts_of("decision")
 
 CHARTED = 12
 MOST_GROUPS, MOST_PLACES = 6, 5  # that fit on the page, and of each in the chart
+MOST_TRIED = 12  # groups
 MOST_WARNINGS = 3
 
 
@@ -127,7 +128,7 @@ def _within_groups(subject: Subject) -> View:
 def _how_sure(subject: Subject) -> View:
     result = subject.result
     if result.groups:
-        sentences = [_agreement_within_groups(result)]
+        sentences = [_agreement_within_groups(result), _weights_within_groups(result)]
     elif result.settled.decision and subject.decided.drawn:
         sentences = [decision.close_cases(subject.decided)]
     else:
@@ -148,20 +149,26 @@ def _how_sure(subject: Subject) -> View:
     if len(warnings) > MOST_WARNINGS:
         more = count(len(warnings) - MOST_WARNINGS, "more warning")
         blocks.append(Text(f"The notes hold {more}.", "warning"))
-    return View("How sure it is", " ".join(sentences), blocks)
+    return View("How sure it is", " ".join(filter(None, sentences)), blocks)
+
+
+def _weights_within_groups(result: Comparison) -> str:
+    """A decision in a few groups, such as the lots of a tender, is tried under other weights."""
+    is_tried = result.settled.decision and len(result.groups) <= MOST_TRIED
+    tried = decision.close_cases_by_group(result) if is_tried else ""
+    return tried or "Other weights were not tried for this page."
 
 
 def _agreement_within_groups(result: Comparison) -> str:
-    untested = "Other weights were not tried for this page."
     if result.official:
-        return untested
+        return ""
     agreed = sum(
         bool((contest.band[1][contest.consensus.ranks == 1] == 1).all())
         for contest in result.contests
     )
     return (
         f"In {agreed:,} of the {count(len(result.contests), 'group')}, the leader is first or joint"
-        f" first under every main voting method. {untested}"
+        " first under every main voting method."
     )
 
 

@@ -123,6 +123,8 @@ class _Field:
             return f"{_name(label)} has no rank in the ranking that decides."
         joint = "joint " if (self.summary["rank"] == rank).sum() > 1 else ""
         place = f"{joint}{nth(rank)} of {len(self.decided.order):,}"
+        if self.result.period:
+            place += f" in {self.result.period}"
         sentences = [f"{_name(label)} ranks {place}{self._with_score(label)}."]
         if self.study.decision:
             is_band = outcome in self.study.decision.bands
