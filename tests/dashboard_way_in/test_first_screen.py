@@ -106,3 +106,27 @@ def test_a_table_of_criteria_on_another_sheet_is_offered(tmp_path):
         ("min", 3),
         ("max", 1),
     ]
+
+
+def test_choices_outlast_a_correction_and_a_wrong_reading():
+    app, space = first_screen("Ort,Miete,Zimmer,Lage\nA,900,2,laut\nB,700,3,ruhig\nC,80,4,laut\n")
+    choices = ("Miete", "sense", "min"), ("Zimmer", "use", False), ("Lage", "use", True)
+    edit(app, "proposal", *choices)
+    edit(app, "scale Lage", ("ruhig", "place", "1"))
+    space.correct({("C", "Miete"): "800"})
+    app.run()
+    space.change_reading(transposed=True)
+    app.run()
+    space.change_reading(transposed=False)
+    click(app.run(), "Rank with these")
+    assert [(each.name, each.direction, each.levels) for each in space.study.criteria] == [
+        ("Miete", "min", ()),
+        ("Lage", "max", ("laut", "ruhig")),
+    ]
+
+
+def test_an_order_is_asked_for_again_when_a_correction_brings_a_new_word():
+    app, space = first_screen("Ort,Lage\nA,laut\nB,ruhig\nC,laut\n")
+    edit(app, "scale Lage", ("ruhig", "place", "1"))
+    space.correct({("C", "Lage"): "idyllisch"})
+    assert "Put the words of 'Lage' in order" in words(click(app.run(), "Rank with these"))

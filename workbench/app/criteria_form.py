@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from workbench.analyses.inspection.proposal import Candidate, Proposal, Scale, likely_period
-from workbench.app import criteria_file, show
+from workbench.app import criteria_file, remedies, show
 from workbench.app.controls.ordering import ordering
 from workbench.app.controls.sheet import Column, Edit, Row, page_of, sheet
 from workbench.app.criteria_grid import DIRECTIONS, DIRECTIONS_BY_KIND, UNDIRECTED
@@ -34,10 +34,7 @@ COLUMNS = (
 def draw() -> None:
     space = workspace()
     table = space.table
-    taken = columns_with_a_role(space.study, table)
-    proposal = space.latest(
-        "proposal", (table, frozenset(taken)), lambda: Proposal.of(space.shaped, taken)
-    )
+    proposal = _proposal()
     objects = count(len(table.frame), "object")
     if period := space.study.objects.period:
         periods = count(table.column(period).nunique(), "period")
@@ -49,19 +46,34 @@ def draw() -> None:
         show.text(f"Some cells of {listing(unclear)} are no clear numbers.", "warning")
         show.remedies(["input.corrections"])
     if any(proposal.columns[name].measured for name in proposal.senses):
-        show.text(
-            'Check each direction. "More is better" is only proposed, for every number whose name'
-            " is no English word for a cost."
-        )
+        show.text("The directions are guessed from the columns' names, so check each of them.")
     _columns(proposal)
     _scales(proposal)
     show.text(_left_out(proposal), "aside")
     button("Rank with these", lambda: space.set_criteria(proposal.criteria()), type="primary")
+    if space.held("join") is None:
+        show.link("data", "Add columns from a second table", remedies.LAYOUT, icon=":material/add:")
     with st.expander("Or upload a table of criteria"):
         criteria_file.controls()
     show.text("The first rows", "heading")
     st.dataframe(table.frame.head(5), placeholder="", row_height=28)
     show.link("data", "See how the file was read", icon=":material/table:")
+
+
+def _proposal() -> Proposal:
+    space = workspace()
+    taken = columns_with_a_role(space.study, space.table)
+    earlier: dict[str, Proposal] = space.latest("earlier proposals", space.origin, dict)
+
+    def propose() -> Proposal:
+        proposal = Proposal.of(space.shaped, taken)
+        proposal.keep_choices(earlier, taken)
+        for name, column in proposal.columns.items():
+            if name not in taken and not column.obstacle:
+                earlier[name] = proposal
+        return proposal
+
+    return space.latest("proposal", (space.table, frozenset(taken)), propose)
 
 
 def _periods() -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from workbench.analyses.ranking.table import RankingGrid
+from workbench.analyses.ranking.table import WHY_UNRANKED, RankingGrid
 from workbench.app import show
 from workbench.app.controls.sheet import Column, Edit, Row, page_of, sheet
 from workbench.app.widgets import workspace
@@ -123,7 +123,7 @@ def _heading(column: _Shown, sort: Sort | None) -> Column:
         return named("bar", width="110px", colour=colour)
     if column.values.dtype.kind in "iuf":
         return named("number", width="50px")
-    return named("prose" if heading == "Why unranked" else "text")
+    return named("prose" if heading == WHY_UNRANKED else "text")
 
 
 def _cells(grid: RankingGrid, column: _Shown, positions: np.ndarray) -> list[Any]:

@@ -148,6 +148,18 @@ class Scale:
     order: list[str]
     settled: bool = False
 
+    def keep_order(self, earlier: list["Scale"]) -> None:
+        """Go on from its columns' earlier scales. With a new word, the order is asked for again."""
+        if not earlier:
+            return
+        first = earlier[0]
+        kept = [word for word in first.order if word in self.order]
+        new = [word for word in self.order if word not in kept]
+        self.order = kept + new
+        self.settled = not new and all(
+            each.settled and each.order == first.order for each in earlier
+        )
+
 
 def scales_of(shaped: Shaped, columns: Iterable[Candidate]) -> list[Scale]:
     """Columns share a scale if most of the words of one are among those of the others."""
@@ -206,6 +218,32 @@ class Proposal:
                 if len(each.levels) <= FEW_LEVELS and each.name not in taken:
                     proposal.use(each.name)
         return proposal
+
+    def keep_choices(self, earlier: Mapping[str, "Proposal"], taken: Collection[str]) -> None:
+        """Keep what was chosen before the table was corrected, joined or read in another way.
+
+        `earlier` has, for a column, the last proposal in which it could be chosen.
+        """
+        for name, column in self.columns.items():
+            if name in taken or name not in earlier:
+                continue
+            before = earlier[name].columns[name]
+            if column.obstacle or column.measured != before.measured:
+                continue
+            if name in earlier[name].senses:
+                self.senses[name] = earlier[name].senses[name]
+            else:
+                self.senses.pop(name, None)
+        for scale in self.scales:
+            scale.keep_order(
+                [
+                    each
+                    for name in scale.columns
+                    if name in earlier
+                    for each in earlier[name].scales
+                    if name in each.columns
+                ]
+            )
 
     def use(self, name: str) -> None:
         is_in_doubt = self.columns[name].measured or (

@@ -22,6 +22,7 @@ from workbench.views.numbers import plain_value
 from workbench.views.phrases import names
 
 LISTED_CRITERIA = 30
+WHY_UNRANKED = "Why unranked"
 _ARROWS = {"max": " ↑", "min": " ↓", None: ""}
 Column = tuple[str, Any]  # a heading, and its cells for `result.objects`
 
@@ -121,7 +122,7 @@ def _remarks(result: Comparison) -> list[Column]:
     remarks = {
         "Filled": cells_by_object(result.filled, names(result)),
         "Clipped": cells_by_object(result.clipped, names(result)),
-        "Why unranked": result.unranked.map(reasons),
+        WHY_UNRANKED: result.unranked.map(reasons),
     }
     return [
         (heading, texts.reindex(result.objects).fillna(""))

@@ -7,19 +7,18 @@ from workbench.analyses.ranking.view import ranking_view
 from workbench.app import method_form, ranking_table, show
 from workbench.app.widgets import controlled, tabs, workspace
 
+SCORES = "Methods' scores"
 # What stands next to the rank: its words, and the part of the table that it is.
 BESIDE = {
     "Pillars": "pillars",
     "Criteria": "criteria",
     "Methods' ranks": "methods",
-    "Methods' scores": "methods",
+    SCORES: "methods",
 }
 
 space = workspace()
 liked = st.session_state.get("beside the rank")
-view = ranking_view(
-    space.result, space.focus, scores=liked == "Methods' scores", with_criteria=True
-)
+view = ranking_view(space.result, space.focus, scores=liked == SCORES, with_criteria=True)
 grid = view.grids[0]
 assert isinstance(grid, RankingGrid)
 show.text(view.finding, "finding")
