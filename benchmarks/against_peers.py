@@ -174,7 +174,7 @@ def long_to_wide() -> Iterator[Row]:
         wide = long.pivot_table(index="object", columns="task", values="value")
         return wide @ np.ones(wide.shape[1])
 
-    for objects, criteria, runs in ((10_000, 10, 10), (1_000, 100, 10), (20_000, 10, 5)):
+    for objects, criteria, runs in ((10_000, 10, 10), (20_000, 10, 5), (1_000, 100, 10)):
         ordered = repeats.equal_objects(np.random.default_rng(0), objects, criteria, runs)
         shuffled = ordered.sample(frac=1, random_state=0)
         for order, long in (("in order", ordered), ("shuffled", shuffled)):
@@ -182,8 +182,15 @@ def long_to_wide() -> Iterator[Row]:
                 partial(wb.compare, long, maximize="*", methods="uti", **repeats.LONG),
                 partial(pivoted, long),
             )
-            case = f"{objects:,} x {criteria}, {order}"
-            yield Row("1,000,000 long rows to `uti`", case, ours, "`pivot_table`", theirs, 1)
+            case = f"{runs} runs, {order}"
+            yield Row(
+                f"1,000,000 long rows of {criteria} criteria to `uti`",
+                case,
+                ours,
+                "`pivot_table`",
+                theirs,
+                1,
+            )
 
 
 def reading() -> Iterator[Row]:

@@ -65,7 +65,7 @@ def serving(browser, folder, python, *arguments):
             page.set_default_timeout(300_000)
             page.add_init_script(WATCH)
             page.goto(address)
-            page.get_by_test_id("stDataFrame").first.wait_for()
+            page.get_by_role("slider").first.wait_for()
             page.wait_for_selector('[data-test-script-state="notRunning"]')
             yield page
             page.close()

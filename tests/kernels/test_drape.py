@@ -31,6 +31,8 @@ def test_against_dense_tables(shape, kind):
         (6, 3),
         (7, 30),
         (17, 1),
+        (32, 4),
+        (33, 4),
         (40, 2),
         (80, 10),
         (25, 200),
@@ -44,6 +46,12 @@ def test_many_tiny_tied_tables_where_the_krylov_run_ends_early():
             twins.table("ties", n, p, seed),
             twins.weighting("whole" if seed % 2 else "equal", p, seed),
         )
+
+
+@pytest.mark.parametrize("kind", ["whole", "uneven"])
+def test_rows_ordered_by_strength_keep_their_objects_and_repeats(kind):
+    x = twins.table("random", 530, 4) + 2 * twins.table("random", 530, 1, 1)
+    check(np.vstack([x, x[:40]]), twins.weighting(kind, 4))
 
 
 @pytest.mark.parametrize("shape", ["chain", "two_blocks"])

@@ -1,6 +1,4 @@
-"""Dominators among one block of rows: the AND, over the criteria, of the bit sets "at least this
-good".
-"""
+"""Dominators among one block of rows: the AND, over the criteria, of "at least this good"."""
 
 from typing import Any
 
@@ -25,9 +23,7 @@ CHUNK = 128  # later rows whose sets are built up together
 def by_bit_sets(
     table: Int32s, finished: slice, values: Int32s, start: int, found: Int32s, add: bool
 ) -> None:
-    """Gather the values of one block of rows into `found`, which is for the rows of `table` from
-    `start`.
-    """
+    """Gather one block's values into `found`, which is for the rows of `table` from `start`."""
     block, later = table[:, finished], found.shape[1]
     if add:
         planes = values[0] >> np.arange(int(values.max()).bit_length())[:, None] & 1
@@ -45,9 +41,7 @@ def by_bit_sets(
 
 
 def _at_least(block: Int32s, wanted: Int32s, start: int, count: int) -> tuple[Words, Places]:
-    """sets[j, places[j, i]] holds the rows of the block whose code on j is at least wanted[j, start
-    + i].
-    """
+    """sets[j, places[j, i]]: the block's rows with a code on j of wanted[j, start + i] or more."""
     block = np.array(block, order="C")
     room = np.empty((len(block) * (BLOCK + 1) + 1) * WORDS, np.uint64)
     skip = -room.ctypes.data % 64 // 8  # one set to a cache line
@@ -155,9 +149,7 @@ def _raise_to_first(sets: Words, places: Places, values: Int32s, found: Int32s) 
 def _raise_to_largest(
     sets: Words, places: Places, value_sets: Words, floors: Places, values: Int32s, found: Int32s
 ) -> None:
-    """`floors` has the set of larger values for each row of the block, and then for each later
-    row.
-    """
+    """`floors` has the set of larger values for each row of the block, then each later row."""
     common = np.zeros(CHUNK * WORDS, np.uint64)
     for first in range(0, found.shape[1], CHUNK):
         count = _intersect(sets, places, first, common)
@@ -176,9 +168,7 @@ def _raise_to_largest(
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _and_set(typing: Any, target: Any, i: Any, source: Any, t: Any) -> Any:
-    """target's set i &= source's set t, as one vector operation. numba would do it a word at a
-    time.
-    """
+    """target's set i &= source's set t, as one vector operation and not a word at a time."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         def address(n: int) -> Any:

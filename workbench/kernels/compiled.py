@@ -29,7 +29,7 @@ def kernel(function: Function) -> Function:
 
 
 def lean_kernel(function: Function) -> Function:
-    """A kernel that neither makes nor returns an array.
+    """A kernel of plain loops, which neither makes nor returns an array.
 
     It counts no references, so it compiles sooner. Those of a first ranking should be lean.
     """

@@ -31,16 +31,12 @@ class Violation(NamedTuple):
 
 
 def dominance_cost(criteria: int, lanes: int = 1) -> float:
-    """The seconds for a billion pairs of one pass over the dominators; 0 where it is not
-    quadratic.
-    """
+    """The seconds for a billion pairs of one pass over the dominators; 0 if not quadratic."""
     return 0.0 if criteria <= SWEPT_CRITERIA else 0.006 * criteria + 0.03 * (lanes - 1)
 
 
 def pareto_layers(coded: Coded) -> Integers:
-    """Each object's layer: 1 for the non-dominated, 2 for the non-dominated of the rest, and so
-    on.
-    """
+    """Each object's layer: 1 for the non-dominated, 2 for those of the rest, and so on."""
     depth = np.zeros((1, coded.size), np.int32)
     if len(coded.codes) <= 2 and coded.size > BLOCK:
         layers_of_two(coded.codes[-1].astype(np.int32), np.empty(coded.size, np.int32), depth[0])
@@ -73,8 +69,7 @@ def dominated(oriented: NDArray[Any], i: int) -> NDArray[np.bool_]:
 
 
 def dominance_violation(coded: Coded, ranks: Floats) -> list[Violation | None]:
-    """For each ranking, its widest gap between an object and a dominator that ranks below it, if
-    any.
+    """For each ranking, its widest gap between an object and a dominator below it, if any.
 
     `ranks` is rankings by objects: ranks or mid-ranks with 1 for the best, and NaN for an object
     left out.
@@ -114,8 +109,7 @@ class _Push(NamedTuple):
 
 
 def _gather(codes: Integers, values: Int32s, found: Int32s, add: bool, label: str) -> None:
-    """Add the `values` of each row's dominators to `found`, or else raise it to their largest plus
-    1.
+    """Add the `values` of each row's dominators to `found`, or raise it to their largest + 1.
 
     Both are lanes by rows. For Pareto layers they are the same array.
     """

@@ -162,7 +162,8 @@ def _first_axes(covariances: Floats, root: Floats) -> tuple[Floats, Booleans]:
     """Each matrix's first eigenvector, signed to agree with `root`, and whether it is repeated."""
     axes, repeated = root.copy(), np.zeros(len(root), dtype=bool)
     hard = np.ones(len(root), dtype=bool)
-    _iterate_to_axes(covariances, axes, np.empty(root.shape[1]), hard)
+    if len(root) > 1:  # for many small matrices, this is far quicker than `eigh`
+        _iterate_to_axes(covariances, axes, np.empty(root.shape[1]), hard)
     if hard.any():
         squares, vectors = np.linalg.eigh(covariances[hard])
         first = vectors[..., -1]

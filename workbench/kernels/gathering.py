@@ -49,9 +49,7 @@ def _within_block(
 def by_sweep(
     table: Int32s, finished: slice, values: Int32s, start: int, found: Int32s, add: bool
 ) -> None:
-    """For two criteria: go down the first, with a Fenwick tree of the values met so far over the
-    second.
-    """
+    """For two criteria: go down the first, with a Fenwick tree of the values over the second."""
     codes, later = table[:, finished], table[:, start : start + found.shape[1]]
     order, later_order = np.argsort(-codes[0]), np.argsort(-later[0])
     levels, nodes = np.unique(-codes[1], return_inverse=True)
@@ -88,9 +86,7 @@ def _sweep(
 
 @kernel
 def layers_of_two(second: Int32s, best: Int32s, depth: Int32s) -> None:
-    """Layers from 0 on two criteria: a row joins the first whose `best` second code is below its
-    own.
-    """
+    """Layers from 0 on two criteria: a row joins the first whose `best` second code is lower."""
     layers = 0
     for i in range(len(second)):
         low, high = 0, layers

@@ -15,9 +15,7 @@ TERMS, REACH = 24, 6.5  # enough for a Gaussian to the last digit of a float
 
 
 class Preference(NamedTuple):
-    """One of the six shapes, with its thresholds of indifference and preference and its Gaussian
-    spread.
-    """
+    """One of six shapes, its thresholds of indifference and preference, and its spread."""
 
     shape: str
     q: float
@@ -26,9 +24,7 @@ class Preference(NamedTuple):
 
 
 def promethee_flows(oriented: Floats, preferences: Sequence[Preference]) -> Floats:
-    """Objects by criteria: the mean over the other objects of preference to them less preference
-    for them.
-    """
+    """Objects by criteria: the mean preference to the other objects, less that for them."""
     numbered, step = list(enumerate(preferences)), max(1, CELLS_PER_PIECE // len(oriented))
     pieces = [numbered[start : start + step] for start in range(0, len(numbered), step)]
     label = "PROMETHEE" if len(pieces) > 1 else ""
@@ -74,8 +70,7 @@ def ramp_ends(low: float, high: float) -> tuple[float, float]:
 
 @kernel
 def _add_ramp(values: Floats, counts: Floats, low: float, high: float, total: Floats) -> None:
-    """Preference is 0 for a lead up to `low` and 1 for a lead over `high`, with a straight line
-    between.
+    """Preference rises in a straight line from 0 at a lead of `low` to 1 at a lead of `high`.
 
     The leads on the line are summed in a sliding window. Unlike prefix sums, that keeps its digits
     when the values are far larger than the thresholds.

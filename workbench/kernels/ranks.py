@@ -7,6 +7,7 @@ from workbench.kernels.compiled import kernel, lean_kernel
 
 TIE_TOLERANCE = 1e-12
 LONGEST_RUN = 64
+FEW_VALUES = 256  # for so few, an argsort is as quick, and needs no compiling
 
 
 def rank_scores(
@@ -56,12 +57,11 @@ def _sorted(
     complete = _pack(rows, rows.view(np.int64), position_mask, float(tolerance), orders, gaps)
     if term_size is not None:
         gaps[:] = tolerance * term_size
-    if complete:
+    if complete and rows.size > FEW_VALUES:
         orders.sort()
-    if not (complete and _unpack(rows, position_mask, gaps, orders, ordered)):
-        orders = np.argsort(rows)
-        ordered = np.take_along_axis(rows, orders, axis=1)
-    return ordered, orders, gaps
+        if _unpack(rows, position_mask, gaps, orders, ordered):
+            return ordered, orders, gaps
+    return np.sort(rows), rows.argsort(), gaps
 
 
 @lean_kernel

@@ -36,9 +36,7 @@ def median_places(midranks: Floats, weights: Floats) -> Floats:
 
 
 def copeland_places(midranks: Floats, weights: Floats) -> Floats:
-    """1, plus the opponents lost to by a weighted majority of the voters, plus half of those drawn
-    with.
-    """
+    """1, plus the opponents lost to by a weighted majority, plus half of those drawn with."""
     coded = kernels.encode(-midranks.T)
     balance = kernels.copeland_scores(coded, weights / weights.sum())
     return (len(balance) + 1 - balance) / 2
