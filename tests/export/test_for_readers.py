@@ -103,6 +103,12 @@ def test_the_first_page_of_lots_names_the_close_cases_of_each():
     assert {name for name in frame.index if name in sure} == {"Ash", "Box"}
 
 
+def test_a_decision_says_when_an_unranked_object_could_have_won():
+    frame = pd.DataFrame({"x": [9, 5, 1, 0], "y": [None, 5, 1, None]}, ["Ash", "Box", "Cob", "Dun"])
+    decided = wb.decide(wb.compare(frame, maximize=["x", "y"], methods="uti"), draws=0)
+    assert wb.view(decided).finding.endswith("But for missing values, Ash could have come first.")
+
+
 def test_a_countrys_sheet_says_which_year_it_is_for():
     result = wb.compare("gapminder", only="1952")
     sheet = own_sheets(result, pd.Index(["Kuwait"]))["Kuwait"]

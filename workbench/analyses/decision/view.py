@@ -19,6 +19,7 @@ from workbench.analyses.decision.terms import (
     UNRANKED,
 )
 from workbench.analyses.explain.requirements import in_words, reasons_in_words, requirement_in
+from workbench.analyses.ranking.contenders import contenders
 from workbench.core.comparison import CONSENSUS, Comparison, whole_numbers
 from workbench.messages.wording import count, listing
 from workbench.study.decision import Decision
@@ -72,6 +73,10 @@ def decision_finding(decided: Decided) -> str:
         sentences.append(f"{refused:,} of the {len(outcomes):,} {verb} not admitted.")
     if unranked := int((outcomes == UNRANKED).sum()):
         sentences.append(f"{unranked:,} could not be ranked, and took no part.")
+        is_main = decided.settings.ranking in (CONSENSUS, decided.comparison.official)
+        if is_main and len(could := contenders(decided.comparison)):
+            names = _names(decided, could, opening=False)
+            sentences.append(f"But for missing values, {names} could have come first.")
     return " ".join(sentences)
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from workbench.analyses.decision import view as decision
 from workbench.analyses.decision.deciding import decide
 from workbench.analyses.decision.terms import SELECTED
-from workbench.analyses.ranking.view import ranking_finding
+from workbench.analyses.ranking.finding import ranking_finding
 from workbench.analyses.report import prose
 from workbench.analyses.report.sections import SECTIONS, Subject
 from workbench.analyses.robustness.parts import how_sure
