@@ -15,7 +15,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run_and_links_lead_somewhere(page, cli, plugins, tmp_path, monkeypatch):
+def test_examples_run(page, cli, plugins, tmp_path, monkeypatch):
     """Blocks marked python, sh and toml run in order in an empty folder.
 
     Those marked console need more.
@@ -39,8 +39,32 @@ def test_examples_run_and_links_lead_somewhere(page, cli, plugins, tmp_path, mon
                 assert words[0] == "workbench", words
                 status, _, errors = cli(*words[1:])
                 assert status == 0, (words, errors)
-    for link in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", text):
-        assert (page.parent / link).exists(), link
+
+
+def anchors_of(page):
+    """What GitHub makes of its headings."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.S | re.M)
+    headings = re.findall(r"^#+ (.*)", prose, flags=re.M)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+def test_links_lead_to_a_file_and_its_heading():
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
+        for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+            target = page.parent / file if file else page
+            assert target.exists(), (page.name, file)
+            assert not anchor or anchor in anchors_of(target), (page.name, file, anchor)
+
+
+def test_every_option_that_the_manual_names_exists():
+    def options(text):
+        # Blocks marked console call other programs, and so does uv.
+        ours = re.sub(r"^```console.*?^```|`uv [^`]*`", "", text, flags=re.S | re.M)
+        return set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", ours))
+
+    known = options(runpy.run_path(str(ROOT / "docs/generate.py"))["commands_page"]()) | {"--help"}
+    for page in PAGES:
+        assert options(page.read_text("utf-8")) <= known, page.name
 
 
 def test_generated_pages_are_current():
