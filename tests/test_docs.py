@@ -62,7 +62,8 @@ def test_every_option_that_the_manual_names_exists():
         ours = re.sub(r"^```console.*?^```|`uv [^`]*`", "", text, flags=re.S | re.M)
         return set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", ours))
 
-    known = options(runpy.run_path(str(ROOT / "docs/generate.py"))["commands_page"]()) | {"--help"}
+    known = options(runpy.run_path(str(ROOT / "docs/generate.py"))["commands_page"]())
+    known |= {"--help", "--host"}  # the second is Dask's
     for page in PAGES:
         assert options(page.read_text("utf-8")) <= known, page.name
 
