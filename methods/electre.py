@@ -42,16 +42,17 @@ def electre(
     problem: wb.Problem,
     *,
     q: Annotated[
-        Threshold, wb.Param("Indifference: a gap up to this is none. Default: 5% of the range")
+        Threshold,
+        wb.Param("Indifference: a shortfall up to this is none. Default: 5% of the range"),
     ] = None,
     p: Annotated[
-        Threshold, wb.Param("Preference: a gap from this counts in full. Default: 20%")
+        Threshold, wb.Param("Preference: a shortfall from this counts in full. Default: 20%")
     ] = None,
     v: Annotated[
-        Threshold, wb.Param("Veto: a gap from this rules out outranking. Default: 80%")
+        Threshold, wb.Param("Veto: a shortfall from this rules out outranking. Default: 80%")
     ] = None,
 ) -> wb.Scored:
-    """Ask how credibly each object is as good as each other one, with a veto for large gaps.
+    """Ask how credibly each object is as good as each other, with a veto for large shortfalls.
 
         C(i, m)  = sum over j of w(j) c(j)
         S(i, m)  = C * product, over the j with d(j) > C, of (1 - d(j)) / (1 - C)

@@ -1,6 +1,7 @@
 """Every setting that a message names exists, and each front has its own words for it."""
 
 import ast
+import inspect
 import re
 import shlex
 import typing
@@ -12,7 +13,9 @@ import typer
 import workbench as wb
 from workbench.cli.main import app
 from workbench.cli.remedies import command_line, flag_of
+from workbench.messages.keywords import keyword_of
 from workbench.study.base import Section
+from workbench.study.options import Options
 
 ROOT = Path(__file__).parent.parent
 
@@ -58,6 +61,12 @@ def test_every_flag_that_a_remedy_names_exists():
     assert named - offered == set()
 
 
+def test_every_keyword_that_a_remedy_names_exists():
+    offered = {*Options.__annotations__, *inspect.signature(wb.read).parameters}
+    named = {word for each in named_settings() for word in re.findall(r"(\w+)=", keyword_of(each))}
+    assert named - offered == set()
+
+
 def test_each_front_words_the_remedy_itself(cli):
     with pytest.raises(wb.StudyError, match=r"\(See keep=\)$"):
         wb.compare("auto-mpg", keep={"Origin": "Mars"})
@@ -67,6 +76,11 @@ def test_each_front_words_the_remedy_itself(cli):
 def test_an_option_that_takes_one_value_is_not_taken_twice(cli):
     status, _, errors = cli("rank", "cars", "--by", "cyl", "--by=gear")
     assert (status, "--by is given more than once" in errors) == (2, True)
+
+
+def test_two_formulas_for_one_derived_column_are_refused(cli):
+    status, _, errors = cli("rank", "cars", "--derive", "x=hp", "--derive", "x=wt")
+    assert (status, "given twice for 'x'" in errors) == (2, True)
 
 
 def test_a_printed_command_uses_quotes_that_every_shell_knows():

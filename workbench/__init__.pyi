@@ -40,11 +40,13 @@ from .analyses.robustness.tipping import tipping_points as tipping_points
 from .analyses.robustness.uncertainty import Uncertainty as Uncertainty
 from .analyses.robustness.uncertainty import uncertainty as uncertainty
 from .analyses.scorecard.card import ScorecardModel as ScorecardModel
+from .analyses.scorecard.classes import Classes as Classes
 from .analyses.scorecard.classing import Classing as Classing
 from .analyses.scorecard.fit import fit_scorecard as fit_scorecard
 from .analyses.scorecard.fit import information_values as information_values
 from .analyses.scorecard.fitted import FittedScorecard as FittedScorecard
 from .analyses.scorecard.one_column import coarse_classes as coarse_classes
+from .analyses.scorecard.typed import TypedScorecard as TypedScorecard
 from .analyses.scorecard.typed import read_points as read_points
 from .analyses.significance.differences import Differences as Differences
 from .analyses.significance.differences import significance as significance
@@ -90,5 +92,3 @@ from .tables.table import Table as Table
 from .views.presentation import Presentation as Presentation
 
 __version__: str
-from .analyses.scorecard.classes import Classes as Classes
-from .analyses.scorecard.typed import TypedScorecard as TypedScorecard

@@ -18,7 +18,9 @@ def check(x):
 
 
 @pytest.mark.parametrize("shape", twins.SHAPES)
-@pytest.mark.parametrize(("n", "p"), [(2, 1), (40, 3), (256, 2), (257, 2), (300, 200)])
+@pytest.mark.parametrize(
+    ("n", "p"), [(2, 1), (40, 3), (256, 2), (257, 2), (300, 200), (500, 3), (501, 3)]
+)
 def test_distinct_rows_come_in_falling_order(shape, n, p):
     check(np.asfortranarray(twins.table(shape, n, p)))
 

@@ -6,7 +6,7 @@ import pytest
 
 import workbench as wb
 from workbench.analyses.ranking.view import ranking_view
-from workbench.pipeline.period_order import periods_of
+from workbench.pipeline.period_order import order_notes, periods_of
 from workbench.tables.frames import from_frame
 
 FIRMS = pd.DataFrame(
@@ -99,9 +99,50 @@ def test_an_object_twice_in_one_period_is_refused():
         ["Q4 2019", "Q1 2020", "Q2 2020"],
         ["wave 2", "wave 9", "wave 10"],
         ["31.12.2019", "15.01.2020", "01.02.2020"],
+        ["30.11.20", "01.12.20", "05.01.21"],
+        ["11/30/2020", "12/01/2020", "12/31/2020"],
+        ["01/04/2020", "01/07/2020", "01/10/2020"],
+        ["11/2019", "12/2019", "01/2020"],
+        ["Jan 2020", "Feb 2020", "March 2020"],
+        ["Nov-99", "Dec-99", "Jan-00"],
+        ["Q3 20", "Q4 20", "Q1 21"],
+        ["3Q20", "4Q20", "1Q21"],
+        ["FY20 H1", "FY20 H2", "FY21 H1"],
+        ["2019-W52", "2020-W01", "2020-W10"],
+        ["2011/12", "2012/13", "2013/14"],
+        ["98/99", "99/00", "00/01"],
+        ["2019", "2020", "2021 (estimate)"],
     ],
 )
 def test_periods_in_words_are_put_in_order_of_time(in_order):
     table = from_frame(pd.DataFrame({"when": in_order[::-1], "x": [1, 2, 3]}))
     assert len(periods_of(table, "when").categories) == 3
     assert list(periods_of(table, "when").codes) == [2, 1, 0]
+    assert order_notes(table, "when") == []
+
+
+@pytest.mark.parametrize(
+    "as_listed",
+    [
+        ["before", "after"],
+        ["Spring 2020", "Autumn 2020"],
+        ["Jan 2020", "Mär 2020"],
+        ["12/19", "01/20"],
+        ["6 months", "1 year"],
+    ],
+)
+def test_periods_whose_names_do_not_tell_keep_the_order_of_the_table_with_a_warning(as_listed):
+    table = from_frame(pd.DataFrame({"when": as_listed, "x": [1, 2]}))
+    assert list(periods_of(table, "when").categories) == as_listed
+    assert [note.level for note in order_notes(table, "when")] == ["warning"]
+
+
+def test_dates_whose_order_depends_on_how_they_are_read_are_refused():
+    table = from_frame(pd.DataFrame({"when": ["01/02/2020", "02/01/2020"], "x": [1, 2]}))
+    with pytest.raises(wb.StudyError, match="the day or the month first"):
+        periods_of(table, "when")
+
+
+def test_a_correction_by_a_plain_name_says_which_period_it_changes():
+    result = panel(corrections=[("A", "sales", "7")], methods="uti")
+    assert "The correction of 'A' holds for 2020 only. Its other rows are 'A (2)'." in result.notes

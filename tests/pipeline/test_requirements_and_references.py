@@ -1,6 +1,4 @@
-"""Derived criteria, requirements, groups and outside rankings, against the same work done by
-hand.
-"""
+"""Derived criteria, requirements, groups and outside rankings, against work done by hand."""
 
 import numpy as np
 import pandas as pd
@@ -85,7 +83,7 @@ def test_a_saved_study_replays_all_of_it(tmp_path):
 def test_a_rank_taken_for_a_score_draws_a_warning(direction, warnings):
     frame = FRAME.assign(place=FRAME["gdp"].rank(ascending=False))
     (view,) = report_views(wb.compare(frame, maximize="gdp", references={"place": direction}))
-    assert "driven most by gdp" in view.finding
+    assert "one criterion alone, gdp" in view.finding
     assert (
         sum("runs against the consensus" in getattr(block, "text", "") for block in view.blocks)
         == warnings

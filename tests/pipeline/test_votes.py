@@ -138,3 +138,8 @@ def test_the_finding_names_an_unranked_object_only_if_it_could_have_led():
 def test_a_weight_for_a_method_without_a_vote_is_refused():
     with pytest.raises(wb.StudyError, match="'dom' has a weight in the consensus, but is not"):
         wb.compare("cars", voters=["uti", "sar"], method_weights={"dom": 3})
+
+
+def test_the_official_method_votes_even_if_the_study_had_silenced_it():
+    study = wb.compare("cars", methods=["uti", "sar"], method_weights={"sar": 0}).study
+    assert wb.compare(study=study, official="sar").official == "sar"

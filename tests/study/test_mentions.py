@@ -109,3 +109,30 @@ def test_a_removed_method_loses_its_vote_and_its_parameters(study):
     changed, _ = without(study, "method", "uti")
     assert wb.compare(study=changed).voters == ["promethee"]
     assert changed.robustness.ranking == "consensus"
+
+
+def test_a_column_with_many_roles_leaves_the_other_filters_alone():
+    objects = {"by": "g", "only": "x", "gaps": "group-mean", "gap_group": "g", "coverage": 0.5}
+    study = wb.Study.parse({"objects": objects | {"exclude": ["A"], "where": ["b > 1"]}})
+    changed, _ = without(study, "column", "g")
+    assert changed.objects.model_dump(exclude_defaults=True) == {
+        "exclude": ("A",),
+        "where": ("b > 1",),
+    }
+
+
+def test_what_needs_periods_goes_with_their_column():
+    objects = {"period": "year", "gaps": "interpolate", "coverage": 0.5}
+    study = wb.Study.parse({"objects": objects, "index": {"since": "2002"}})
+    changed, said = without(study, "column", "year")
+    assert (changed.objects.gaps, changed.index.since) == ("unranked", None)
+    assert [note.settings for note in said[1:]] == [("objects.gaps",), ("index.since",)]
+
+
+def test_a_fitted_scorecard_goes_with_its_outcome_and_no_longer_decides():
+    outcome, decision = {"column": "paid", "good": "yes"}, {"ranking": "scorecard", "select": 2}
+    study = wb.Study.parse({"outcome": outcome, "scorecard": {}, "decision": decision})
+    changed, said = without(study, "column", "paid")
+    assert (changed.outcome, changed.scorecard) == (None, None)
+    assert (changed.decision.ranking, changed.decision.select) == ("consensus", 2)
+    assert {("outcome",), ("scorecard",)} <= {note.settings for note in said}

@@ -54,10 +54,14 @@ def deriving(
         Texts, option("Criteria", "NAME=EXPRESSION", "Add a computed column.")
     ] = None,
 ) -> dict[str, Any]:
-    derived = [text.partition("=") for text in derive or ()]
-    if lacking := [name for name, equals, _ in derived if not equals]:
-        raise StudyError(f"--derive takes NAME=EXPRESSION, but got '{lacking[0]}'.")
-    return {"derive": {name.strip(): expression for name, _, expression in derived}}
+    formulas: dict[str, str] = {}
+    for text in derive or ():
+        name, equals, formula = text.partition("=")  # at the first, since a formula may hold one
+        if not equals:
+            raise StudyError(f"--derive takes NAME=EXPRESSION, but got '{text}'.")
+        if formulas.setdefault(name.strip(), formula) != formula:
+            raise StudyError(f"--derive is given twice for '{name.strip()}'. Keep one formula.")
+    return {"derive": formulas}
 
 
 def objects(

@@ -1,6 +1,6 @@
 """The commands that rank a table and look into the result."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -8,6 +8,9 @@ import workbench as wb
 from workbench.cli.options import option
 from workbench.cli.request import DECIDING, RANKING, Request, with_request, writing
 from workbench.messages.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.views.blocks import View
 
 commands = typer.Typer()
 PANEL = "Rank and analyse"
@@ -75,7 +78,7 @@ def details(request: Request) -> None:
     """Show each method's formula and details, such as PCA weights or DRAPE's thresholds."""
     from workbench.analyses.methods.view import details_view
 
-    def views(group: wb.Comparison) -> list:  # type: ignore[type-arg]
+    def views(group: wb.Comparison) -> list["View"]:
         return [
             details_view(group, key)
             for key, each in group.rankings.items()

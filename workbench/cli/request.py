@@ -59,7 +59,8 @@ class Request(Output):
     def table(self) -> "Table":
         from workbench.pipeline.sources import load_table
 
-        return load_table(self.file, self.study.input)
+        excluded = self.options.get("exclude") or self.study.objects.exclude
+        return load_table(self.file, self.study.input, excluded)
 
     @property
     def protected(self) -> list[str | Path | None]:

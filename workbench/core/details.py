@@ -36,9 +36,7 @@ class Detail(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Details:
-    """The base of a method's details: a frozen dataclass whose fields are declared with
-    `detail`.
-    """
+    """The base of a method's details: a frozen dataclass with fields declared by `detail`."""
 
     def __iter__(self) -> Iterator[Detail]:
         for each in fields(self):
@@ -48,9 +46,7 @@ class Details:
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    """Scores (higher is better), with the method's details and anything that the user should be
-    told.
-    """
+    """Scores (higher is better), with the method's details and its notes for the user."""
 
     scores: ArrayLike
     details: Details | Callable[[], Details] | None = None  # a function, if they are costly

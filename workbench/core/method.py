@@ -83,11 +83,10 @@ class Method:
             if name not in self._model.model_fields:
                 raise StudyError(unknown(f"'{self.key}' parameter", name, self._model.model_fields))
         given = dict(params)
-        for each in self.parameters if given else ():
-            if each.kind == "array" and isinstance(
-                typed := given.get(each.name), str | float | int
-            ):
-                given[each.name] = str(typed).strip("[]").replace(",", " ").split()
+        for name, value in params.items():
+            is_list = any(each.name == name and each.kind == "array" for each in self.parameters)
+            if is_list and isinstance(value, str | float | int):  # as typed: "0.5, 0.6"
+                given[name] = str(value).strip("[]").replace(",", " ").split()
         return dict(self._model.parse(given, f"Method '{self.key}'"))
 
     def seconds_per_billion_pairs(self, problem: Problem, params: Mapping[str, Any]) -> float:

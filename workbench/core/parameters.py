@@ -24,8 +24,9 @@ def Param(
     le: float | None = None,
     lt: float | None = None,
 ) -> Any:
-    """Describe a parameter and its range: `alpha: Annotated[float, wb.Param("Damping", ge=0)] =
-    0.1`.
+    """Describe a method's parameter, and the range that `ge`, `gt`, `le` and `lt` allow.
+
+    For example, `alpha: Annotated[float, wb.Param("Damping", ge=0)] = 0.1`.
 
     For a per-criterion or list parameter, put the range on the inner type:
     `Annotated[wb.PerCriterion[Annotated[float, wb.Param("", ge=0)]], wb.Param("Threshold")]`.

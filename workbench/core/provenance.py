@@ -15,10 +15,6 @@ from workbench.tables.table import Table
 _checksums: WeakKeyDictionary[Table, str] = WeakKeyDictionary()
 
 
-def installed_version() -> str:
-    return workbench.__version__
-
-
 def checksum(table: Table) -> str:
     """The first 16 digits of the SHA-256 of the names, headings and cells, whatever the format."""
     if table not in _checksums:

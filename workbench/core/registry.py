@@ -40,12 +40,28 @@ def method(
     suits: str = "",
     references: Sequence[str] = (),
 ) -> Callable[[Callable[..., Any]], Method]:
-    """Register `function(problem, *, parameters...)`, which returns one score an object, higher is
-    better.
+    """Register `function(problem, *, parameters...)` as a ranking method.
 
-    `quadratic` says that it compares every pair: True, or the seconds that a billion pairs take, or
-    a function of the problem and the parameters that gives those seconds. `suits` says when to
-    choose it.
+    The function returns one score for each object, higher is better, or a `Scored`.
+
+    Args:
+        key: Its name in settings and in the columns of results: a word in lower case.
+        title: Its full name.
+        name: Its short name, for tables and sentences. By default, the title.
+        measures: Whether a score is an amount, and not only a standing among the others.
+        takes_gaps: Whether it can average an object over the criteria that it has.
+        ordinal_safe: Whether it uses only the order of each criterion's values.
+        uses_weights: Whether it heeds the criteria's weights.
+        uses_row_weights: Whether it heeds the row weights.
+        uses_goalposts: Whether it scales between fixed ends, where a criterion has them.
+        uses_geometric_groups: Whether it takes a group's geometric mean, where that is asked for.
+        quadratic: That it compares every pair: True, or the seconds that a billion pairs take, or
+            a function of the problem and the parameters that gives those seconds.
+        suits: When to choose it.
+        references: Its sources, as texts or `Reference`s.
+
+    Returns:
+        A decorator, which gives the `Method`. The manual's page on plugins has examples.
     """
     if (
         not isinstance(key, str)
@@ -84,7 +100,11 @@ def method(
 
 
 def list_methods() -> dict[str, Method]:
-    """Every registered method by key, the core ones first."""
+    """Every registered method by key, the core ones first.
+
+    >>> list(list_methods())[:3]
+    ['pca', 'drape', 'uti']
+    """
     _discover()
     return {key: _methods[key] for key in (*CORE_METHODS, *_methods) if key in _methods}
 
@@ -108,14 +128,20 @@ def plugin_failures() -> dict[str, str]:
 
 
 def load_plugin(path: str | Path) -> list[str]:
-    """Run a Python file, or each one in a folder, and return the keys of the methods that it
-    registers.
+    """Register the methods of a plugin.
+
+    Args:
+        path: A Python file, or a folder of them. They are run, so name only files that you trust.
+
+    Returns:
+        The keys of the methods that they register.
     """
     path = Path(path)
     if not path.exists():
         raise StudyError(f"There is no plugin file {path}.")
     before = list_methods()
-    for file in sorted(path.glob("[!_]*.py")) if path.is_dir() else [path]:
+    files = sorted(path.glob("[!_]*.py")) if path.is_dir() else [path]
+    for file in files:
         _run_file(file, f"plugin:{file.resolve().with_suffix('').as_posix().replace('.', '_')}")
     if keys := [key for key, each in _methods.items() if each is not before.get(key)]:
         return keys
@@ -146,7 +172,7 @@ def _discover() -> None:
             try:
                 _run_file(file, f"workbench.methods.{file.stem}")
             except PluginError as error:
-                _failures[file.stem] = str(error)
+                _failures[file.stem] = error.text
         for entry in entry_points(group="workbench.methods"):
             try:
                 importlib.import_module(entry.module)

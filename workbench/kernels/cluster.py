@@ -1,6 +1,4 @@
-"""The executor's link to dask.distributed, which does all the scheduling, retrying and
-transport.
-"""
+"""The executor's link to dask.distributed, which does the scheduling, retrying and transport."""
 
 import logging
 from collections.abc import Callable, Iterator

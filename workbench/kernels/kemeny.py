@@ -1,6 +1,4 @@
-"""Kemeny's rule: the order that disagrees with the voters on the least weight of pairs, found
-exactly.
-"""
+"""Kemeny's rule, exactly: the order that goes against the voters on the least weight of pairs."""
 
 import math
 import time
@@ -51,8 +49,7 @@ def kemeny_places(midranks: Floats, weights: Floats) -> Floats:
 
 
 def _best_order(gains: Floats) -> NDArray[np.bool_]:
-    """The transitive table "i comes before j" with the most gain, where `gains[i, j]` is that of i
-    < j.
+    """The transitive table "i comes before j" that gains most; `gains[i, j]` is for i < j.
 
     It starts from the majorities, and forbids only the cycles of three that turn up.
     """
@@ -81,9 +78,7 @@ def _best_order(gains: Floats) -> NDArray[np.bool_]:
 def _solve(
     gains: Floats, triples: NDArray[np.intp], seconds: float
 ) -> tuple[NDArray[np.intp], Floats]:
-    """The best choice for the pairs in `triples` (i < j < k) that leaves no cycle in any of
-    them.
-    """
+    """The best choice for the pairs in `triples` (i < j < k) that leaves none a cycle."""
     from scipy.optimize import milp
     from scipy.sparse import csr_array
 

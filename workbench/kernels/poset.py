@@ -18,9 +18,7 @@ EXACT_STEPS = (
 
 
 def average_heights(coded: Coded) -> tuple[Floats, Estimator]:
-    """Each object's height, from 1 at the bottom, with identical objects as one; and how it was
-    found.
-    """
+    """Each object's height from 1, with identical objects as one; and how it was found."""
     if coded.size > LARGEST_TABLE:
         return lpom0(coded)[coded.inverse], "LPOM0"
     reaches = at_or_above(coded)
@@ -30,9 +28,7 @@ def average_heights(coded: Coded) -> tuple[Floats, Estimator]:
 
 
 def heights_cost(coded: Coded) -> float:
-    """The seconds that `average_heights` takes, for each billion pairs; 0 where it is not
-    quadratic.
-    """
+    """The seconds that `average_heights` takes for a billion pairs; 0 if it is not quadratic."""
     if (size := coded.size) > LARGEST_TABLE:
         return 2 * dominance_cost(len(coded.codes))
     seconds = 1e-5 * size + 7e-8 * size**2

@@ -61,13 +61,11 @@ class NotApplicable(WorkbenchError):
 
 
 def unknown(kind: str, name: object, known: Iterable[object]) -> str:
-    """Say that there is no such column, method or other `kind` of thing, and suggest the
-    nearest.
-    """
+    """Say that there is no such column, method or other `kind` of thing; suggest the nearest."""
     names = [str(each) for each in known]
     folded = {each.casefold(): each for each in names[:20_000]}
     if nearest := get_close_matches(str(name).casefold(), folded, n=1):
         return f"There is no {kind} '{name}'. Did you mean '{folded[nearest[0]]}'?"
-    return f"There is no {kind} '{name}'." + (
-        f" Choose from {listing(names, most=20)}." if names else ""
-    )
+    if not names:
+        return f"There is no {kind} '{name}'."
+    return f"There is no {kind} '{name}'. Choose from {listing(names, most=20)}."

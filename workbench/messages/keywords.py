@@ -8,6 +8,8 @@ _KEYWORDS = {
     "criteria.target": "targets=",
     "criteria.denominator": "denominators=",
     "criteria.group": "groups=",
+    "criteria.label": "labels=",
+    "criteria.unit": "units=",
     "groups.aggregation": "geometric=",
     "groups.weight": "weights=",
     "groups.parent": "groups=",
@@ -16,7 +18,7 @@ _KEYWORDS = {
     "consensus.weights": "method_weights=",
     "input.corrections": "corrections=",
     "input.derive": "derive=",
-    "input.criteria": "criteria=",
+    "input.criteria": "criteria=",  # a table of criteria, which the study holds only as its rows
 }
 _FLAT_SECTIONS = ("criteria", "objects", "shape", "methods", "consensus", "relevance")
 

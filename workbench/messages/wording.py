@@ -20,7 +20,7 @@ def count(number: int, singular: str, plural: str | None = None) -> str:
 def nth(rank: float) -> str:
     """'1st', '12th', '1,023rd'."""
     number = int(rank)
-    ending = (
-        "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    )
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    if number % 100 in (11, 12, 13):
+        ending = "th"
     return f"{number:,}{ending}"

@@ -12,7 +12,9 @@ def with_columns_found(study: Study, table: Table, names: Iterable[str] | None =
     own = [*study.input.derive, *(group.name for group in study.groups)]
     # An ignored column may be absent, and must not then stand for another with a like name.
     exact = {*table.frame, *table.names, *own, *study.ignore}
-    for name in mentions(study, "column") if names is None else names:
+    if names is None:
+        names = mentions(study, "column")
+    for name in names:
         if name not in exact and (found := table.resolve(name, also=own)) != name:
             study = renamed(study, "column", name, found)[0]
     return study

@@ -19,6 +19,7 @@ from workbench.study.study import Study
 
 Random: TypeAlias = np.random.Generator
 DATA_SCHEMES = ("entropy", "critic", "sd", "pca")
+CHAIN = "a chain"  # the trial table in which each object dominates the one before
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ def check_method(key: str, params: Mapping[str, Any] | None = None, *, seed: int
     laws = LAWS if params else (*LAWS, keeps_ranks_in_other_units)
     broken: dict[str, str] = {}
     for name, values in _tables(random):
-        trial = _trial(method, settled, values, random, all_up=name == "a chain")
+        trial = _trial(method, settled, values, random, all_up=name == CHAIN)
         try:
             scores, applied = trial.scores(), True
             for law in laws:
@@ -104,7 +105,7 @@ def _tables(random: Random) -> Iterator[tuple[str, Floats]]:
         yield "a table with repeated objects", random.uniform(1, 9, (5, 3))[[*range(5), 0, 2, 2]]
         yield "a table with negative values", random.normal(size=(9, 3)) * [1e-3, 1, 1e4]
         yield "correlated criteria", 5 + random.random((15, 1)) + 0.1 * random.random((15, 3))
-    yield "a chain", np.arange(1.0, 8)[:, None] * [1, 2, 3]
+    yield CHAIN, np.arange(1.0, 8)[:, None] * [1, 2, 3]
     yield "a cycle", np.array([[1.0, 2, 3], [2, 3, 1], [3, 1, 2]])
     yield "one criterion", varied(random.integers(1, 5, (6, 1)))
     yield "two objects", random.uniform(1, 9, (2, 3))

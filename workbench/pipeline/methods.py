@@ -67,13 +67,11 @@ def _asked_for(study: Study) -> list[str]:
         keys = [*list_methods(), *keys]
     elif "default" in settings.run or not settings.run:
         keys = [*CORE_METHODS, *keys]
+    ran_for_a_formula = set(settings.by_default) == {*CORE_METHODS, FORMULA_METHOD}
     if formula_decides(study):
         keys.append(FORMULA_METHOD)
-    elif not states_a_formula(study) and set(settings.by_default) == {
-        *CORE_METHODS,
-        FORMULA_METHOD,
-    }:
-        keys.remove(FORMULA_METHOD)  # it ran only for a formula that is gone
+    elif ran_for_a_formula and not states_a_formula(study) and len(keys) > 1:
+        keys = [key for key in keys if key != FORMULA_METHOD]
     return [find_method(key).key for key in dict.fromkeys(keys)]
 
 

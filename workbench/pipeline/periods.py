@@ -9,7 +9,9 @@ from workbench.core.comparison import Comparison
 from workbench.core.selection import Selection
 from workbench.messages.errors import NothingToRank, StudyError
 from workbench.messages.notes import Note
+from workbench.messages.wording import listing
 from workbench.pipeline.contests import Run, announce, rank_contest, rank_each
+from workbench.pipeline.period_order import order_notes
 from workbench.pipeline.select import group_named
 from workbench.pipeline.shape.source import UNNAMED, plain_names
 from workbench.tables.table import Table
@@ -48,8 +50,8 @@ def rank_periods(run: Run, selection: Selection) -> Comparison:
             f"Fewer than two objects can be ranked in {chosen}. Choose another period.",
             settings=["objects.only"],
         )
-    notes = [*pooled.notes, *_order_notes(list(selection.groups), column), *notes]
-    return replace(periods[chosen], settled=run.to_save, notes=list(notes))
+    doubts = [*order_notes(run.shaped.table, column), *_correction_notes(run, names, selection)]
+    return replace(periods[chosen], settled=run.to_save, notes=[*pooled.notes, *doubts, *notes])
 
 
 def _refuse_repeated_names(names: np.ndarray, selection: Selection, column: str) -> None:
@@ -88,11 +90,20 @@ def _relabelled(run: Run, labels: np.ndarray) -> Run:
     return replace(run, shaped=replace(run.shaped, table=table))
 
 
-def _order_notes(periods: list[str], column: str) -> list[Note]:
-    if all(any(map(str.isdigit, period)) for period in periods):
-        return []
-    text = (
-        f"The periods of '{column}' are taken in the order of the table, from '{periods[0]}' to "
-        f"'{periods[-1]}'."
-    )
-    return [Note(text, "periods", "warning")]
+def _correction_notes(run: Run, names: np.ndarray, selection: Selection) -> list[Note]:
+    """Where the reader numbered namesakes, a plain name is the label of only the first row."""
+    notes = []
+    labels = run.shaped.table.frame.index
+    for name in dict.fromkeys(each.object for each in run.study.input.corrections):
+        rows = np.flatnonzero(names == name)
+        if len(rows) < 2 or name not in labels:
+            continue
+        row = labels.get_loc(name)
+        for period, members in selection.groups.items():
+            if row in members.kept:
+                text = (
+                    f"The correction of '{name}' holds for {period} only. Its other rows are "
+                    f"{listing(labels[rows[rows != row]])}."
+                )
+                notes.append(Note(text, "corrections", "warning", ["input.corrections"]))
+    return notes

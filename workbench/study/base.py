@@ -4,13 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from immutabledict import immutabledict
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    ValidationError,
-    model_validator,
-)
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from workbench.messages.errors import StudyError, unknown
 
@@ -31,7 +25,9 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, data: Any) -> Any:
-        for key in data if isinstance(data, Mapping) else ():
+        if not isinstance(data, Mapping):
+            return data
+        for key in data:
             if key not in cls.model_fields:
                 raise ValueError(unknown("setting", key, cls.model_fields))
         return data
@@ -85,7 +81,7 @@ def _refusal(error: ValidationError, data: Any, owner: str) -> StudyError:
     """The deepest of pydantic's complaints, in English, with the way to it."""
     first = max(error.errors(), key=lambda each: len(each["loc"]))
     if first["type"] == "value_error":
-        reason = first["msg"].removeprefix("Value error, ")
+        reason = str(first["ctx"]["error"])
     elif first["type"] == "missing":
         reason = f"'{first['loc'][-1]}' is missing."
     else:

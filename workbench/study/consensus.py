@@ -3,19 +3,13 @@
 from typing import Literal
 
 from workbench.study.base import EMPTY, Section, Weight
-from workbench.study.names import (
-    ByMethod,
-    MethodKeys,
-)
+from workbench.study.names import ByMethod, MethodKeys
 
 Rule = Literal["borda", "median", "copeland", "kemeny", "pca"]
 
 
 class Consensus(Section):
-    """Empty `voters` means every method.
-
-    `weights` are by method.
-    """
+    """Empty `voters` means every method. `weights` are by method."""
 
     rule: Rule = "borda"
     voters: MethodKeys = ()

@@ -8,19 +8,13 @@ from pydantic import Field, model_validator
 
 from workbench.messages.errors import StudyError
 from workbench.study.base import EMPTY, Direction, Section, Weight
-from workbench.study.names import (
-    ByCriterion,
-    ByObject,
-    ColumnName,
-    ObjectNames,
-)
+from workbench.study.names import ByCriterion, ByObject, ColumnName, ObjectNames
 
 LONGEST_ORDER = 1_000
 
 
 class Experts(Section):
-    """Objects are judged by one of `column`, `scores` and `order` (best first); criteria by
-    `weights`.
+    """Objects are judged by `column`, `scores` or `order` (best first); criteria by `weights`.
 
     `direction` is "min" where a lower score is better. `trust` is how far the judged objects count
     against the stated weights; in the ridge form, `gamma` is how hard the stated weights pull.

@@ -22,6 +22,9 @@ def load_study(source: str | Path | bytes) -> Study:
     Args:
         source: A path, or a file's bytes. The files that a study names are relative to it. One
             given as bytes, such as an upload, loses their paths: it cannot make us read a file.
+
+    Returns:
+        The Study, to pass to `compare` as `study`.
     """
     owner = "The study" if isinstance(source, bytes) else str(source)
     try:
@@ -62,7 +65,18 @@ def study_text(study: Study) -> str:
 
 
 def save_study(study: Study, path: str | Path) -> None:
-    """Write a study file, such as `result.study`. It names its tables relative to itself."""
+    """Write a study file. It names its tables relative to itself.
+
+    Args:
+        study: A Study, such as `result.study`.
+        path: The file to write, which ends in .toml.
+
+    >>> import tempfile, workbench as wb
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save_study(wb.compare("cars", methods="sar").study, f"{folder}/cars.toml")
+    ...     load_study(f"{folder}/cars.toml").methods.run
+    ('sar',)
+    """
     study = getattr(study, "study", study)  # a result stands for its study
     folder = Path(path).absolute().parent
 

@@ -6,13 +6,14 @@ Nothing here lists the settings: each says what it names by its type, from `name
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 from typing import Any, Literal, NamedTuple, get_args, get_type_hints
 
 from workbench.expressions import ExpressionError, names_in, with_name_changed
 from workbench.messages.errors import StudyError
 from workbench.messages.notes import Note
 from workbench.study.base import Section
+from workbench.study.gaps import OVER_TIME, gap_changes
 from workbench.study.names import Kind, Refers
 from workbench.study.study import Study
 
@@ -87,7 +88,38 @@ def without(
         for its_kind, its_name in resting:
             changed, more = without(changed, its_kind, its_name)
             notes += more
-    return changed, notes
+    changed, more = _without_what_it_served(study, changed)
+    return changed, notes + more
+
+
+def _without_what_it_served(before: Study, study: Study) -> tuple[Study, list[Note]]:
+    """Settings that name nothing that is gone, but need a setting that is."""
+    notes, rankings = [], []
+    if before.objects.period and not study.objects.period:
+        if study.objects.gaps in OVER_TIME:
+            study = study.changed(objects=gap_changes(study.objects, {"gaps": "unranked"}))
+            notes.append(_cleared("objects.gaps"))
+        if study.index and study.index.since:
+            study = study.changed(index={"since": None})
+            notes.append(_cleared("index.since"))
+    if before.outcome and not study.outcome and study.scorecard and not study.scorecard.points:
+        study = study.changed(scorecard=None)
+        notes.append(_cleared("scorecard"))
+        rankings.append("scorecard")
+    if before.experts and not study.experts:
+        rankings.append("expert")
+    for key in rankings:
+        study, more = without(study, "method", key)
+        notes += more
+    return study, notes
+
+
+def _cleared(path: str) -> Note:
+    return Note(f"So the setting '{_in_words(path)}' is cleared.", "settings", settings=[path])
+
+
+def _in_words(path: str) -> str:
+    return path.removesuffix(".name").replace(".", ": ").replace("_", " ")
 
 
 def _names_in(text: str, its_kind: Kind, wanted: Named) -> list[str]:
@@ -150,16 +182,18 @@ class _Walk:
                 values[name] = self._value(given[name], marks, f"{path}{name}")
         if all(values[name] is given[name] for name in given):
             return section
+        for name, value in values.items():
+            if value is _GONE and isinstance(given[name], Section):
+                self.reset[path + name] = None
         kept = {name: value for name, value in values.items() if value is not _GONE}
         return self._valid(type(section), kept, path)
 
     def notes(self, opening: str) -> list[Note]:
-        def in_words(path: str) -> str:
-            return path.removesuffix(".name").replace(".", ": ").replace("_", " ")
-
-        said = [(f"{opening} the setting '{in_words(path)}'.", path) for path in self.touched]
-        said += [(f"So the setting '{in_words(path)}' is cleared.", path) for path in self.reset]
-        return [Note(text, "settings", settings=[path]) for text, path in said]
+        touched = [
+            Note(f"{opening} the setting '{_in_words(path)}'.", "settings", settings=[path])
+            for path in self.touched
+        ]
+        return touched + [_cleared(path) for path in self.reset]
 
     def _value(self, value: Any, marks: _Marks, path: str) -> Any:
         """The same object if nothing in it changed."""
@@ -189,10 +223,14 @@ class _Walk:
 
     def _valid(self, kind: type[Section], values: dict[str, Any], path: str) -> Any:
         """The section, less the fewest settings that cannot stand without what is gone."""
-        optional = [name for name in values if not kind.model_fields[name].is_required()]
         if kind is Study:
             return kind.parse(values)
-        for cleared in (each for size in range(3) for each in combinations(optional, size)):
+        required = {name for name, each in kind.model_fields.items() if each.is_required()}
+        if not required <= values.keys():
+            return _GONE
+        optional = [name for name in values if name not in required]
+        sizes = range(len(optional) + 1)
+        for cleared in chain.from_iterable(combinations(optional, size) for size in sizes):
             try:
                 section = kind.parse({name: values[name] for name in values if name not in cleared})
             except StudyError:

@@ -5,21 +5,14 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from workbench.study.base import EMPTY, Section
-from workbench.study.names import (
-    ByMethod,
-    ByPlain,
-    MethodKeys,
-    Refers,
-)
+from workbench.study.names import ByMethod, ByPlain, MethodKeys, Refers
 
 # A method's parameter: one value, or one for each criterion.
 Parameter = Annotated[Any, Refers("criterion", keys=True)]
 
 
 class Methods(Section):
-    """In `run`, "default" (or nothing) stands for the core methods and "all" for every one that
-    applies.
-    """
+    """In `run`, "default" (or nothing) stands for the core methods, and "all" for every one."""
 
     run: MethodKeys = ()
     # those in `run` that nobody named: they give way to an ordinal criterion

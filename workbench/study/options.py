@@ -7,9 +7,7 @@ from workbench.messages.errors import StudyError, unknown
 from workbench.study.base import Direction
 from workbench.study.criteria import CriterionOptions
 from workbench.study.gaps import GapOptions, gap_changes
-from workbench.study.names import (
-    as_tuple,
-)
+from workbench.study.names import as_tuple
 from workbench.study.shape import ShapeOptions
 from workbench.study.study import Study
 
@@ -167,3 +165,5 @@ def _make_official(changes: dict[str, Any], study: Study, options: Mapping[str, 
     run = as_tuple(options.get("methods", study.methods.run or "default"))
     changes["methods"]["run"] = (*run, options["official"])
     changes["consensus"]["voters"] = options["official"]
+    if options["official"] not in options.get("method_weights", {}):
+        changes["consensus"]["weights"].pop(options["official"], None)  # the study's may be 0

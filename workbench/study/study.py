@@ -17,11 +17,7 @@ from workbench.study.input import Input
 from workbench.study.methods import Methods, Relevance
 from workbench.study.migration import migrated
 from workbench.study.model import HeldModel
-from workbench.study.names import (
-    ByColumn,
-    ColumnNames,
-    Plain,
-)
+from workbench.study.names import ByColumn, ColumnNames, Plain
 from workbench.study.objects import Objects
 from workbench.study.outcome import Outcome
 from workbench.study.provenance import Provenance

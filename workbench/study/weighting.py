@@ -7,10 +7,7 @@ from typing import Any, Literal, Self
 from pydantic import model_validator
 
 from workbench.study.base import Section
-from workbench.study.names import (
-    CriterionName,
-    CriterionNames,
-)
+from workbench.study.names import CriterionName, CriterionNames
 
 Scheme = Literal["manual", "roc", "ahp", "entropy", "critic", "sd", "pca"]
 
@@ -50,10 +47,7 @@ class Judgement(Section):
 
 
 class Weighting(Section):
-    """`roc` reads `importance`, the criteria with the most important first.
-
-    `ahp` reads `judgements`.
-    """
+    """`roc` reads `importance`, with the most important first. `ahp` reads `judgements`."""
 
     scheme: Scheme = "manual"
     importance: CriterionNames = ()

@@ -14,9 +14,7 @@ _SHAPES = ("circle", "square", "diamond")
 def dots(
     table: pd.DataFrame, title: str, number: str = ".0%", ranges: pd.DataFrame | None = None
 ) -> Any:
-    """For each row, a mark for each of up to three columns, on a band over its `ranges` if
-    given.
-    """
+    """For each row, a mark for each of up to three columns, on a band over any `ranges`."""
     labels, series = forms.wrapped(table.index), list(table.columns)
     marks = pd.DataFrame(
         {

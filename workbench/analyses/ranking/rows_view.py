@@ -62,11 +62,10 @@ def row_weights_view(result: Comparison, focus: object = None) -> View:
 
 def selection_view(result: Comparison) -> View:
     """How many objects are ranked, in which groups, and why the others are not."""
-    ranked, by = len(result.kept) - len(result.unranked), result.study.objects.by
-    by = by if result.groups else None
-    within = f", within {count(len(result.groups), 'group')} of {by}" if by else ""
+    ranked, within = len(result.kept) - len(result.unranked), ""
     blocks: list[Block] = []
-    if by:
+    if result.groups:
+        within = f", within {count(len(result.groups), 'group')} of {result.settled.objects.by}"
         sizes = pd.Series({name: group.problem.n for name, group in result.groups.items()})
         blocks.append(Grid("Groups", sizes.to_frame("Ranked objects").rename_axis("Group")))
     if len(result.unranked):

@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from workbench.analyses.ranking.finding import ranking_finding as ranking_finding
-from workbench.analyses.ranking.table import LISTED_CRITERIA as LISTED_CRITERIA
+from workbench.analyses.ranking.finding import ranking_finding
 from workbench.analyses.ranking.table import ranking_grid
 from workbench.core.comparison import CONSENSUS, Comparison
 from workbench.messages.wording import count

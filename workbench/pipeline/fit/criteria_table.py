@@ -72,10 +72,13 @@ def _row_of(node: Criterion | Group) -> Settings:
 def with_criteria_table(study: Study, table: Table, source: Source) -> tuple[Study, list[Note]]:
     """The study with the criteria and groups of `source` in place of its own, and notes."""
     owner = Path(source).name if isinstance(source, str | Path) else "The table of criteria"
+    rows = None
     try:
-        return _with_rows(study, table, _rows_of(source))
+        rows = _rows_of(source)
+        return _with_rows(study, table, rows)
     except WorkbenchError as error:
-        if not error.text.startswith((owner, "the file")):
+        names_the_file = rows is None and isinstance(error, TableError)
+        if not names_the_file:
             error.within(f"{owner}: ")
         error.settings = ("input.criteria",)
         raise
@@ -121,7 +124,9 @@ def _rows_of(source: Source) -> Rows:
     if not isinstance(source, str | Path | bytes):
         raise StudyError(f"It is a path or a pandas DataFrame, not a {type(source).__name__}.")
     first, sheets = read_cells(source)
-    for name in _likeliest_first(sheets, search=True) if len(sheets) > 1 else ():
+    if len(sheets) < 2:
+        return first
+    for name in _likeliest_first(sheets, search=True):
         with suppress(TableError):
             if is_criteria_table(rows := read_cells(source, name)[0]):
                 return rows
