@@ -215,6 +215,12 @@ def test_an_unrelated_table_lists_the_old_settings_until_it_has_its_own():
     assert not misfits(space) and "drops settings" in space.message
 
 
+def test_other_columns_on_the_same_objects_bring_the_advice_to_join():
+    space = with_offers()
+    then(space, "sizes.csv", b"name,size\nAcme,3\nBorg,2\nCole,9\n")
+    assert "as a second table" in space.message
+
+
 def test_the_chosen_sheet_is_kept_while_the_workbook_has_it(tmp_path):
     def workbook(**sheets):
         with pd.ExcelWriter(path := tmp_path / "two.xlsx") as book:

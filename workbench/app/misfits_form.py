@@ -22,6 +22,9 @@ SETTINGS = {
     "objects.where": "a requirement",
     "objects.by": "ranking within groups",
     "objects.period": "the periods",
+    "shape.rater": "the column of raters",
+    "shape.repeat": "the column of runs",
+    "shape.long": "the long layout",
     "experts": "the experts' view",
     "references": "an outside ranking",
 }

@@ -18,7 +18,7 @@ from workbench.messages.errors import WorkbenchError
 from workbench.messages.notes import as_note
 from workbench.messages.wording import count
 from workbench.views.blocks import Block, Chart, Grid, Text, View
-from workbench.views.pictures import png_bytes, svg_bytes
+from workbench.views.pictures import pdf_bytes, png_bytes, svg_bytes
 
 FEW_STEPS = 8  # work in no more pieces is over before a bar could be read
 FEW_NOTES = 3
@@ -120,7 +120,7 @@ def chart(shown: Chart, key: str = "") -> None:
     st.vega_lite_chart(spec=spec, width="stretch")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<p class="wb wb-aside">{escape(shown.caption)}</p>')
-        for kind, draw in (("png", png_bytes), ("svg", svg_bytes)):
+        for kind, draw in (("png", png_bytes), ("svg", svg_bytes), ("pdf", pdf_bytes)):
             name = f"{key} {shown.title} {kind}"
             download(kind.upper(), partial(draw, shown), f"chart.{kind}", name, type="tertiary")
 

@@ -11,7 +11,7 @@ from cachetools import LRUCache
 
 from workbench.app.state import store
 from workbench.app.state.applying import Applied, Reader, settings_on
-from workbench.app.state.carrying import carried, read_alike, read_anew
+from workbench.app.state.carrying import advice_to_join, carried, read_alike, read_anew
 from workbench.app.state.keeping import KeptWork
 from workbench.app.state.merging import what_was_dropped, with_what_is_set_aside
 from workbench.app.state.ranking import Ranker
@@ -298,6 +298,7 @@ class Workspace(KeptWork):
             self.work.with_study(self._whole_study()), Origin(name, content), self._reader
         )
         _refuse_unreadable(self._apply(work))
+        told += advice_to_join(self.applied, self._apply(work))
         if name != self.origin.name:
             self.fork()  # the work on the earlier table stays among the recent work
         self._move_to(work)

@@ -78,6 +78,8 @@ def _derive() -> None:
     if direction := USES[typed.derived_use]:
         criteria.append(Criterion(name=name, direction=direction, weight=starting_weight(study)))
     space.change(input={"derive": {**study.input.derive, name: formula}}, criteria=criteria)
+    if criteria and not study.criteria:
+        space.tell(f"'{name}' is the only criterion so far. Tick others on the Criteria page.")
     typed.derived_name = typed.derived_expression = ""
 
 

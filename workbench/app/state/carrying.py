@@ -62,6 +62,21 @@ def carried(work: Work, origin: Origin, reader: Reader) -> tuple[Work, list[str]
     return moved, told
 
 
+def advice_to_join(before: Applied, after: Applied) -> list[str]:
+    """For a table of prices uploaded after the table of marks: the same objects, other columns."""
+    if before.shaped is None or after.source is None:
+        return []
+    old, new = before.shaped.table, after.source
+    if set(old.frame) & set(new.frame) or not new.layout.name_columns:
+        return []
+    if 2 * new.frame.index.isin(old.frame.index).sum() <= len(new.frame):
+        return []
+    return [
+        f"It has the objects of {old.source}, with other columns. To use both tables, press Undo"
+        " and upload it under Data, as a second table."
+    ]
+
+
 def read_anew(work: Work, before: Applied, reader: Reader) -> tuple[Work, list[str]]:
     """The same file, read another way. On another sheet, row 3 is another object."""
     after, told = settings_on(work, reader), list[str]()
