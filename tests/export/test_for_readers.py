@@ -109,6 +109,14 @@ def test_a_decision_says_when_an_unranked_object_could_have_won():
     assert wb.view(decided).finding.endswith("But for missing values, Ash could have come first.")
 
 
+def test_an_outside_ranking_that_runs_against_a_criterion_is_said_to():
+    frame = pd.DataFrame({"gdp": range(20), "area": [row * 7 % 11 for row in range(20)]})
+    frame["place"] = frame["gdp"] + 1  # the poorest is first
+    result = wb.compare(frame, maximize=["gdp", "area"], references={"place": "min"})
+    said = " ".join(wb.view(wb.retro_regression(result)).findings.values())
+    assert "driven most by gdp (against its direction)" in said
+
+
 def test_a_countrys_sheet_says_which_year_it_is_for():
     result = wb.compare("gapminder", only="1952")
     sheet = own_sheets(result, pd.Index(["Kuwait"]))["Kuwait"]

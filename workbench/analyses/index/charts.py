@@ -54,7 +54,9 @@ def stacked(parts: pd.DataFrame, title: str, focus: object = None) -> Any:
             color=alt.Color(
                 "part:N",
                 scale=alt.Scale(domain=names, range=list(PARTS)),
-                legend=alt.Legend(title=None, orient="top", columns=3, labelLimit=220),
+                legend=alt.Legend(
+                    title=None, orient="top", columns=3, labelLimit=220, symbolStrokeWidth=0
+                ),
             ),
             order="place:Q",
             tooltip=[

@@ -66,12 +66,13 @@ class RetroRegression(Result):
     def drivers(self, response: Hashable, most: bool = True) -> list[str]:
         """The criterion that drives a response most, or least; or those that cannot be told apart.
 
-        One stands alone only if coefficient, share and four in five resamples agree on it.
+        One stands alone only if coefficient, share and four in five resamples agree on it. Size
+        counts, not sign: an outside ranking may run against a criterion.
         """
         sign = 1 if most else -1
-        coefficients = sign * self.coefficients[response].to_numpy()
+        coefficients = sign * self.coefficients[response].abs().to_numpy()
         named = _at_top(coefficients) | _at_top(sign * self.shares[response].to_numpy())
-        draws = sign * self._resamples[:, :, self.coefficients.columns.get_loc(response)]
+        draws = sign * np.abs(self._resamples[:, :, self.coefficients.columns.get_loc(response)])
         draws = draws[~np.isnan(draws).any(axis=1)]
         wins = np.bincount(draws.argmax(axis=1), minlength=len(named))
         for criterion in np.argsort(-wins, kind="stable"):

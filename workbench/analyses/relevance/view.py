@@ -134,7 +134,8 @@ def finding(fit: RetroRegression, response: Hashable) -> str:
     if fit.coefficients[response].isna().all():
         return f"{opening} ties every object, so no criterion can be said to drive it."
     if p == 1:
-        return f"{opening} rests on one criterion alone, {_labels(fit, fit.coefficients.index)}."
+        only = _labels(fit, fit.coefficients.index)
+        return f"The study has one criterion alone, {only}, so {subject} has no drivers to compare."
     adjusted = fit.adjusted_r_squared[response]
     if np.isnan(adjusted):
         return (
@@ -147,6 +148,8 @@ def finding(fit: RetroRegression, response: Hashable) -> str:
     if len(most) == p:
         return f"No criterion can be said to drive {subject} more than the others. {explained}"
     sentence = f"{opening} is driven most by {_labels(fit, most)}"
+    if fit.coefficients[response][most[0]] < 0:
+        sentence += " (against its direction)"
     if len(most) > 1:
         sentence = f"{_labels(fit, most)} cannot be told apart as the main drivers of {subject}"
         sentence = f"The criteria {sentence}"
