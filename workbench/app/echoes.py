@@ -16,7 +16,11 @@ def set_value(key: str, value: Any) -> None:
     """Have the widget that is about to be drawn show `value`."""
     state = st.session_state
     shown = state.setdefault("values shown", {})
-    if key not in state:
+    # On another page the same key is a new widget, which has to be sent its value too.
+    pages = state.setdefault("drawn on", {})
+    is_new = pages.get(key) != state.get("screen")
+    pages[key] = state.get("screen")
+    if key not in state or (is_new and state[key] == value):
         state[key] = value
     elif state[key] != value:
         turn = state.get("turn", 0) + 1
