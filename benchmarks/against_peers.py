@@ -66,7 +66,7 @@ def dom() -> Iterator[Row]:
 
 def core_memory() -> Iterator[Row]:
     time, megabytes = in_new_process("f, w = table(100_000); wb.compare(f, **options(f, w)).ranks")
-    yield Row("six core methods, 100,000", f"{time:.0f} s", megabytes, "limit", 1000, 1, "MB")
+    yield Row("six default methods, 100,000", f"{time:.0f} s", megabytes, "limit", 1000, 1, "MB")
 
 
 def pareto() -> Iterator[Row]:
@@ -201,7 +201,7 @@ def reading() -> Iterator[Row]:
         path = Path(folder, "table.csv")
         for case, content in cases.items():
             content.to_csv(path, index=False)
-            ours, theirs = in_turns(partial(wb.read, path), partial(pd.read_csv, path), turns=5)
+            ours, theirs = in_turns(partial(wb.read, path), partial(pd.read_csv, path), turns=3)
             yield Row("reading a CSV, 1,000,000", case, ours, "pandas", theirs, 1 / 3)
 
 
@@ -210,7 +210,7 @@ def start_up() -> Iterator[Row]:
     ours, theirs = in_turns(rank, partial(run_python, "-c", "import pandas, scipy.stats"))
     yield Row("`workbench rank cars`", "", ours, "importing pandas and SciPy", theirs, 1 / 1.5)
     times = []
-    for _ in range(3):
+    for _ in range(2):
         with tempfile.TemporaryDirectory() as folder:
             times.append([seconds(partial(rank, NUMBA_CACHE_DIR=folder), 1) for _ in range(2)])
     first, second = np.min(times, axis=0)

@@ -12,6 +12,11 @@ from tables import SHAPES, in_groups_of_ten, table
 from timing import HERE, Row, in_new_process, run_python, seconds
 
 COMMIT = "a304c11"
+WARM_UP = """
+for f, w in (table(12, 3), table(12, 3, "uneven")):
+    result = wb.compare(f, **options(f, w))
+    wb.uncertainty(result, draws=20), wb.tipping_points(result)
+"""
 
 
 def install(folder: Path) -> str:
@@ -29,7 +34,7 @@ def install(folder: Path) -> str:
 
 def versus(job: str, case: str, target: float, release: str, setup: str, work: str) -> Row:
     ours, theirs = (
-        in_new_process(work, setup, warm_up=work, repeats=5, python=python)[0]
+        in_new_process(work, f"{WARM_UP}\n{setup}", repeats=5, python=python)[0]
         for python in (sys.executable, release)
     )
     return Row(job, case, ours, "release", theirs, target)
@@ -92,7 +97,7 @@ def robustness_of_groups(release: str) -> Iterator[Row]:
             run_python("-m", "workbench", *words, python=python)
 
         run(10)  # compiles
-        return seconds(partial(run, 300), 2, 20)
+        return seconds(partial(run, 300), 1)
 
     with tempfile.TemporaryDirectory() as folder:
         ours, theirs = timed(sys.executable, folder), timed(release, folder)

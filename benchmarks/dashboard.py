@@ -20,7 +20,7 @@ import pandas as pd
 from playwright.sync_api import sync_playwright
 from timing import Row
 
-TIMES = 5
+TIMES = 3
 PAGES = {
     "Data": [],
     "What counts": ["Methods"],

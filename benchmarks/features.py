@@ -18,6 +18,7 @@ from workbench.analyses.pareto.view import pareto_view
 from workbench.analyses.ranking.view import ranking_view
 
 QUICK = ["sar", "uti", "topsis"]
+WITHOUT_METHODS = ("pareto", "criteria")
 COMMAND = """
 import atexit, sys, workbench.cli.main
 atexit.register(lambda: print(open("/proc/self/status").read(), file=sys.stderr))
@@ -77,7 +78,9 @@ class Case:
         words += [
             f"--weight={column}={weight}" for column, weight in self.options["weights"].items()
         ]
-        words += [f"--method={key}" for key in self.options["methods"] if name != "pareto"]
+        words += [
+            f"--method={key}" for key in self.options["methods"] if name not in WITHOUT_METHODS
+        ]
         line = [
             sys.executable,
             "-c",

@@ -20,6 +20,16 @@ def swapped(before, after):
     }
 
 
+def test_a_range_is_not_laid_to_objects_that_were_pulled_in():
+    result = wb.compare("asem")
+    objects = wb.fragility(result).objects.dropna(subset="scale")
+    values = pd.DataFrame(result.problem.values, result.problem.objects, result.problem.criteria)
+    assert len(objects)
+    for name, scale in objects["scale"].items():
+        others = values[scale].drop(name)
+        assert not others.min() <= values.loc[name, scale] <= others.max()
+
+
 def test_a_planted_reversal_is_found_and_named_with_its_outlier():
     result = wb.compare(PLANTED, maximize="*")
     found = wb.fragility(result)

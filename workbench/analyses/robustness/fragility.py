@@ -19,7 +19,7 @@ from workbench.analyses.robustness.run_time import (
 )
 from workbench.analyses.robustness.settings import robustness_settings
 from workbench.analyses.robustness.what_if import WhatIf, study_without
-from workbench.arrays import Floats, Integers
+from workbench.arrays import Booleans, Floats, Integers
 from workbench.core.comparison import CONSENSUS, Comparison, whole_numbers
 from workbench.core.prepared import Prepared
 from workbench.core.problem import Problem
@@ -274,15 +274,19 @@ def _effect(work: _Work, case: _Case, prepared: Prepared, found: Mapping[str, Fl
     moves |= shifts(closed_up[now], after[0], common)
     if case.kind != "object":
         return _Effect(moves, prepared.rows, ranks, swaps, [])
-    moves |= _stretch(work.problem, prepared.problem)
+    moves |= _stretch(work.problem, prepared.problem, work.rows == case.row)
     return _Effect(moves, now[:0], ranks[:0], swaps, reversals(before, after, keys, common))
 
 
-def _stretch(whole: Problem, without: Problem) -> dict[str, Any]:
+def _stretch(whole: Problem, without: Problem, left_out: Booleans) -> dict[str, Any]:
     """The criterion whose range shrinks most without an object, unless its scale is fixed."""
     spans = dict(zip(without.criteria, without.best - without.worst, strict=True))
     left = np.array([spans.get(name, 0.0) for name in whole.criteria]) / whole.span
-    lost = np.where(np.isnan(whole.goalposts[:, 0]) & ~whole.ratio, 1 - left, 0)
+    # A range also shrinks when other outliers are pulled in, which is not this object's doing.
+    own, others = whole.values[left_out][0], whole.values[~left_out]
+    beyond = np.maximum(own - others.max(axis=0), others.min(axis=0) - own) / whole.span
+    is_fitted = np.isnan(whole.goalposts[:, 0]) & ~whole.ratio
+    lost = np.where(is_fitted, np.minimum(1 - left, beyond), 0)
     if lost.max() <= 1e-9:
         return {}
     return {"scale": whole.criteria[lost.argmax()], "stretch": lost.max()}
