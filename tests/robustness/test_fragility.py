@@ -30,6 +30,11 @@ def test_a_range_is_not_laid_to_objects_that_were_pulled_in():
         assert not others.min() <= values.loc[name, scale] <= others.max()
 
 
+def test_a_cost_is_stretched_as_a_benefit_is():
+    found = wb.fragility(wb.compare(-PLANTED, minimize="*"))
+    assert found.objects.loc["X", ["scale", "stretch"]].tolist() == ["x", pytest.approx(100 / 110)]
+
+
 def test_a_planted_reversal_is_found_and_named_with_its_outlier():
     result = wb.compare(PLANTED, maximize="*")
     found = wb.fragility(result)

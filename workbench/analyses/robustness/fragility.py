@@ -284,7 +284,7 @@ def _stretch(whole: Problem, without: Problem, left_out: Booleans) -> dict[str, 
     left = np.array([spans.get(name, 0.0) for name in whole.criteria]) / whole.span
     # A range also shrinks when other outliers are pulled in, which is not this object's doing.
     own, others = whole.values[left_out][0], whole.values[~left_out]
-    beyond = np.maximum(own - others.max(axis=0), others.min(axis=0) - own) / whole.span
+    beyond = np.maximum(own - others.max(axis=0), others.min(axis=0) - own) / np.abs(whole.span)
     is_fitted = np.isnan(whole.goalposts[:, 0]) & ~whole.ratio
     lost = np.where(is_fitted, np.minimum(1 - left, beyond), 0)
     if lost.max() <= 1e-9:
