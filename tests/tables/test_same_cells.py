@@ -160,9 +160,8 @@ def test_an_answer_can_be_a_gap_and_a_scale_finds_its_columns():
     with pytest.raises(wb.TableError, match="Did you mean 'No opinion'"):
         wb.read(INPUTS / "no-opinion.csv", missing="No opinon")
     assert_allclose(wb.read(b"name,a\nA,-99.0\nB,2", missing=-99).numbers("a"), [np.nan, 2])
-    likert = wb.read(INPUTS / "likert.csv")
-    assert likert.columns_on_scale(["Disagree", "Neutral", "Agree"]) == ["q1", "q2", "q3"]
-    assert likert.columns_on_scale(["Neutral", "Agree"]) == []
+    likert = wb.compare(INPUTS / "likert.csv", order={"*": ["Disagree", "Neutral", "Agree"]})
+    assert [each.name for each in likert.study.criteria] == ["q1", "q2", "q3"]
 
 
 def test_names_as_people_type_them():

@@ -273,6 +273,8 @@ def _stands_beside(far: Block, near: Block) -> bool:
         return True
     if len(far.body) == 1 < len(near.body) and far.values.size and are_shares(far.values[0]):
         return True  # weights under headings of their own
+    if far.header is None and far.labels and far.values.size and are_shares(far.values.ravel()):
+        return True  # a list of weights without a header
     if 2 * (own & ~others).sum() > own.sum():  # it lies where the table has no rows
         return True
     if near.header is None:

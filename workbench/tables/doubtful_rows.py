@@ -1,15 +1,17 @@
 """First and last rows that no step could explain, but that may well be no objects.
 
-These steps only ask: a wrong guess either way would change the ranking.
+These steps only ask or warn: a wrong guess either way would change the ranking.
 """
 
 import re
 
 import numpy as np
 
+from workbench.messages.notes import Note
 from workbench.tables.draft import Draft
-from workbench.tables.row_marks import is_word, marks_of, off_scale, others_than
-from workbench.tables.words import speaks_of_parameters
+from workbench.tables.factors import are_shares
+from workbench.tables.row_marks import Marks, is_word, marks_of, off_scale, others_than
+from workbench.tables.words import speaks_of_parameters, speaks_of_weights
 
 _LONGEST_RUN = 4  # of rows that are in doubt together
 
@@ -25,7 +27,7 @@ def ask_about_words(draft: Draft) -> Draft:
         if len(words) == 2 and not draft.directions:
             why = "may give directions, in unknown words. Write min and max in the file"
             raise draft.question(row, why, ["skip", "object"])
-        if marks_of(draft, row).beside_taken:
+        if draft.directions or draft.weights:
             raise draft.question(row, "has words where the others have numbers", ["skip", "object"])
     return draft
 
@@ -72,7 +74,7 @@ def ask_about_ideals(draft: Draft) -> Draft:
 
 
 def ask_about_odd_ends(draft: Draft) -> Draft:
-    """A first or last row far off the objects' scale may be weights such as 3, 2, 1."""
+    """A first or last row that is unlike the objects may be weights such as 3, 2, 1."""
     if draft.height < 3 or len(draft.numeric) < 2:
         return draft
     for row in draft.edge_rows(1, 1):
@@ -85,9 +87,35 @@ def ask_about_odd_ends(draft: Draft) -> Draft:
         why = "is on quite another scale than the other rows"
         if mostly_off and like_weights and draft.names:
             raise draft.question(row, why, ["weights", "directions", "skip", "object"])
+        if like_weights and _is_odd_one_out(draft, row, marks) and not draft.weights:
+            why = "stands apart from the other rows, and may hold weights"
+            raise draft.question(row, why, ["weights", "skip", "object"])
         if marks.beside_taken and _opens_a_run_off_scale(draft, row):
             raise draft.question(row, why, ["weights", "skip", "object"])
     return draft
+
+
+def warn_of_criteria_in_rows(draft: Draft) -> Draft:
+    """A scoring sheet often has a row for each criterion, and the weights in a column."""
+    if draft.layout.transposed or draft.height > 100:
+        return draft
+    for name in filter(speaks_of_weights, draft.numeric[:3]):
+        if are_shares(draft.values(name)):
+            text = (
+                f"Column '{name}' adds up as weights do, so the rows may be the criteria. If the"
+                " objects are in columns, read the table transposed."
+            )
+            return draft.noting(Note(text, "layout", "warning", ["input.transposed"]))
+    return draft
+
+
+def _is_odd_one_out(draft: Draft, row: int, marks: Marks) -> bool:
+    """Weights from 1 to 5 look like marks from 1 to 5, so only their label or place can tell."""
+    label, values = draft.labels[row], draft.numbers([row])[0]
+    if len(values) < 3 or not (values > 0).all() or not np.ptp(values):
+        return False
+    after_blank_row = marks.apart and not marks.beside_taken
+    return bool(label) and (marks.breaks_series or after_blank_row or speaks_of_weights(label))
 
 
 def _opens_a_run_off_scale(draft: Draft, end: int) -> bool:
@@ -110,6 +138,8 @@ def _are_ideals(draft: Draft, run: list[int]) -> bool:
     low, high = np.fmin.reduce(others), np.fmax.reduce(others)
     if len(run) == 2:
         fits = (values.min(axis=0) == low) & (values.max(axis=0) == high)
+    elif "skip" in draft.options.rows.values() and marks_of(draft, run[0]).beside_taken:
+        fits = (values[0] == low) | (values[0] == high)  # the user has left out its partner
     else:
         signs = np.array([draft.directions.get(name, 0) for name in draft.numeric])
         fits = (values[0] == np.where(signs > 0, high, low)) | (signs == 0)
@@ -124,7 +154,5 @@ def _are_ideals(draft: Draft, run: list[int]) -> bool:
         return False
     if any(each.in_series for each in marks):
         return bool(is_number_zero)
-    # Top marks throughout are usual for a real object.
-    return bool(
-        np.ptp(values[0]) or len(run) == 2 or marks[0].breaks_series or marks[0].summary_words
-    )
+    top_marks_throughout = len(run) == 1 and not np.ptp(values[0])  # as real objects often have
+    return not top_marks_throughout or marks[0].breaks_series or bool(marks[0].summary_words)

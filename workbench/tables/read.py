@@ -26,6 +26,7 @@ from workbench.tables.doubtful_rows import (
     ask_about_rows_cut_off,
     ask_about_thresholds,
     ask_about_words,
+    warn_of_criteria_in_rows,
 )
 from workbench.tables.draft import Draft, RowQuestion
 from workbench.tables.factors import check_shares, take_factor_rows
@@ -56,20 +57,25 @@ STEPS: tuple[Step, ...] = (
     name_by_numbers,
     take_answered_rows,
     take_column_numbers,
+    # Settings come first, since they would spoil the sums and extremes.
     take_factor_rows,
     take_direction_rows,
     take_weight_rows,
+    # Rows computed from the objects.
     take_subtotals,
     take_named_summaries,
     take_working_rows,
     take_total_on_top,
+    # Settings outside the rows, unless the rows gave them.
     take_settings_around,
     take_settings_in_headings,
+    # What is still in doubt.
     ask_about_words,
     ask_about_thresholds,
     ask_about_rows_cut_off,
     ask_about_odd_ends,
     ask_about_ideals,
+    warn_of_criteria_in_rows,
     check_shares,
 )
 PLAIN_STEPS: tuple[Step, ...] = (

@@ -85,6 +85,9 @@ def take_weight_rows(draft: Draft) -> Draft:
     rows = [row for row in draft.edge_rows(TOP, FOOT) if _gives_weights(draft, row)]
     if not rows:
         return draft
+    # Marks such as 5, 3, 4 often stand next to the shares that were worked out from them.
+    beside = {row + step for row in rows for step in (-1, 1)} & set(draft.edge_rows(TOP, FOOT))
+    rows = sorted({*rows, *(row for row in beside if speaks_of_weights(draft.labels[row]))})
     lines = [draft.line(row) for row in rows]
     values = draft.numbers(rows)
     shares = np.nan_to_num(values / np.nansum(values, axis=1, keepdims=True))
@@ -142,7 +145,7 @@ def _gives_weights(draft: Draft, row: int) -> bool:
     if not (named or adds_up) or (values < 0).any() or np.isnan(values).all():
         return False
     marks, off = marks_of(draft, row), off_scale(draft, row)
-    if marks.has_own_text:
+    if marks.has_own_text or (marks.in_series and not adds_up):  # as W is after U and V
         return False
     filled = less_their_total(values)
     filled = filled[~np.isnan(filled)]

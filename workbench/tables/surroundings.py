@@ -28,7 +28,13 @@ from workbench.tables.lookup import without_unit
 from workbench.tables.numerals import Convention, looks_numeric, read_numbers
 from workbench.tables.options import Role
 from workbench.tables.sheet_map import SheetMap
-from workbench.tables.words import FACTOR, direction_of, speaks_of_directions, speaks_of_weights
+from workbench.tables.words import (
+    FACTOR,
+    direction_of,
+    share_of_summary_words,
+    speaks_of_directions,
+    speaks_of_weights,
+)
 
 _HEAD_ROWS = 12
 _IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]|\s*([↑↓▲▼])$")
@@ -128,7 +134,7 @@ def lines_around(
 
 
 def _weights_by_position(sheet: SheetMap, columns: list[str]) -> Iterator[Line]:
-    """Shares that are called weights, one for each column, under other headings or none."""
+    """Numbers that are called weights, one for each column, under other headings or none."""
     for view, place in ((sheet, "row {}"), (sheet.turned(), "column {}")):
         for row in np.flatnonzero(view.number.sum(axis=1) >= len(columns))[:200]:
             start = int(view.number[row].argmax())
@@ -138,7 +144,12 @@ def _weights_by_position(sheet: SheetMap, columns: list[str]) -> Iterator[Line]:
             if label is None or run.sum() < len(columns):
                 continue
             line = _line(view, row, {name: start + at for at, name in enumerate(columns)}, place)
-            if line and are_shares(_values(line.cells)):
+            if line is None:
+                continue
+            # Marks down a column, or in even steps, are more likely a legend.
+            values = _values(line.cells)
+            fills_a_row = view is sheet and view.number[row].sum() == len(columns)
+            if are_shares(values) or (fills_a_row and len(set(np.diff(values))) > 1):
                 yield replace(line, label=label)
 
 
@@ -148,6 +159,8 @@ def short_spellings(lines: Mapping[str, Sequence[str]]) -> dict[str, str]:
     for name, parts in lines.items():
         for part in (*parts, name):
             spellings[folded(without_unit(part))] = spellings[folded(part)] = name
+        if code := re.search(r"\(([A-Z]\d+)\)", name):  # as in 'Price (C1)'
+            spellings[folded(code[1])] = name
     return {spelling: name for spelling, name in spellings.items() if spelling}
 
 
@@ -251,6 +264,8 @@ def take_settings_around(draft: Draft) -> Draft:
         nearest = [line for line in likeliest if line in at_header] or likeliest
         return with_weights(draft, _the_one(nearest, _as_shares, "weights"))
     for each in numbers:
+        if not each.at_header and share_of_summary_words(each.line.label):  # another table's sums
+            continue
         if each.at_header or sum(other.line.columns == each.line.columns for other in numbers) == 1:
             raise RowQuestion(each.line, "has a number for each column", ["weights", "skip"])
     return draft
@@ -304,7 +319,7 @@ def take_settings_in_headings(draft: Draft) -> Draft:
                 signs[name] = direction_of(part)
             elif share := re.fullmatch(r"(?:w\w* ?[=:]? ?)?(\d+(?:[.,]\d+)?) ?%?", part):
                 shares[name] = float(share[1].replace(",", "."))
-    signs = signs or _signs_of_upper_headings(draft)
+    signs = signs or _signs_in_heading_lines(draft)
     if signs and not draft.directions:
         draft = _with_headed_directions(draft, signs)
     if not draft.weights and are_shares(np.array([*shares.values()])):
@@ -312,12 +327,15 @@ def take_settings_in_headings(draft: Draft) -> Draft:
     return draft
 
 
-def _signs_of_upper_headings(draft: Draft) -> dict[str, int]:
-    """Criteria grouped under 'Cost' and 'Benefit', not the same months under 'Min' and 'Max'."""
+def _signs_in_heading_lines(draft: Draft) -> dict[str, int]:
+    """Criteria under or over 'Cost' and 'Benefit', but not each month's 'Min' and 'Max'."""
     lines = {name: draft.heading_lines.get(name, ("",)) for name in draft.numeric}
-    signs = {name: direction_of(parts[0]) for name, parts in lines.items()}
-    are_distinct = len({parts[-1] for parts in lines.values()}) == len(lines)
-    return signs if set(signs.values()) == {1, -1} and are_distinct else {}
+    for at, other in ((0, -1), (-1, 0)):
+        signs = {name: direction_of(parts[at]) for name, parts in lines.items()}
+        are_distinct = len({parts[other] for parts in lines.values()}) == len(lines)
+        if set(signs.values()) == {1, -1} and are_distinct:
+            return signs
+    return {}
 
 
 def _with_headed_directions(draft: Draft, signs: dict[str, int]) -> Draft:

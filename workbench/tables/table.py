@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -185,16 +184,6 @@ class Table:
     def _small_numbers(self) -> dict[str, np.ndarray]:
         """The columns that need no further check. Ranking many groups asks for each many times."""
         return {}
-
-    def columns_on_scale(self, levels: Sequence[str]) -> list[str]:
-        """The columns in which every answer is one of `levels`."""
-        fitting = []
-        for name in self.frame:
-            with suppress(TableError):
-                self.levels(name, levels, np.arange(min(len(self.frame), 200)))  # a quick refusal
-                if not np.isnan(self.levels(name, levels)).all():
-                    fitting.append(name)
-        return fitting
 
     def levels(
         self, name: str, levels: Sequence[str], rows: np.ndarray | None = None

@@ -15,22 +15,28 @@ WEIGHT = ("weight", "weights", "weighting", "weightings", "gewicht", "gewichtung
 
 _UP = re.compile(
     r"\+|[↑▲⬆]|b|up|pos(itiv[eo]?|if)?|ma(x|ks)(im\w*)?\.?|ben(e?f\w*)?\.?|nutzen|gain|profit|zysk|fayda|"
-    r"keuntungan|stymulanta|(high(er)?|more|larger)(is|the)better|higher|макс\w*|效益型?|正向"
+    r"keuntungan|stymulanta|(high(er)?|more|larger)(is|the)better|higher|макс\w*|效益型?|"
+    r"正向(指标)?|极大型"
 )
 _DOWN = re.compile(
     r"[↓▼⬇]|c|nb|down|neg(ativ[eo]?|atif)?|min(im\w*)?\.?|cost[seo]?|non[-_.]?ben\w*\.?|kosten|cout|"
     r"custo|koszt|maliyet|biaya|destymulanta|(low(er)?|less|smaller)(is|the)better|lower|мин\w*|"
-    r"成本型?|负向"
+    r"成本型?|[负逆]向(指标)?|极小型"
 )
 _DIRECTIONS = re.compile(
     r"\b(t[iy]p[eo]?s?|dire[ck]\w+|richtung|sens[eo]?|signs?|goal|objective)\b"
 )
-_WEIGHTS = re.compile(
-    r"\b(w[eia]{1,2}[gh]{1,2}t\w*|gewicht\w*|poids|ponder\w+|pes[oi]s?|wag[ai]|vah[ay]|bobot|"
-    r"ag[iı]rl[iı]k\w*|vikt\w*|importan[cz]\w+|wj|wi|w1|paino(arvo)?t?|v[aæ]e?gt\w*|"
-    r"вес(а|ов\w+)?|важност\w+|значимост\w+|kepentingan|onem\w*|waznosc|wichtigkeit)\b|"
-    r"(指标)?(权重|权值|重要性)(系数)?|^w$"
-)
+# Patterns for whole words, in lower case and without accents. Endings are spelt out where a name
+# could start alike, as Viktor and Ponderosa do.
+_WEIGHT_WORDS = r"""
+    w[eia]{1,2}[gh]{1,2}t(s|age|ings?|ed)? w[ij1] importan[cz]\w+ gewicht\w* wichtigkeit weging
+    poids pondera[cdtz]\w+ ponder[ei] pes[oi]s? vikt(er|ning)? v[aæ]e?gt(e|er|ing|ning)?
+    paino(arvo)?t? wag[ai] waznosc vah[ay] tezin[ae] suly(ok)? ag[iı]rl[iı]k\w* onem(i|leri)?
+    вес(а|ов\w+)? важност\w+ значимост\w+ ваг[аи] βαρ(οσ|η) bobot pemberat kepentingan trong\sso
+    (指标)?(权重|權重|权值|重要性)(系数)? 重み 重要度
+    وزن اوزان الوزن
+""".split()  # noqa: SIM905
+_WEIGHTS = re.compile(rf"\b({'|'.join(_WEIGHT_WORDS)})\b|权重|^w\W*$")
 _ABOUT_WEIGHTS = re.compile(
     r"[ck]r[iy]t|крит|rel|norm|ahp|entrop|(de[rsl]|los|the)$|level|degree|grado|nivel|tingkat|nilai|"
     r"preferensi|derece|katsay|[ck]oef|коэф|wspo|fa[ck]tor"
@@ -49,6 +55,7 @@ _SUMMARY_WORDS = """
     optimal optimum optimo wzorzec antywzorzec эталон 正理想解 负理想解 理想解 最优解 最劣解
     最大值 最小值 平均值 terbaik terburuk pembagi iyi kotu karekok mejor peor
 """.split()  # noqa: SIM905
+_NAMES_THAT_LOOK_MISSPELT = ("optima", "optimus", "maximus", "nadira", "norma", "ranger", "county")
 _FILLERS = {"of", "the", "value", "values", "solution", "positive", "negative", "anti", "square"}
 _FILLERS |= {"grand", "column", "standard", "overall", "dev", "en", "solusi", "solucion"}
 _IDEAL_POINT = re.compile(r"[avfy][ij]?[+*−-]")  # as in A+ and V- of TOPSIS
@@ -61,7 +68,7 @@ def unaccented(text: str) -> str:
 
 def direction_of(cell: str) -> int:
     """1 or -1 for a word or sign that gives a direction, else 0."""
-    word = folded(unaccented(cell))
+    word = folded(unaccented(cell)).removeprefix("→").removeprefix("->")
     for part in (word, re.sub(r"^\((.*)\)$", r"\1", word), re.sub(r"\(.*\)$", "", word)):
         if _UP.fullmatch(part):
             return 1
@@ -94,10 +101,10 @@ def share_of_summary_words(label: str) -> float:
 
 
 def _is_summary_word(word: str) -> bool:
-    may_be_misspelt = len(word) > 4 and word.isalpha()
-    return word in _SUMMARY_WORDS or bool(
-        may_be_misspelt and get_close_matches(word, _SUMMARY_WORDS, 1, 0.84)
-    )
+    if word in _SUMMARY_WORDS:
+        return True
+    may_be_misspelt = len(word) > 4 and word.isalpha() and word not in _NAMES_THAT_LOOK_MISSPELT
+    return may_be_misspelt and bool(get_close_matches(word, _SUMMARY_WORDS, 1, 0.84))
 
 
 def is_one_of_a_series(label: str, others: Sequence[str]) -> bool:

@@ -60,7 +60,9 @@ def load_source(data: Data, study: Study, join: Data = None) -> tuple[Table, Stu
     if isinstance(data, pd.DataFrame) and study.shape.reshapes:
         source = _with_repeating_names(data, study)
     else:
-        source = load_table(data, study.input)
+        source = load_table(data, study.input, study.objects.exclude)
+        if not isinstance(data, Table) and (answers := source.recipe.get("rows")):
+            study = study.changed(input={"rows": answers})  # with those that `exclude` gave
     if isinstance(join, str | Path):
         study = study.changed(shape={"join": str(Path(join).expanduser().absolute())})
     if isinstance(join, pd.Series | pd.DataFrame):
