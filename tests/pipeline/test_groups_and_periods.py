@@ -145,4 +145,12 @@ def test_dates_whose_order_depends_on_how_they_are_read_are_refused():
 
 def test_a_correction_by_a_plain_name_says_which_period_it_changes():
     result = panel(corrections=[("A", "sales", "7")], methods="uti")
-    assert "The correction of 'A' holds for 2020 only. Its other rows are 'A (2)'." in result.notes
+    assert any("The correction of 'A' holds for 2020 only." in note for note in result.notes)
+
+
+def test_one_row_is_corrected_or_left_out_by_its_object_and_period():
+    result = panel(corrections=[("A 2021", "sales", "77")], exclude="B 2020", methods="uti")
+    earlier = result.periods["2020"]
+    assert (list(earlier.objects), list(result.objects)) == (list("ACD"), list("ABCE"))
+    assert (earlier.problem.raw[0, 0], result.problem.raw[0, 0]) == (FIRMS["sales"][0], 77)
+    assert wb.compare(result.source, study=result.study).scores.equals(result.scores)

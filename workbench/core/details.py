@@ -23,6 +23,16 @@ def detail(shape: Shape, title: str) -> Any:
     table         any other Series or DataFrame
     variants      a DataFrame indexed by `problem.objects`, a column of scores for each setting.
                   `columns.name` says what varies. The retro-regression can run on each column.
+
+    Args:
+        shape: One of those above.
+        title: The heading under which every front shows it.
+
+    >>> @dataclass(frozen=True)
+    ... class Fit(Details):
+    ...     steps: int = detail("figure", "Steps taken")
+    >>> [(each.title, each.value) for each in Fit(3)]
+    [('Steps taken', 3)]
     """
     return field(metadata={"shape": shape, "title": title})
 

@@ -18,7 +18,7 @@ from workbench.pipeline.fit.criteria import settle_criteria
 from workbench.pipeline.methods import settle_methods, with_passed_over
 from workbench.pipeline.periods import rank_periods
 from workbench.pipeline.rank import Cache
-from workbench.pipeline.select import select
+from workbench.pipeline.select import labels_of_dated, select
 from workbench.pipeline.shape.source import NAME_TOPICS, load_source
 from workbench.pipeline.shape.stage import shape
 from workbench.pipeline.sources import Data, name_source
@@ -101,12 +101,23 @@ def read_and_shape(
         study = load_study(study)
     source, study = load_source(data, with_options(name_source(data, study), given), join)
     if not (study.shape.long or study.shape.join or join is not None):
-        return source, shape(source, with_columns_found(study, source), given)
+        study = _with_dated_corrections(with_columns_found(study, source), source)
+        return source, shape(source, study, given)
     # Most columns of a long or joined table are known only after the shaping.
     shaped = shape(source, with_columns_found(study, source, study.shape.columns), given)
     known = {*source.frame, *source.names}
     others = [name for name in mentions(shaped.study, "column") if name not in known]
     return source, replace(shaped, study=with_columns_found(shaped.study, shaped.table, others))
+
+
+def _with_dated_corrections(study: Study, source: Table) -> Study:
+    """Over periods, a correction may name its row by object and period."""
+    period, corrections = study.objects.period, study.input.corrections
+    if not period or not corrections or study.shape.reshapes or period in study.input.derive:
+        return study
+    labels = labels_of_dated(source, period, [each.object for each in corrections])
+    named = [each.changed(object=label) for each, label in zip(corrections, labels, strict=True)]
+    return study.changed(input={"corrections": named})
 
 
 def _outdated(note: str, study: Study) -> bool:

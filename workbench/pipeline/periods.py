@@ -9,7 +9,6 @@ from workbench.core.comparison import Comparison
 from workbench.core.selection import Selection
 from workbench.messages.errors import NothingToRank, StudyError
 from workbench.messages.notes import Note
-from workbench.messages.wording import listing
 from workbench.pipeline.contests import Run, announce, rank_contest, rank_each
 from workbench.pipeline.period_order import order_notes
 from workbench.pipeline.select import group_named
@@ -95,15 +94,14 @@ def _correction_notes(run: Run, names: np.ndarray, selection: Selection) -> list
     notes = []
     labels = run.shaped.table.frame.index
     for name in dict.fromkeys(each.object for each in run.study.input.corrections):
-        rows = np.flatnonzero(names == name)
-        if len(rows) < 2 or name not in labels:
+        if (names == name).sum() < 2 or name not in labels:
             continue
         row = labels.get_loc(name)
         for period, members in selection.groups.items():
             if row in members.kept:
                 text = (
-                    f"The correction of '{name}' holds for {period} only. Its other rows are "
-                    f"{listing(labels[rows[rows != row]])}."
+                    f"The correction of '{name}' holds for {period} only. For another period, add "
+                    "that to the name."
                 )
                 notes.append(Note(text, "corrections", "warning", ["input.corrections"]))
     return notes

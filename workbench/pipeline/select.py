@@ -1,5 +1,6 @@
 """Which rows take part: filters take rows out of the results, requirements leave them unranked."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -81,8 +82,23 @@ def _rows_named(table: Table, settings: Objects) -> Integers:
 
     names = plain_names(table, without=[settings.period])
     known = set(names)
-    single_rows = locate(table.frame.index, [name for name in wanted if name not in known])
+    others = [name for name in wanted if name not in known]
+    single_rows = locate(table.frame.index, labels_of_dated(table, settings.period, others))
     return np.concatenate([np.flatnonzero(names.isin(wanted)), single_rows])
+
+
+def labels_of_dated(table: Table, period: str, names: Sequence[str]) -> list[str]:
+    """`names`, with one such as "Kuwait 1952", which notes use, as its row's label in the table."""
+    labels = table.frame.index.astype("str")
+    if pd.Index(names).isin(labels).all():
+        return list(names)
+    from workbench.pipeline.shape.source import plain_names
+
+    periods = pd.Series(table.categories(period)).astype("str")
+    dated = plain_names(table, without=[period]) + " " + periods
+    alone = ~dated.duplicated(keep=False) & ~dated.isin(labels)
+    label_of = dict(zip(dated[alone], labels[alone], strict=True))
+    return [label_of.get(name, name) for name in names]
 
 
 def _matching(table: Table, column: str, values: tuple[str, ...]) -> np.ndarray:

@@ -57,17 +57,7 @@ _REPLACES = {
     "ridge": ("relevance", "ridge"),
 }
 # Options that are a section of the study, given as a dict.
-_SECTIONS = (
-    "experts",
-    "outcome",
-    "scorecard",
-    "robustness",
-    "significance",
-    "index",
-    "model",
-    "decision",
-    "report",
-)
+_SECTIONS = [name for name, each in Study.model_fields.items() if each.default is None]
 
 
 def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
