@@ -44,7 +44,7 @@ def pareto(problem: wb.Problem) -> wb.Scored:
     layers, notes = int(layer.max()), []
     if layers == 1:
         text = (
-            f"Pareto slicing cannot separate the {problem.n:,} objects: none is at least as good as"
+            f"Pareto layers cannot separate the {problem.n:,} objects: none is at least as good as"
             " another on every criterion and better on one, so all are in layer 1. That is common"
             " with many criteria."
         )

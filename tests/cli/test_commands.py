@@ -82,7 +82,7 @@ def test_a_saved_study_replays(cli, tmp_path):
 def test_the_154_countries_are_ranked_and_pareto_is_explained(cli, shared):
     code, out, err = cli("rank", shared / "data/ssi_2016.csv", "--maximize", "*")
     assert code == 0 and "ranks first of 154" in out and "Zimbabwe" in out
-    assert err.count("Pareto slicing cannot separate the 154 objects") == 1
+    assert err.count("Pareto layers cannot separate the 154 objects") == 1
 
 
 def test_levels_are_ranked_by_the_ordinal_safe_methods(cli):

@@ -143,3 +143,8 @@ def test_a_weight_for_a_method_without_a_vote_is_refused():
 def test_the_official_method_votes_even_if_the_study_had_silenced_it():
     study = wb.compare("cars", methods=["uti", "sar"], method_weights={"sar": 0}).study
     assert wb.compare(study=study, official="sar").official == "sar"
+
+
+def test_an_official_method_that_does_not_apply_says_why():
+    with pytest.raises(wb.NotApplicable, match=r"No voter could rank the table\. wpm: .*'loss'"):
+        wb.compare("cars", derive={"loss": "hp - 100"}, maximize="loss", official="wpm")

@@ -28,11 +28,11 @@ if TYPE_CHECKING:
 def view(result: object, section: str | None = None, *, focus: object = None) -> Presentation:
     """A result's finding, tables and charts.
 
-    Parameters:
-        result: what `compare`, `read` or any analysis returned.
-        section: for a comparison, one section of its report, such as "agreement" or "methods",
+    Args:
+        result: What `compare`, `read` or any analysis returned.
+        section: For a comparison, one section of its report, such as "agreement" or "methods",
             or "summary" for the first page. By default, the ranking, pillars and decision.
-        focus: for a comparison, an object to highlight.
+        focus: For a comparison, an object to highlight.
 
     Returns:
         A `Presentation`: `finding` is a sentence or two, `tables` maps titles to DataFrames, and

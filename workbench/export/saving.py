@@ -32,17 +32,17 @@ def save(
 ) -> None:
     """Save any result or view, in the format that the path's ending names.
 
-    Parameters:
-        result: what `compare`, an analysis or `view` returned.
+    Args:
+        result: What `compare`, an analysis or `view` returned.
         path: .docx, .html, .xlsx or .tex for a document, which for a comparison is its report;
             .csv or .json for the numbers; .png, .svg or .pdf for a chart; .bib for the references.
             The charts of NAME.tex go into the folder NAME-figures.
-        chart: a word of the title of the chart to save. By default, the first chart.
-        width: the chart's width in centimetres.
-        dpi: a PNG's dots per inch.
-        sections: the sections of a report's annex, in place of the study's.
-        profiles: the objects that a report explains, in place of the study's.
-        since: an earlier comparison. The report then shows who rose and who fell.
+        chart: A word of the title of the chart to save. By default, the first chart.
+        width: The chart's width in centimetres.
+        dpi: A PNG's dots per inch.
+        sections: The sections of a report's annex, in place of the study's.
+        profiles: The objects that a report explains, in place of the study's.
+        since: An earlier comparison. The report then shows who rose and who fell.
 
     >>> import tempfile, workbench as wb
     >>> with tempfile.TemporaryDirectory() as folder:

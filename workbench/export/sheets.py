@@ -34,11 +34,11 @@ def save_sheets(
 ) -> list[Path]:
     """Write each object its own result, naming no evaluator and no rival but the winner.
 
-    Parameters:
-        result: a comparison. If its study has a decision, each sheet gives the outcome.
-        folder: where the files go. It is made if it is not there.
+    Args:
+        result: A comparison. If its study has a decision, each sheet gives the outcome.
+        folder: Where the files go. It is made if it is not there.
         format: "docx", "html", "xlsx" or "tex".
-        objects: write only their sheets.
+        objects: Write only their sheets.
 
     Returns:
         The files' paths. Each is named after its object.

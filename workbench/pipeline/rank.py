@@ -33,17 +33,25 @@ def run_methods(
     done = MethodsRun()
     for key in keys:
         _run_method(find_method(key), problem, study.methods.params.get(key, {}), cache, done)
-    # No other method may stand in for the formula that the user stated.
-    formula_lacking = FORMULA_METHOD in done.skipped and formula_decides(study)
-    if not done.rankings or formula_lacking:
-        reasons = " ".join(f"{key}: {reason}" for key, reason in done.skipped.items())
-        kind = PluginError if done.failed else NotApplicable
-        what = (
-            "The formula cannot be applied." if done.rankings else "No method could rank the table."
-        )
-        raise kind(f"{what} {reasons}", settings=["methods.run"])
+    _refuse_without_a_voter(done, study)
     done.notes += _row_weight_notes(problem, done.rankings)
     return done
+
+
+def _refuse_without_a_voter(done: MethodsRun, study: Study) -> None:
+    """No other method may stand in for the formula or the voters that the user stated."""
+    voters = study.consensus.voters
+    if not done.rankings:
+        what, setting = "No method could rank the table.", "methods.run"
+    elif FORMULA_METHOD in done.skipped and formula_decides(study):
+        what, setting = "The formula cannot be applied.", "methods.run"
+    elif voters and all(key in done.skipped for key in voters):
+        what, setting = "No voter could rank the table.", "consensus.voters"
+    else:
+        return
+    reasons = " ".join(f"{key}: {reason}" for key, reason in done.skipped.items())
+    kind = PluginError if done.failed else NotApplicable
+    raise kind(f"{what} {reasons}", settings=[setting])
 
 
 def _run_method(

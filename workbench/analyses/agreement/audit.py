@@ -13,11 +13,19 @@ from workbench.views.origins import keeps_origin
 @keeps_origin
 @for_each_group
 def dominance_audit(result: Comparison) -> pd.DataFrame:
-    """One row for each ranking and the consensus.
+    """Check whether any ranking puts an object above one that dominates it.
 
-    `violations` counts the objects that rank above one that dominates them. Where there are any,
-    the other columns give the pair that lies furthest apart: `dominator`, `dominated` and their
-    ranks.
+    Args:
+        result: A comparison.
+
+    Returns:
+        One row for each ranking and the consensus. `violations` counts such objects. Where there
+        are any, the other columns give the pair that lies furthest apart: `dominator`, `dominated`
+        and their ranks.
+
+    >>> import workbench as wb
+    >>> int(dominance_audit(wb.compare("cars")).loc["uti", "violations"])
+    0
     """
     problem, rankings = result.problem, result.rankings_and_consensus
     check_dominance_applies(result, "the dominance audit", len(rankings))

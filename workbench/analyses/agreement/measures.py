@@ -150,7 +150,14 @@ def correlation(
 @keeps_origin
 @for_each_group
 def ranking_differences(result: Comparison, reference: str = CONSENSUS) -> pd.DataFrame:
-    """Each ranking's `srd` from `reference`, and the `p_value` that a shuffle is as close.
+    """How far each ranking lies from one of them, by the sum of ranking differences.
+
+    Args:
+        result: A comparison.
+        reference: The key of the ranking to measure from.
+
+    Returns:
+        By ranking, its `srd`, and the `p_value` that a shuffled ranking comes as close.
 
     >>> import workbench as wb
     >>> list(ranking_differences(wb.compare("cars"), "uti"))
@@ -181,7 +188,13 @@ def family_tree(correlations: pd.DataFrame) -> tuple[list[str], Floats]:
 
 @for_each_group
 def kendall_w(result: Comparison) -> float:
-    """Kendall's W of the methods, corrected for ties: 1 is full agreement, 0 none, NaN undefined.
+    """How far the methods agree as a whole: Kendall's W, corrected for ties.
+
+    Args:
+        result: A comparison.
+
+    Returns:
+        1 for full agreement, 0 for none, and NaN where it is undefined.
 
     >>> import workbench as wb
     >>> round(kendall_w(wb.compare("cars", methods=["uti", "sar"])), 2)

@@ -91,16 +91,16 @@ def decide(
     What is not given comes from the study's decision. With no rule, the best object is selected.
     A tie at the line is never split: its objects have the outcome "tied".
 
-    Parameters:
-        result: a comparison. Within groups, each group has its own places and budget.
-        select: how many objects to select at most.
-        budget: a column of costs and the amount to spend, as `{"Cost": 50_000}`.
-        pass_over: go on past an object that the budget cannot afford.
-        bands: each band's least score, as `{"accept": 70, "reserve": 50}`.
-        minimum: the least acceptable score.
-        tie_break: the criteria that decide in turn between objects of one rank.
-        ranking: the key of the ranking that decides. By default, the consensus.
-        draws: how many other weightings to try for the chances; 0 for none.
+    Args:
+        result: A comparison. Within groups, each group has its own places and budget.
+        select: How many objects to select at most.
+        budget: A column of costs and the amount to spend, as `{"Cost": 50_000}`.
+        pass_over: Go on past an object that the budget cannot afford.
+        bands: Each band's least score, as `{"accept": 70, "reserve": 50}`.
+        minimum: The least acceptable score.
+        tie_break: The criteria that decide in turn between objects of one rank.
+        ranking: The key of the ranking that decides. By default, the consensus.
+        draws: How many other weightings to try for the chances; 0 for none.
 
     Returns:
         A `Decided`, whose `summary` has each object's `outcome` and its `chance`.

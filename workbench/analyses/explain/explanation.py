@@ -115,11 +115,14 @@ def explain(result: Comparison, a: object, b: object) -> HeadToHead: ...
 def explain(result: Comparison, a: object, b: object = None) -> Profile | NotAdmitted | HeadToHead:
     """Explain one object's rank, or why one of two ranks above the other.
 
-    result  a comparison. Under `by`, objects are explained within their group
-    a, b    the objects' names
+    Args:
+        result: A comparison. Under `by`, objects are explained within their group.
+        a: An object's name.
+        b: Another's, to set against it.
 
-    Returns a `Profile` of `a`, or with `b` a `HeadToHead`. If `a` alone is named and it fails a
-    requirement, the answer is `NotAdmitted`, which says which.
+    Returns:
+        A `Profile` of `a`, or with `b` a `HeadToHead`. If `a` alone is named and it fails a
+        requirement, a `NotAdmitted`, which says which.
 
     >>> import workbench as wb
     >>> wb.explain(wb.compare("cars"), "Fiat 128").strengths

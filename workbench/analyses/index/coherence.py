@@ -70,8 +70,12 @@ def can_be_audited(result: Comparison) -> bool:
 def coherence(result: Comparison, *, removal: bool = True) -> Coherence:
     """Audit the index that the method `composite` makes of a comparison's criteria and groups.
 
-    `removal=False` skips the slow part, which ranks again without each member. The answer has
-    `members` by criterion and group, `groups`, and the `points` that an auditor would raise.
+    Args:
+        result: A comparison.
+        removal: Whether to rank again without each member, which is the slow part.
+
+    Returns:
+        `members` by criterion and group, `groups`, and the `points` that an auditor would raise.
 
     >>> import workbench as wb
     >>> result = wb.compare("cars", groups={"thrift": ["mpg", "wt"], "pace": ["hp", "qsec"]})

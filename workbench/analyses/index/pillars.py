@@ -8,7 +8,6 @@ import pandas as pd
 
 from workbench.analyses.index.tree import index_tree, why_no_index
 from workbench.core.comparison import Comparison, whole_numbers
-from workbench.kernels.ranks import rank_scores
 from workbench.messages.errors import StudyError
 from workbench.views.blocks import View
 from workbench.views.result import Result
@@ -61,8 +60,12 @@ def why_no_pillars(result: Comparison) -> StudyError | None:
 def pillars(result: Comparison) -> Pillars:
     """Score and rank the objects on each group of criteria, as the method `composite` does.
 
-    `result` is a comparison whose criteria are in groups. Under `by`, ranks hold within each group
-    of objects. The answer has `scores` and `ranks`, both objects by groups.
+    Args:
+        result: A comparison whose criteria are in groups. Under `by`, ranks hold within each group
+            of objects.
+
+    Returns:
+        `scores` and `ranks`, both objects by groups.
 
     >>> import workbench as wb
     >>> result = wb.compare("cars", groups={"thrift": ["mpg", "wt"], "pace": ["hp", "qsec"]})
@@ -81,7 +84,7 @@ def pillars(result: Comparison) -> Pillars:
         # The top group is the index itself, which a user may have named and weighed like the rest.
         groups = [top, *top.groups] if _is_a_group(top.name, result) else top.groups
         for group in groups:
-            for columns, values in ((scores, group.scores), (ranks, rank_scores(group.scores)[0])):
+            for columns, values in ((scores, group.scores), (ranks, group.ranks)):
                 columns.setdefault(group.name, np.full(len(result.kept), np.nan))[places] = values
     return Pillars(
         scores=pd.DataFrame(scores, index=result.objects),

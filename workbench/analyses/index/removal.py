@@ -9,7 +9,6 @@ from workbench.analyses.index.tree import Node, index_params
 from workbench.analyses.robustness.what_if import study_without
 from workbench.core.comparison import Comparison
 from workbench.kernels.executor import report
-from workbench.kernels.ranks import rank_scores
 from workbench.messages.errors import NotApplicable, NothingToRank
 from workbench.pipeline.compare import compare
 from workbench.study.study import Study
@@ -30,7 +29,7 @@ def removal_effects(result: Comparison, top: Node, members: Sequence[Node]) -> p
 
     The shifts are NaN where nothing can be ranked without it.
     """
-    before = pd.Series(rank_scores(top.scores)[0], index=result.problem.objects)
+    before = pd.Series(top.ranks, index=result.problem.objects)
     study = _index_alone(result)
     effects = []
     for done, member in enumerate(members):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from workbench.arrays import Floats
 from workbench.core.comparison import Comparison
 from workbench.core.registry import find_method
+from workbench.kernels.ranks import rank_scores
 from workbench.kernels.scaling import index_table
 from workbench.kernels.tree import aggregate
 from workbench.messages.errors import StudyError
@@ -32,6 +34,10 @@ class Node:
     scores: Floats
     members: tuple["Node", ...] = ()
     geometric: bool = False
+
+    @cached_property
+    def ranks(self) -> Floats:
+        return rank_scores(self.scores)[0]
 
     def descent(self, depth: int = 1) -> Iterator[tuple["Node", "Node", int]]:
         """Everything below, as (member, its parent, depth), each group before its members."""

@@ -10,7 +10,6 @@ from workbench.analyses.index.removal import removal_seconds
 from workbench.analyses.index.tree import Node, index_tree, title_of
 from workbench.arrays import Floats, Integers
 from workbench.core.comparison import Comparison, whole_numbers
-from workbench.kernels.ranks import rank_scores
 from workbench.messages.wording import listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct
 from workbench.views.drawing import charts_of
@@ -36,20 +35,21 @@ def report_views(result: Comparison, focus: object = None) -> list[View]:
 
 def pillars_view(result: Comparison, focus: object = None) -> View:
     top = index_tree(result)
-    order = np.argsort(rank_scores(top.scores)[0], kind="stable")
+    order = np.argsort(top.ranks, kind="stable")
     groups = [top, *top.groups]
     scores = pd.DataFrame(
         np.array([group.scores[order] for group in groups]).T,
         index=result.problem.objects[order].rename("Object"),
         columns=distinct(title_of(result.settled, group.name, opening=True) for group in groups),
     )
-    ranks = scores.apply(lambda column: whole_numbers(rank_scores(column.to_numpy())[0]))
+    places = [whole_numbers(group.ranks[order]) for group in groups]
+    ranks = pd.DataFrame(dict(zip(scores.columns, places, strict=True)), index=scores.index)
     blocks: list[Block] = [
         *_stacks(result, top, order, focus),
         Grid("Ranks by pillar", ranks, "1 is the best.", ranks=list(ranks.columns)),
         Grid("Scores by pillar", scores, "Each is the weighted mean of its scaled members."),
     ]
-    if not np.array_equal(rank_scores(top.scores)[0], result.ranking().ranks):
+    if not np.array_equal(top.ranks, result.ranking().ranks):
         text = (
             "These are the parts of the composite index, whose order differs from the main"
             " ranking's. Make it the official ranking to publish them together."
@@ -111,7 +111,7 @@ def _finding(result: Comparison, top: Node, focus: object) -> str:
     finding = f"On {'; on '.join(leads)}."
     own = objects.get_loc(focus) if focus in objects else int(np.argmax(top.scores))
     lowest = [group for group in top.groups if not any(each.members for each in group.members)]
-    places = pd.Series([rank_scores(group.scores)[0][own] for group in lowest]).dropna()
+    places = pd.Series([group.ranks[own] for group in lowest]).dropna()
     if places.nunique() < 2:
         return finding
     best, worst = (
@@ -119,12 +119,12 @@ def _finding(result: Comparison, top: Node, focus: object) -> str:
         for at in (places.idxmin(), places.idxmax())
     )
     name = name_of(result, objects[own], opening=True)
-    place = nth(rank_scores(top.scores)[0][own])
+    place = nth(top.ranks[own])
     return f"{finding} {name} is {place} on the index, strongest on {best} and weakest on {worst}."
 
 
 def _lead(result: Comparison, group: Node) -> str:
-    leaders = result.problem.objects[rank_scores(group.scores)[0] == 1]
+    leaders = result.problem.objects[group.ranks == 1]
     if len(leaders) == result.problem.n:
         return "all tie"
     return f"{object_names(result, leaders, 2)} {'leads' if len(leaders) == 1 else 'lead'}"

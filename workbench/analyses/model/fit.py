@@ -29,8 +29,13 @@ FIXABLE: tuple[str, ...] = get_args(FixableMethod)
 def fit_model(result: Comparison, method: str | None = None) -> IndexModel:
     """Fix an index, so that later tables are scored on the same scales and weights.
 
-    `method` is "composite", "uti" or "pca"; by default the one that the study describes, which is
-    `pca` only if it has neither groups nor weights. The answer has `apply` and `save`.
+    Args:
+        result: A comparison.
+        method: "composite", "uti" or "pca". By default the one that the study describes, which is
+            "pca" only if it has neither groups nor weights.
+
+    Returns:
+        The model, which has `apply` and `save`.
 
     >>> import workbench as wb
     >>> model = fit_model(wb.compare("strijov"))

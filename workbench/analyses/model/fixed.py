@@ -83,15 +83,19 @@ def apply_model(
 ) -> Applied:
     """Score and rank a table by an index or a scorecard. Columns are matched by name.
 
-    model  a model, or its file
-    data   a path, an example's name, a Table or a DataFrame
-    since  an earlier table to compare with, in place of the one that the model was fitted on
-    study  gives the corrections, the filters, the group or period, and the drift limits
+    A refit of an index is advised when its weights would turn by more than `max_angle` degrees,
+    Kendall's tau between the fixed and the refitted index is below `min_tau`, or a value lies more
+    than `max_outside` ranges outside the stored bounds.
 
-    `keep`, `exclude`, `corrections`, `join` and `only` are as in `compare`. A refit of an index is
-    advised when its weights would turn by more than `max_angle` degrees, Kendall's tau between the
-    fixed and the refitted index is below `min_tau`, or a value lies more than `max_outside` ranges
-    outside the stored bounds.
+    Args:
+        model: A model, or its file.
+        data: A path, an example's name, a Table or a DataFrame.
+        options: `since` is an earlier table to compare with, in place of the one that the model was
+            fitted on. `study` gives the corrections, the filters, the group or period, and the
+            drift limits. `keep`, `exclude`, `corrections`, `join` and `only` are as in `compare`.
+
+    Returns:
+        The `scores` and `ranks`, and for an index its `drift`.
 
     >>> import workbench as wb
     >>> model = wb.fit_model(wb.compare("strijov"))

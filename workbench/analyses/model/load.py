@@ -17,7 +17,13 @@ FORMATS = (1, 2)
 
 
 def load_model(source: str | Path | bytes) -> IndexModel | ScorecardModel:
-    """Read a model file, from its path or its bytes. The answer is an index or a scorecard.
+    """Read a model file of this or an earlier format.
+
+    Args:
+        source: The file's path, or its bytes.
+
+    Returns:
+        The index or the scorecard that it holds.
 
     >>> import workbench as wb
     >>> saved = wb.fit_model(wb.compare("strijov")).to_bytes()

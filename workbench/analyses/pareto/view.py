@@ -42,9 +42,7 @@ def pareto_view(result: Comparison, focus: object = None) -> View:
     front = table.index[: (layer == 1).sum()]
     blocks: list[Block] = [Text(MEANING, "aside"), *_left_out(result)]
     if len(front) == n:
-        finding = (
-            f"Pareto slicing cannot separate the objects: none of the {n:,} dominates another."
-        )
+        finding = f"Pareto layers cannot separate the objects: none of the {n:,} dominates another."
         return View("Pareto", finding, blocks)
     finding = (
         f"Of {n:,} objects in {int(layer.max()):,} layers, {len(front):,}"

@@ -64,6 +64,9 @@ def preparation(result: Comparison) -> Preparation:
     Args:
         result: A comparison. Over periods, outliers are those of all periods together.
 
+    Returns:
+        Each object's `gaps` and `coverage`, the `filled` and `clipped` cells, and the `outliers`.
+
     >>> import workbench as wb
     >>> found = preparation(wb.compare("asem"))
     >>> int(found.gaps.sum().sum()), found.outliers.loc["Flights", "objects"]

@@ -88,16 +88,16 @@ def scope_of(
 
 
 def _refuse_other_options(given: Mapping[str, Any]) -> None:
-    for name in given:
-        if name in ScopeOptions.__annotations__:
-            continue
-        if name in Options.__annotations__:
-            raise StudyError(
-                f"The option '{name}' has no effect here. Classes and scorecards take"
-                f" {listing([*ClassOptions.__annotations__], quote=False)}, and the options that"
-                " choose rows."
-            )
-        raise StudyError(unknown("option", name, ScopeOptions.__annotations__))
+    others = [name for name in given if name not in ScopeOptions.__annotations__]
+    if not others:
+        return
+    if others[0] in Options.__annotations__:
+        raise StudyError(
+            f"The option '{others[0]}' has no effect here. Classes and scorecards take"
+            f" {listing([*ClassOptions.__annotations__], quote=False)}, and the options that"
+            " choose rows."
+        )
+    raise StudyError(unknown("option", others[0], ScopeOptions.__annotations__))
 
 
 def with_classing(

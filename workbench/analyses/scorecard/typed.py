@@ -125,8 +125,12 @@ def points_in_file(source: Path | bytes, name: str) -> dict[str, Any]:
 def read_points(source: str | Path | bytes | pd.DataFrame) -> ScorecardModel:
     """A scorecard from a typed table of points.
 
-    `source` is a spreadsheet, a text file or a DataFrame with the headings Column, At least, Below,
-    Category and Points. Unused headings can be left out. Returns the fixed card.
+    Args:
+        source: A spreadsheet, a text file or a DataFrame with the headings Column, At least, Below,
+            Category and Points. Unused headings can be left out.
+
+    Returns:
+        The fixed card.
 
     >>> read_points(b"Column,At least,Points\\nage,30,5").columns
     ['age']

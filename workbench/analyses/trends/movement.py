@@ -56,9 +56,17 @@ class Movement(Result):
 def movement(before: Comparison, after: Comparison, key: str = CONSENSUS) -> Movement:
     """Compare one ranking across two studies, tables, groups or periods.
 
-    `key` names the ranking. Objects are matched by their names as typed where those are unique, and
-    otherwise by their labels. If both sides are ranked within groups, the answer maps each group
-    that both have to its Movement.
+    Objects are matched by their names as typed where those are unique, and otherwise by their
+    labels.
+
+    Args:
+        before: The earlier comparison.
+        after: The later one.
+        key: The ranking to follow.
+
+    Returns:
+        Each object's `ranks` on both sides and their change. If both are ranked within groups, a
+        mapping of each group that both have to its Movement.
 
     >>> import workbench as wb
     >>> moved = movement(wb.compare("cars"), wb.compare("cars", weights={"hp": 4}), "uti")

@@ -56,8 +56,13 @@ class Trends(Result):
 def trends(result: Comparison, ranking: str = CONSENSUS, *, since: object = None) -> Trends:
     """Follow one ranking through the periods of a comparison that has a `period` column.
 
-    Change is counted from the period `since`, by default the study's or else the first, to the
-    result's own period. The answer has `scores` and `ranks`, both objects by periods.
+    Args:
+        result: A comparison over periods. Change is counted up to its own period.
+        ranking: The key of the ranking to follow.
+        since: The period that change is counted from; by default the study's, or else the first.
+
+    Returns:
+        `scores` and `ranks`, both objects by periods.
 
     >>> import workbench as wb
     >>> found = trends(wb.compare("gapminder"), "uti", since=1982)
