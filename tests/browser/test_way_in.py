@@ -63,3 +63,10 @@ def test_the_ranking_shows_its_bars_and_keeps_the_highlight_in_view(visit):
     user.page.keyboard.press("Control+c")
     copied = user.page.evaluate("navigator.clipboard.readText()")
     assert copied.startswith("Valiant\t30\t0.048\t18.1")
+
+
+def test_a_control_that_two_pages_share_shows_the_studys_value_on_both(visit, address):
+    user = visit(address=f"{address}/methods?work=tender")
+    user.go("Ranking")
+    official = user.main.get_by_role("combobox", name="The official ranking")
+    assert official.input_value() == "Composite index"

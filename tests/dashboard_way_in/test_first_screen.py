@@ -130,3 +130,10 @@ def test_an_order_is_asked_for_again_when_a_correction_brings_a_new_word():
     edit(app, "scale Lage", ("ruhig", "place", "1"))
     space.correct({("C", "Lage"): "idyllisch"})
     assert "Put the words of 'Lage' in order" in words(click(app.run(), "Rank with these"))
+
+
+def test_a_doubt_about_the_reading_is_shown_before_anything_is_ranked():
+    app, _ = first_screen(
+        "Flat\tPrice\tArea\nA\t335.000 €\t55\nB\t190.000 €\t93\nC\t19.300 €\t75\n"
+    )
+    assert "decimal mark in 'Price'" in words(app)

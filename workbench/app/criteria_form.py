@@ -12,6 +12,7 @@ from workbench.app.controls.sheet import Column, Edit, Row, page_of, sheet
 from workbench.app.criteria_grid import DIRECTIONS, DIRECTIONS_BY_KIND, UNDIRECTED
 from workbench.app.widgets import button, workspace
 from workbench.messages.errors import WorkbenchError
+from workbench.messages.notes import as_note
 from workbench.messages.wording import count, listing
 from workbench.pipeline.fit.criteria import columns_with_a_role
 from workbench.pipeline.fit.criteria_table import with_criteria_sheet
@@ -42,6 +43,11 @@ def draw() -> None:
     show.text(f"The table has {objects}. Which columns should count, and which way?", "finding")
     _periods()
     _criteria_sheet()
+    for note in map(as_note, table.notes):
+        if (
+            note.level == "warning"
+        ):  # such as a guessed decimal mark, which decides the values below
+            show.message(note)
     if unclear := [name for name in table.unclear_columns if proposal.columns[name].obstacle]:
         show.text(f"Some cells of {listing(unclear)} are no clear numbers.", "warning")
         show.remedies(["input.corrections"])

@@ -12,7 +12,7 @@ result = space.result
 state = space.key, space.group
 if len(result.rankings) < 2:
     show.text(views.agreement_view(result).finding, "finding")
-    show.link("methods", "Choose methods")
+    show.remedies(["methods.run"])
     st.stop()
 headline = st.container()
 with st.container(horizontal=True):

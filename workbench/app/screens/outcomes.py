@@ -52,4 +52,5 @@ else:
     key = choice("Look closer at", keys, "validated ranking", found.best, **look)
     show.blocks(ranking_blocks(found, key), "one ranking")
     if outcome.good:
-        show.link("scorecard", "Class the columns, and set a scorecard against the methods")
+        label = "Class the columns, and set a scorecard against the methods"
+        show.link("scorecard", label, icon=":material/arrow_forward:")
