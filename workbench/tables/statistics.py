@@ -60,7 +60,7 @@ class Statistics:
             tried = list(self.computed if filled.sum() > 2 else _USUAL)
             targets = np.array([self.computed[what] for what in tried])
             tolerances = _tolerances(targets, decimals)
-            agrees = (np.abs(row - targets) <= tolerances).any(axis=0)[:, filled]
+            agrees = np.asarray((np.abs(row - targets) <= tolerances).any(axis=0))[:, filled]
             found = [
                 self._near(tried[at], row, filled, step, tolerances[:, at])
                 for at in np.flatnonzero(2 * agrees.sum(axis=1) >= filled.sum())
