@@ -87,12 +87,16 @@ def pareto() -> Iterator[Row]:
 def promethee() -> Iterator[Row]:
     from pymcdm.methods import PROMETHEE_II
 
+    def peer(preference: str, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """An instance that has thresholds can be called only once."""
+        method = PROMETHEE_II(preference, p=values.std(axis=0) if preference == "vshape" else None)
+        return method(values, weights, np.ones(len(weights)), validation=False)
+
     cases = [("usual", "random"), ("vshape", "random"), ("usual", "ties"), ("vshape", "uneven")]
     for preference, shape in cases:
         frame, weights = table(5000, shape=shape)
-        ours, values = ranking(frame, weights, "promethee", preference=preference), frame.to_numpy()
-        peer = PROMETHEE_II(preference, p=values.std(axis=0) if preference == "vshape" else None)
-        theirs, flows = answered(partial(peer, values, weights, np.ones(10), validation=False))
+        ours = ranking(frame, weights, "promethee", preference=preference)
+        theirs, flows = answered(partial(peer, preference, frame.to_numpy(), weights))
         np.testing.assert_allclose(ours().scores["promethee"], flows, atol=1e-9)
         case = f"{preference}, {shape}"
         yield Row("`promethee`, 5,000", case, seconds(ours, 25), "pymcdm", theirs, 200)

@@ -92,8 +92,10 @@ def robustness_of_groups(release: str) -> Iterator[Row]:
     def timed(python: str, folder: str) -> float:
         def run(objects: int) -> None:
             path = Path(folder, "groups.csv")
-            in_groups_of_ten(table(objects)[0]).to_csv(path, index_label="name")
-            words = ["robustness", path, "--maximize=c*", "--by=group", "--part=all"]
+            frame = table(objects)[0]
+            in_groups_of_ten(frame).to_csv(path, index_label="name")
+            criteria = [f"--maximize={name}" for name in frame]
+            words = ["robustness", path, *criteria, "--by=group", "--part=all"]
             run_python("-m", "workbench", *words, python=python)
 
         run(10)  # compiles

@@ -40,7 +40,7 @@ const mark = name => {
 new MutationObserver(changes => {
   for (const {target, attributeName} of changes)
     if (attributeName && target.getAttribute(attributeName) == "notRunning") mark("whole")
-  if (document.querySelector(".st-key-early canvas")) mark("early")
+  if (document.querySelector(".st-key-early :is(canvas, table)")) mark("early")
 }).observe(document, {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]})
 """
 

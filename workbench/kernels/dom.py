@@ -47,14 +47,13 @@ def dom_scores(coded: Coded, weights: Floats) -> Floats:
 def _ratios_of_tile(*arguments: Any) -> None:
     *tile, steps, one = arguments
     counted = aligned_zeros((2 * WIDTH,), np.int16)
-    if steps.dtype.kind == "i":
-        _add_ratios(*tile, steps[0], one, counted, counted, None)
-        return
-    # Each criterion gets a bit, and a table weighs the bits.
-    criteria = steps.shape[1]
-    bits = (1 << np.arange(criteria) % BITS).astype(np.int16)
-    table = np.zeros((criteria // BITS + 1, 2**BITS))
-    _add_ratios(*tile, bits, one, counted, aligned_zeros((2 * WIDTH,)), (steps, table))
+    rest: tuple[Any, ...] = steps[0], one, counted, counted, None
+    if steps.dtype.kind != "i":  # each criterion gets a bit, and a table weighs the bits
+        criteria = steps.shape[1]
+        bits = (1 << np.arange(criteria) % BITS).astype(np.int16)
+        table = np.zeros((criteria // BITS + 1, 2**BITS))
+        rest = bits, one, counted, aligned_zeros((2 * WIDTH,)), (steps, table)
+    _add_ratios(*tile, *rest)
 
 
 @lean_kernel

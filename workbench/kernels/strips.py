@@ -25,14 +25,15 @@ def sort_tile(*arguments: Any) -> tuple[Floats, Floats]:
     largest, pairs = np.zeros((2, *y_right.shape[:2]))
     by_row = np.zeros((y_right.shape[1], HEIGHT, 2))
     places = np.empty(HEIGHT * WIDTH, np.uint32)
-    _sort_pairs(*arguments, *_room_for_a_strip(y_right, steps), places, by_row, largest, pairs)
+    room = *_room_for_a_strip(y_right, steps), places, by_row, largest, pairs
+    _sort_pairs(*(arguments + room))
     return largest, pairs
 
 
 def multiply_tile(*arguments: Any) -> None:
     """Add to each lane of y its x times the margins, or their signs, that exceed its cut."""
     *_, y_right, steps, _, _, _ = arguments
-    _multiply(*arguments, *_room_for_a_strip(y_right, steps))
+    _multiply(*(arguments + _room_for_a_strip(y_right, steps)))
 
 
 def _room_for_a_strip(y_right: Floats, steps: NDArray[Any]) -> tuple[NDArray[Any], Floats]:
@@ -78,7 +79,8 @@ def _fill_strip(
             if first + column <= top + row:
                 sums[row * (last - first) + column] = zero
     # Sizes are compared as the bits of floats: a float's maximum gives no vector code.
-    least, most = np.float64(np.inf).view(np.int64), 0
+    least: Any = np.float64(np.inf).view(np.int64)
+    most: Any = 0
     for m in range(ROWS * width):
         margin = strip[m] = sums[m] * unit
         sums[m] = zero
