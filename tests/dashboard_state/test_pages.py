@@ -91,6 +91,26 @@ def test_a_derived_column_is_edited_and_its_division_by_zero_is_a_gap():
     assert len(study(click(app, "Remove")).criteria) == 4
 
 
+@pytest.mark.parametrize(
+    ("typed", "advice"), [("hp < 1,000", "no thousands separator"), ("hp at least 90", "operator")]
+)
+def test_a_slip_in_a_formula_is_explained_and_not_taken_for_a_missing_column(typed, advice):
+    app = opened("data", tab=remedies.OBJECTS)
+    app.text_input("requirement").input(typed)
+    assert advice in words(shown(app))
+    assert not study(app).objects.where
+    app = opened("data", tab=remedies.FORMULAS)
+    app.text_input("derived_name").input("new")
+    app.text_input("derived_expression").input(typed)
+    assert advice in words(click(app, "Derive"))
+
+
+def test_levels_that_mix_numbers_and_words_are_not_reported_as_slips():
+    app = opened("data", Workspace.of_example("car-evaluation"))
+    assert "1,728 objects" in words(app)
+    assert "not clear numbers" not in words(app)
+
+
 def test_row_weights_are_offered_typed_and_refused():
     app = opened("data", tab=remedies.FORMULAS)
     app.selectbox("row weights").select("1/occurrences(cyl)")

@@ -43,7 +43,7 @@ def note_place(screen: str) -> None:
 def show_early_ranks(place: Any) -> None:
     if early := space.early:
         with place.container(key="early"):
-            names = listing(map(early.name_of, early.keys), quote=False)
+            names = listing([early.name_of(key) for key in early.keys], quote=False)
             show.text(f"So far by {names} only. The other methods are at work.", "heading")
             grid = ranking_grid(early)
             show.grid(replace(grid, frame=grid.frame.head(EARLY_ROWS), caption=""))

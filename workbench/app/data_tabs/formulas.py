@@ -8,7 +8,7 @@ import streamlit as st
 from workbench.analyses.ranking.rows_view import MEANING, row_weights_view
 from workbench.app import show
 from workbench.app.widgets import button, controlled, literal, workspace
-from workbench.expressions import doubts, evaluate, quoted
+from workbench.expressions import columns_in, doubts, evaluate, quoted
 from workbench.messages.errors import StudyError, WorkbenchError
 from workbench.study.base import Direction
 from workbench.study.criteria import Criterion, starting_weight
@@ -39,6 +39,13 @@ def language() -> None:
         st.markdown(LANGUAGE)
 
 
+def check(formula: str) -> None:
+    """Refuse a slip in the formula's own terms. In the study it would pass for a column's name."""
+    space = workspace()
+    if space.applied.shaped:
+        columns_in(formula, space.table)
+
+
 def show_doubts(formula: str) -> None:
     with suppress(WorkbenchError):  # the page says why, below its controls
         show.text(" ".join(doubts(formula, workspace().table)), "warning")
@@ -63,6 +70,7 @@ def _derived_columns() -> None:
 
 def _edit(name: str, formula: str) -> None:
     space = workspace()
+    check(formula)
     space.change(input={"derive": {**space.study.input.derive, name: formula.strip()}})
 
 
@@ -74,6 +82,7 @@ def _derive() -> None:
     if name in study.input.derive:
         raise StudyError(f"There is a derived column '{name}' already. Change its formula above.")
     formula = typed.derived_expression.strip()
+    check(formula)
     criteria = list(study.criteria)
     if direction := USES[typed.derived_use]:
         criteria.append(Criterion(name=name, direction=direction, weight=starting_weight(study)))

@@ -111,7 +111,9 @@ def _requirements() -> None:
 def _require(old: str | None, new: str) -> None:
     """Replace a requirement, or with no `old` one add it."""
     space, new = workspace(), new.strip()
-    if new and not space.study.criteria:  # else the ranking tries it
+    if new and space.study.criteria:
+        formulas.check(new)  # the ranking tries its values
+    elif new:
         evaluate(new, space.table)
     present = space.study.objects.where
     changed = [new if each == old else each for each in (*present, None)]

@@ -19,12 +19,16 @@ def inspection(space: Workspace) -> View:
     """Of the table in its shape, or else as it was read."""
     table = space.table if space.applied.shaped else space.source
     watched = tuple(each.name for each in space.study.criteria if each.name in table.frame)
+    ordered = frozenset(each.name for each in space.study.criteria if each.levels)
     period = space.study.objects.period
 
     def inspect() -> View:
-        return inspection_view(_dated(table) if period else table, watched)
+        shown = _dated(table) if period else table
+        if ordered & shown.unclear:  # among levels, such as 2, 4 and more, a word is no slip
+            shown = replace(shown, unclear=shown.unclear - ordered)
+        return inspection_view(shown, watched)
 
-    return space.latest("inspection", (table, watched, period), inspect)
+    return space.latest("inspection", (table, watched, ordered, period), inspect)
 
 
 def _dated(table: Table) -> Table:
