@@ -74,7 +74,7 @@ def _refuse_repeated_names(names: np.ndarray, selection: Selection, column: str)
 
 def _dated_labels(table: Table, names: np.ndarray, selection: Selection) -> np.ndarray:
     """Labels that hold across all periods, such as "Kuwait 1952"."""
-    labels = table.frame.index.astype("str").to_numpy(object, copy=True)
+    labels: np.ndarray = table.frame.index.astype("str").to_numpy(object, copy=True)
     # A row that takes no part must not keep a name that a period's own object needs.
     labels += np.where(pd.Index(labels).isin(names), " (left out)", "").astype(object)
     for period, members in selection.groups.items():

@@ -62,12 +62,13 @@ _SECTIONS = [name for name, each in Study.model_fields.items() if each.default i
 
 def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
     """Those that are not None, checked for their names and their kinds."""
-    known = Options.__annotations__
+    known: dict[str, Any] = Options.__annotations__
     if strangers := [name for name in options if name not in known]:
         raise StudyError(unknown("option", strangers[0], known))
     given = {name: value for name, value in options.items() if value is not None}
     for name, value in given.items():
-        if get_origin(known[name]) is Mapping:
+        container: Any = get_origin(known[name])
+        if container is Mapping:
             given[name] = _as_dict(value, f"The option '{name}' takes a dict")
     for values in given.get("params", {}).values():
         _as_dict(values, "The option 'params' takes a dict of dicts")
@@ -105,9 +106,10 @@ def with_options(study: Study, options: Mapping[str, Any]) -> Study:
         changes["weighting"] = {"scheme": value} if isinstance(value, str) else dict(value)
     changes |= {section: options[section] for section in _SECTIONS if section in options}
     study = study.changed(**changes)
-    for name, section in (("experts", study.experts), ("scorecard", study.scorecard)):
-        if section and name in options:
-            section.refuse_idle(options[name])
+    if study.experts and "experts" in options:
+        study.experts.refuse_idle(options["experts"])
+    if study.scorecard and "scorecard" in options:
+        study.scorecard.refuse_idle(options["scorecard"])
     return study
 
 

@@ -60,9 +60,14 @@ class Study(Section):
     decision: Decision | None = None
     provenance: Provenance | None = None
 
+    @property
+    def nodes(self) -> tuple[Criterion | Group, ...]:
+        """The criteria, and then their groups."""
+        return (*self.criteria, *self.groups)
+
     def label_of(self, name: str, unit: bool = False) -> str:
         """A criterion's or group's name for a reader, with its `unit` if asked for and known."""
-        for each in (*self.criteria, *self.groups):
+        for each in self.nodes:
             if each.name == name:
                 label = each.label or name
                 return f"{label} ({each.unit})" if unit and each.unit else label

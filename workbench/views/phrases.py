@@ -13,7 +13,7 @@ from workbench.views.blocks import Text
 def names(result: Comparison) -> dict[str, str]:
     """The words for each ranking's key, and for each criterion or group that has a label."""
     study = result.settled
-    labels = {each.name: each.label for each in (*study.groups, *study.criteria) if each.label}
+    labels = {each.name: each.label for each in reversed(study.nodes) if each.label}
     return {key: result.name_of(key) for key in (*result.keys, CONSENSUS)} | labels
 
 

@@ -18,7 +18,7 @@ from workbench.views.phrases import names, object_names
 
 charts = charts_of("methods")
 
-CHARTED = 30
+CHARTED, PLOTTED = 30, 1_500
 
 
 def method_list_view() -> View:
@@ -40,7 +40,7 @@ def method_list_view() -> View:
     )
 
 
-def description(method: Method) -> list[Block]:
+def description(method: Method, with_parameters: bool = True) -> list[Block]:
     """The docstring past its summary, with indented paragraphs as formulas; and parameters."""
     blocks: list[Block] = [
         (
@@ -50,7 +50,7 @@ def description(method: Method) -> list[Block]:
         )
         for paragraph in method.doc.split("\n\n")[1:]
     ]
-    if method.parameters:
+    if with_parameters and method.parameters:
         rows = [
             (
                 each.name,
@@ -65,22 +65,25 @@ def description(method: Method) -> list[Block]:
     return blocks + [Text(reference, "aside") for reference in method.references]
 
 
-def method_view(method: Method) -> View:
-    return View(f"{method.title} ({method.key})", method.summary, description(method))
+def method_view(method: Method, with_parameters: bool = True) -> View:
+    return View(
+        f"{method.title} ({method.key})", method.summary, description(method, with_parameters)
+    )
 
 
-def details_view(result: Comparison, key: str, focus: object = None) -> View:
+def details_view(
+    result: Comparison, key: str, focus: object = None, with_parameters: bool = True
+) -> View:
     ranking = result.ranking(key)
     blocks = [
         block for detail in ranking.details or () for block in _detail_blocks(result, detail, focus)
     ]
     if ranking.kind != "method":
         return View(ranking.title, "", blocks)
-    about = method_view(find_method(key))
+    about = method_view(find_method(key), with_parameters)
     first = object_names(result, result.problem.objects[ranking.ranks == 1])
-    finding = f"{result.name_of(key)} " + (
-        "ties every object." if ranking.ties_all else f"puts {first} first."
-    )
+    verdict = "ties every object" if ranking.ties_all else f"puts {first} first"
+    finding = f"{result.name_of(key)} {verdict}."
     return View(about.title, finding, [Text(about.finding), *about.blocks, *blocks])
 
 
@@ -101,7 +104,7 @@ def _detail_blocks(result: Comparison, detail: Detail, focus: object) -> list[Bl
                 detail.title, lambda: charts.variant_paths(top, setting, focus), _scope(top, frame)
             )
         elif detail.shape == "by_object" and len(numeric.columns) == len(frame.columns) == 2:
-            points = numeric.iloc[leading(result, 1500, focus)]
+            points = numeric.iloc[leading(result, PLOTTED, focus)]
             chart = Chart(
                 detail.title, lambda: charts.scatter(points, focus), _scope(points, frame)
             )
@@ -117,8 +120,6 @@ def _detail_blocks(result: Comparison, detail: Detail, focus: object) -> list[Bl
 
 
 def _scope(shown: pd.DataFrame | pd.Series, whole: pd.DataFrame) -> str:
-    return (
-        f"The leading {len(shown):,} of {len(whole):,} are drawn."
-        if len(shown) < len(whole)
-        else ""
-    )
+    if len(shown) == len(whole):
+        return ""
+    return f"The leading {len(shown):,} of {len(whole):,} are drawn."

@@ -16,7 +16,7 @@ MOST_COMPARED = {"kemeny": 200, "copeland": 100_000}  # objects for which a rule
 def ranks_by_rule(result: Comparison) -> dict[str, Floats]:
     """The consensus ranks of the same study under each rule that is quick enough."""
     methods = {key: each for key, each in result.rankings.items() if each.kind == "method"}
-    ranks = {}
+    ranks: dict[str, Floats] = {}
     for rule in RULES:
         if rule == result.settled.consensus.rule:
             ranks[rule] = result.ranking().ranks
