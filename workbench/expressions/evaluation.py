@@ -128,7 +128,10 @@ def _checked_steps(text: str, table: Table) -> list[Step]:
     ]
     for kind, word, position, given in sorted(steps, key=lambda step: step.position):
         if kind == "column" and word not in columns:
-            raise ExpressionError(text, position, unknown("column", word, columns))
+            why = unknown("column", word, columns)
+            if text[: position - 1].rstrip().endswith(("==", "!=", "≠")):
+                why += f" Text goes in quotes: '{word}'."
+            raise ExpressionError(text, position, why)
         if kind != "call":
             continue
         if word not in _ARGUMENTS:

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_AS_PRINTED = {"≤": "<=", "≥": ">=", "≠": "!="}
 _BINDING = {
     "or": 1,
     "and": 2,
@@ -129,7 +130,8 @@ class _Parser:
         self.text = text
         self.steps: list[Step] = []
         found = [
-            _Token(str(each.lastgroup), each[0], each.start() + 1) for each in _TOKEN.finditer(text)
+            _Token(str(each.lastgroup), _AS_PRINTED.get(each[0], each[0]), each.start() + 1)
+            for each in _TOKEN.finditer(text)
         ]
         self.ahead = [_Token("end", "", len(text) + 1), *reversed(found)]
 

@@ -71,10 +71,14 @@ def with_weights(draft: Draft, line: Line) -> Draft:
     return replace(draft, weights=weights).noting(weights_note(weights, str(line)))
 
 
-def check_shares(draft: Draft) -> Draft:
+def leave_no_default(weights: Mapping[str, float]) -> bool:
     """An empty weight is 1, but beside shares or percentages that would be arbitrary."""
+    return any(weights.values()) and not 1 <= max(weights.values()) < 10
+
+
+def check_shares(draft: Draft) -> Draft:
     blank = [name for name in draft.directions if name not in draft.weights]
-    if blank and any(draft.weights.values()) and not 1 <= max(draft.weights.values()) < 10:
+    if blank and leave_no_default(draft.weights):
         raise TableError(
             f"The Weight row is empty in column '{blank[0]}'. Give its share too, or 0 to leave it"
             " out."

@@ -37,6 +37,7 @@ KNOWN_SCALES = (
 )
 _LESS_IS_BETTER = re.compile(
     r"(?<![a-z])(cost|price|delay|risk|error|loss|debt|defect|crime|poverty|unemployment|mortality|emission|rank|"
+    r"distance|charge|rent|commute|duration|noise|downtime|latency|consumption|"
     r"absence|accident|complaint|death|expense|failure|fee|pollution|wait|waiting|waste)(e?s)?(?![a-z])"
 )
 _NO_MEASURE = re.compile(r"(?i)(^|[\s_.-])(id|code|rank|ranking)($|[\s_.-])|^(year|no\.?|nr\.?|#)$")
