@@ -199,3 +199,13 @@ def test_a_scheme_keeps_a_criterion_in_scale_beside_groups_of_70_and_30():
     shares = wb.compare("cars", weighting="sd", **grouping).problem.weights
     expected = [70, 30, *(50 * plain[2:] / plain.mean())]
     assert list(shares) == pytest.approx([each / sum(expected) for each in expected])
+
+
+def test_the_wildcard_passes_over_columns_that_a_files_shares_leave_no_weight(tmp_path):
+    path = tmp_path / "worked.csv"
+    path.write_text("Name,a,b,Old\nX,1,5,7\nY,4,2,3\nZ,3,3,9\nWeight,0.6,0.4,\n")
+    result = wb.compare(path, maximize="*", methods="uti")
+    assert result.problem.criteria == ("a", "b")
+    assert any(note.startswith("'*' leaves out 'Old'") for note in result.notes)
+    weighed = wb.compare(path, maximize="*", weights={"Old": 1}, methods="uti")
+    assert_allclose(weighed.problem.weights, [0.3, 0.2, 0.5])

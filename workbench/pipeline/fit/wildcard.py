@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from workbench.messages.errors import StudyError
 from workbench.messages.notes import Note
 from workbench.messages.wording import listing
 from workbench.pipeline.fit.keywords import Layer, Settings
 from workbench.study.criteria import Criterion
+from workbench.tables.factors import are_shares
 from workbench.tables.table import Table
 
 DEFINING = ("direction", "levels", "target", "marks")
@@ -41,7 +44,9 @@ def give_to_all(
     if "marks" in rest and not sense and not _takers(merged, own, ignored, "marks", rest["marks"]):
         sense = {"direction": "max"}
         free = [name for name in free if not _is_words(table, name)]  # nobody takes them for marks
-    notes = _give_sense(merged, sense, table, free, busy) if sense else []
+    # Where a file's weights add up to the whole, its other columns are results, such as a rank.
+    all_weighed = "weight" not in rest and are_shares(np.array([*table.weights.values()], float))
+    notes = _give_sense(merged, sense, table, free, busy, all_weighed) if sense else []
     for setting, value in rest.items():
         takers = _takers(merged, own, ignored, setting, value)
         for name in takers:
@@ -94,7 +99,12 @@ def _give_levels(merged: Layer, levels: Sequence[str], table: Table, free: list[
 
 
 def _give_sense(
-    merged: Layer, sense: Settings, table: Table, free: list[str], busy: Collection[str]
+    merged: Layer,
+    sense: Settings,
+    table: Table,
+    free: list[str],
+    busy: Collection[str],
+    all_weighed: bool,
 ) -> list[Note]:
     numeric, left_out = {*table.numeric_columns, *table.unclear_columns}, defaultdict(list)
     for name in free:
@@ -108,6 +118,8 @@ def _give_sense(
             left_out[NO_ORDER if text else NOT_AMOUNTS].append(name)
         elif not table.frame[name].count():
             left_out["there are no values"].append(name)
+        elif all_weighed and not settings:
+            left_out["the file gives all the weight to other columns"].append(name)
         else:
             merged[name] = sense | settings
     return [
