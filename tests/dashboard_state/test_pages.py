@@ -105,6 +105,21 @@ def test_a_slip_in_a_formula_is_explained_and_not_taken_for_a_missing_column(typ
     assert advice in words(click(app, "Derive"))
 
 
+def test_a_requirement_is_picked_without_writing_a_formula():
+    space = Workspace.of_example("cars")
+    table = "Van,Price (£),Seller\nA,900,Jo's\nB,1200,Jo's\nC,800,Kim\nD,1000,Jo's\n"
+    space.open_table("vans.csv", table.encode())
+    space.adopt({"minimize": ["Price (£)"]})
+    app = opened("data", space, tab=remedies.OBJECTS)
+    assert "Give a value first" in words(click(app, "Require it"))
+    app.selectbox("required way").select("is at most")
+    app.text_input("required value Price (£)").input("1,000")
+    click(app, "Require it").selectbox("required column").select("Seller").run()
+    app.selectbox("required value Seller").select("Jo's")
+    click(app, "Require it")
+    assert list(space.result.problem.objects) == ["A", "D"]
+
+
 def test_levels_that_mix_numbers_and_words_are_not_reported_as_slips():
     app = opened("data", Workspace.of_example("car-evaluation"))
     assert "1,728 objects" in words(app)
@@ -200,6 +215,15 @@ def test_the_quick_methods_show_first_on_a_large_table(monkeypatch):
     early = space.early
     assert "uti" in early.keys and "drape" not in early.keys
     assert space.result.scores[early.keys].equals(early.scores) and space.early is None
+
+
+def test_the_early_ranks_are_drawn_and_then_give_way_to_the_whole_ranking(monkeypatch):
+    monkeypatch.setattr(ranking, "MANY_OBJECTS", 10)
+    said, say = [], show.text
+    monkeypatch.setattr(show, "text", lambda text, *kind: (said.append(text), say(text, *kind)))
+    app = opened("ranking", Workspace.of_example("cars"))
+    assert any(text.startswith("So far by") and "Weighted sum" in text for text in said)
+    assert "Lotus Europa ranks first" in words(app) and "So far by" not in words(app)
 
 
 def test_finished_draws_survive_a_reload_and_only_they_join_the_report(monkeypatch):

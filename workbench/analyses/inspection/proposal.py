@@ -141,7 +141,7 @@ def likely_period(table: Table) -> str | None:
 class Scale:
     """One order of levels, the best first, for all the columns that use these words.
 
-    Until it is `settled`, the order is only that in which the words came.
+    Until it is `settled`, the order is only a start.
     """
 
     columns: list[str]
@@ -172,7 +172,9 @@ def scales_of(shaped: Shaped, columns: Iterable[Candidate]) -> list[Scale]:
                 scale.order += new
                 break
         else:
-            scales.append(Scale([column.name], list(column.levels)))
+            are_grades = all(len(word) == 1 and word.isalpha() for word in column.levels)  # A to G
+            order = sorted(column.levels) if are_grades else list(column.levels)
+            scales.append(Scale([column.name], order))
     known_orders = proposed_orders(shaped.unshaped or shaped.table) if scales else {}
     for scale in scales:
         rising = known_orders.get(scale.columns[0], [])

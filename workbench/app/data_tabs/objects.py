@@ -8,11 +8,21 @@ from workbench.analyses.ranking.rows_view import selection_view
 from workbench.app import show
 from workbench.app.data_tabs import formulas
 from workbench.app.widgets import bound, button, choice, controlled, workspace
-from workbench.expressions import evaluate
+from workbench.expressions import evaluate, quoted
+from workbench.messages.errors import StudyError
 from workbench.pipeline.shape.source import plain_names
 from workbench.tables.table import Table
 
 MOST_LISTED = 5000
+TEXT_COMPARISONS = {"is": "==", "is not": "!="}
+NUMBER_COMPARISONS = {
+    "is at least": ">=",
+    "is at most": "<=",
+    "is above": ">",
+    "is below": "<",
+    "equals": "==",
+    "differs from": "!=",
+}
 
 
 def draw() -> None:
@@ -101,11 +111,46 @@ def _requirements() -> None:
             remove = partial(_require, each, "")
             button("Remove", remove, f"remove requirement {place}", icon=":material/close:")
         formulas.show_doubts(each)
-    add = partial(_require, None)
-    controlled(
-        st.text_input, "New requirement", "", add, "requirement", placeholder="price <= 1000"
-    )
+    if workspace().applied.shaped:
+        _pick_requirement(workspace().table)
+    add, example = partial(_require, None), "price <= 1000 or warranty >= 5"
+    controlled(st.text_input, "Or type a requirement", "", add, "requirement", placeholder=example)
     formulas.language()
+
+
+def _pick_requirement(table: Table) -> None:
+    """The usual requirement, on one column, without the need to write a formula."""
+    space = workspace()
+    kinds = space.latest(
+        "kinds", table, lambda: {name: table.kind_of(name) for name in table.frame}
+    )
+    columns = [name for name, kind in kinds.items() if kind in ("number", "text")]
+    if not columns:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        column = choice("Require that", columns, "required column", width=260)
+        is_number, key = kinds[column] == "number", f"required value {column}"
+        ways = NUMBER_COMPARISONS if is_number else TEXT_COMPARISONS
+        choice("Comparison", list(ways), "required way", label_visibility="hidden", width=160)
+        if is_number:
+            st.text_input("Value", key=key, width=200)
+        else:
+            words = list(table.categories(column).categories[:MOST_LISTED])
+            st.selectbox("Value", words, None, key=key, width=200)
+
+        def add() -> None:
+            # Both may have been changed since the page was drawn.
+            typed, way = st.session_state[key], st.session_state["required way"]
+            if not typed:
+                raise StudyError("Give a value first.")
+            if is_number:
+                value = f"{table.number_of(column, typed.strip()):.15g}"
+            else:
+                value = "'" + typed.replace("'", "''") + "'"
+            _require(None, f"{quoted(column)} {ways[way]} {value}")
+            st.session_state[key] = "" if is_number else None
+
+        button("Require it", add)
 
 
 def _require(old: str | None, new: str) -> None:

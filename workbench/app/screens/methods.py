@@ -7,7 +7,6 @@ from workbench.app.widgets import button, choice, tabs, workspace
 from workbench.core.registry import list_methods
 from workbench.messages.errors import WorkbenchError
 from workbench.messages.wording import count
-from workbench.views.blocks import Grid
 
 space = workspace()
 methods = list_methods()
@@ -48,14 +47,14 @@ def look_inside() -> None:
     if not has_run:
         reason = method_form.obstacles().get(key, "Tick it in the list of methods.")
         show.text(f"This method has not run. {reason}", "warning")
-    view = details_view(space.result, key, space.focus) if has_run else method_view(methods[key])
+    lacks_controls = key not in running  # they say what the table of parameters would
+    if has_run:
+        view = details_view(space.result, key, space.focus, with_parameters=lacks_controls)
+    else:
+        view = method_view(methods[key], with_parameters=lacks_controls)
     with headline:
         show.text(view.finding, "finding")
-    blocks = view.blocks
-    if key in running:  # the controls above say what the table of parameters would
-        title = f"Parameters of {key}"
-        blocks = [each for each in blocks if not (isinstance(each, Grid) and each.title == title)]
-    show.blocks(blocks)
+    show.blocks(view.blocks)
 
 
 TOPICS = {"Choose": choose, "Parameters and details": look_inside}

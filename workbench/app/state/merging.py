@@ -51,8 +51,7 @@ def what_was_dropped(before: Applied, after: Applied) -> str:
 
 def _with_change(whole: Study, before: Study, after: Study) -> Study:
     """`whole`, in which all that differs between `before` and `after` is as in `after`."""
-    dumps = (each.model_dump() for each in (whole, before, after))
-    return Study.parse(_merged(*dumps))
+    return Study.parse(_merged(whole.model_dump(), before.model_dump(), after.model_dump()))
 
 
 def _merged(whole: Any, before: Any, after: Any, setting: str = "") -> Any:
@@ -60,16 +59,16 @@ def _merged(whole: Any, before: Any, after: Any, setting: str = "") -> Any:
     if before == after:
         return after if whole is _ABSENT else whole
     if all(isinstance(each, dict) for each in versions):
-        merged = {
-            key: _merged(*(each.get(key, _ABSENT) for each in versions), setting=key)
-            for key in after | whole
-        }
+        merged = {}
+        for key in after | whole:
+            in_whole, in_before, in_after = (each.get(key, _ABSENT) for each in versions)
+            merged[key] = _merged(in_whole, in_before, in_after, key)
         return {key: value for key, value in merged.items() if value is not _ABSENT}
     if setting in _UNORDERED and all(isinstance(each, tuple) for each in versions):
         return [*after, *(each for each in whole if each not in before and each not in after)]
     if before and all(map(_is_named_list, versions)):
-        by_name = ({item["name"]: item for item in each} for each in versions)
-        return list(_merged(*by_name).values())
+        whole, before, after = ({item["name"]: item for item in each} for each in versions)
+        return list(_merged(whole, before, after).values())
     return after
 
 
