@@ -112,3 +112,17 @@ def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(table, monkey
     with pytest.raises(KeyboardInterrupt):
         write_whole(table, b"new")
     assert table.read_bytes() == before and list(table.parent.iterdir()) == [table]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"corrections": ("Valiant", "hp", "3")}, "an object, a column and a value"),
+        ({"corrections": [("Valiant", "hp", "3"), ("Valiant", "hp", "4")]}, "corrected twice"),
+        ({"official": ["uti"]}, "One method's key"),
+        ({"weighting": 3}, "scheme: should be 'manual'"),
+    ],
+)
+def test_an_option_in_the_wrong_form_is_refused(options, message):
+    with pytest.raises(wb.StudyError, match=message):
+        wb.compare("cars", **options)

@@ -162,15 +162,15 @@ def running(
     }
 
 
-Group = Callable[..., dict[str, Any]]
+OptionGroup = Callable[..., dict[str, Any]]
 _SETTINGS = (criteria, options.deriving, weighting, shape, options.objects, gaps, options.methods)
 _STUDY_GROUPS = (*_SETTINGS, decision)
-READING: tuple[Group, ...] = (source, reading)
-RANKING: tuple[Group, ...] = (source, *_SETTINGS, reading, running)
-DECIDING: tuple[Group, ...] = (source, *_STUDY_GROUPS, reading, running)
+READING: tuple[OptionGroup, ...] = (source, reading)
+RANKING: tuple[OptionGroup, ...] = (source, *_SETTINGS, reading, running)
+DECIDING: tuple[OptionGroup, ...] = (source, *_STUDY_GROUPS, reading, running)
 
 
-def with_request(*groups: Group) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def with_request(*groups: OptionGroup) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Give `command(request, own options...)` the options of `groups`, in its `request`."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:

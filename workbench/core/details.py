@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 from workbench.core.problem import Problem
 from workbench.messages.errors import PluginError
 
-Shape = Literal["figure", "by_object", "by_criterion", "table", "variants"]
+DetailShape = Literal["figure", "by_object", "by_criterion", "table", "variants"]
 
 
-def detail(shape: Shape, title: str) -> Any:
+def detail(shape: DetailShape, title: str) -> Any:
     """Declare a field of a `Details` dataclass.
 
     figure        a number or a text
@@ -39,7 +39,7 @@ def detail(shape: Shape, title: str) -> Any:
 
 class Detail(NamedTuple):
     name: str
-    shape: Shape
+    shape: DetailShape
     title: str
     value: Any
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, get_origin
 
 from workbench.messages.errors import StudyError, unknown
-from workbench.study.base import Direction
+from workbench.study.base import Direction, Section
 from workbench.study.criteria import CriterionOptions
 from workbench.study.gaps import GapOptions, gap_changes
 from workbench.study.names import as_tuple
@@ -103,7 +103,9 @@ def with_options(study: Study, options: Mapping[str, Any]) -> Study:
         _make_official(changes, study, options)
     if "weighting" in options:
         value = options["weighting"]
-        changes["weighting"] = {"scheme": value} if isinstance(value, str) else dict(value)
+        changes["weighting"] = (
+            dict(value) if isinstance(value, Mapping | Section) else {"scheme": value}
+        )
     changes |= {section: options[section] for section in _SECTIONS if section in options}
     study = study.changed(**changes)
     if study.experts and "experts" in options:
@@ -142,13 +144,27 @@ def _additions(study: Study, options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _corrections(study: Study, given: Iterable[tuple[str, str, str]]) -> list[Any]:
-    added = [{"object": label, "column": column, "value": value} for label, column, value in given]
-    cells = {(str(each["object"]), str(each["column"])) for each in added}
-    earlier = [each for each in study.input.corrections if (each.object, each.column) not in cells]
-    return [*earlier, *added]
+    added: dict[tuple[str, str], dict[str, Any]] = {}
+    for each in given:
+        if len(parts := as_tuple(each)) != 3:
+            raise StudyError(
+                f"Each correction is an object, a column and a value, not {each!r}.",
+                settings=["input.corrections"],
+            )
+        label, column, value = parts
+        correction = {"object": label, "column": column, "value": value}
+        if added.setdefault((str(label), str(column)), correction) != correction:
+            raise StudyError(
+                f"'{column}' of '{label}' is corrected twice, to different values. Keep one.",
+                settings=["input.corrections"],
+            )
+    earlier = [each for each in study.input.corrections if (each.object, each.column) not in added]
+    return [*earlier, *added.values()]
 
 
 def _make_official(changes: dict[str, Any], study: Study, options: Mapping[str, Any]) -> None:
+    if not isinstance(options["official"], str):
+        raise StudyError(f"One method's key names the official one, not {options['official']!r}.")
     if "voters" in options:
         raise StudyError(
             "The official ranking is the only voter, so name no other voters.",

@@ -27,7 +27,7 @@ FORMATS = "Save the table as CSV, XLSX, XLS, ODS or Parquet."
 
 
 @dataclass(frozen=True)
-class Text:
+class Decoded:
     data: Content  # in UTF-8
     head: str  # its first lines
     encoding: str
@@ -63,7 +63,7 @@ def _encoding_of(data: Content) -> str:
     return str(encoding)
 
 
-def decode(data: Content, encoding: str | None) -> Text:
+def decode(data: Content, encoding: str | None) -> Decoded:
     """The file as text, in the given encoding or the likeliest, with its separator and quotes."""
     import clevercsv
 
@@ -91,10 +91,10 @@ def decode(data: Content, encoding: str | None) -> Text:
         "quotechar": "'" if dialect.quotechar == "'" else '"',
         "escapechar": "\\" if dialect.escapechar == "\\" else None,
     }
-    return Text(data, head, encoding, dialect.delimiter, options)
+    return Decoded(data, head, encoding, dialect.delimiter, options)
 
 
-def read_grid(text: Text) -> CellGrid:
+def read_grid(text: Decoded) -> CellGrid:
     ends = _count(text.data, "\n") or _count(text.data, "\r")
     unfinished = text.data[-1:] not in (b"\n", b"\r")
     lines = ends + unfinished
@@ -163,7 +163,7 @@ def _spread(rows: pa.Array, size: int) -> CellGrid:
     return CellGrid([Cells.typed(rows.values.take(each)) for each in places], lengths)
 
 
-def _read_large(text: Text, lines: int) -> CellGrid | None:
+def _read_large(text: Decoded, lines: int) -> CellGrid | None:
     """The same grid by Arrow's parser, if each line is a row, and nearly all have one length."""
     data, head, options = text.data, text.head, text.options
     if len(data) < LARGE_BYTES or text.quotes_follow_spaces:

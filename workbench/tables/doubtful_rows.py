@@ -10,7 +10,7 @@ import numpy as np
 from workbench.messages.notes import Note
 from workbench.tables.draft import Draft
 from workbench.tables.factors import are_shares
-from workbench.tables.row_marks import Marks, is_word, marks_of, off_scale, others_than
+from workbench.tables.row_marks import RowMarks, is_word, marks_of, off_scale, others_than
 from workbench.tables.words import speaks_of_parameters, speaks_of_weights
 
 _LONGEST_RUN = 4  # of rows that are in doubt together
@@ -109,7 +109,7 @@ def warn_of_criteria_in_rows(draft: Draft) -> Draft:
     return draft
 
 
-def _is_odd_one_out(draft: Draft, row: int, marks: Marks) -> bool:
+def _is_odd_one_out(draft: Draft, row: int, marks: RowMarks) -> bool:
     """Weights from 1 to 5 look like marks from 1 to 5, so only their label or place can tell."""
     label, values = draft.labels[row], draft.numbers([row])[0]
     if len(values) < 3 or not (values > 0).all() or not np.ptp(values):

@@ -23,7 +23,7 @@ from workbench.tables.options import ReadOptions, Role
 
 
 @dataclass(frozen=True)
-class Line:
+class SheetLine:
     """A row or a column of the sheet that has a cell for each of the table's columns."""
 
     label: str
@@ -42,7 +42,7 @@ class Line:
 class RowQuestion(TableError):
     """The evidence does not settle what a row is. `key` and one of `roles` are the answer."""
 
-    def __init__(self, line: Line, why: str, roles: Sequence[Role], key: str = "") -> None:
+    def __init__(self, line: SheetLine, why: str, roles: Sequence[Role], key: str = "") -> None:
         self.key, self.roles = key or line.label or line.place, tuple(roles)
         answers = [f"'{self.key}={role}'" for role in roles]
         named = str(line)
@@ -136,7 +136,7 @@ class Draft:
         first = next(iter(self.columns.values()))
         return first.without(first.filled) if mostly_numbers(first) else first
 
-    def line(self, row: int, skipped: Iterable[str] | None = None) -> Line:
+    def line(self, row: int, skipped: Iterable[str] | None = None) -> SheetLine:
         """A row across the columns other than `skipped`, which are the names by default."""
         skipped = list(self.names if skipped is None else skipped)
         label = next((self.columns[name][row] for name in skipped if self.columns[name][row]), "")
@@ -145,7 +145,7 @@ class Draft:
             Cells.typed([self.columns[name][row] for name in columns]).text,
             np.array([self.columns[name].take(slice(row, row + 1)).stored[0] for name in columns]),
         )
-        return Line(label, self.place(row), columns, cells)
+        return SheetLine(label, self.place(row), columns, cells)
 
     def place(self, row: int) -> str:
         if self.layout.transposed:
@@ -196,5 +196,5 @@ class Draft:
 class Nearby:
     """A line outside the table's body."""
 
-    line: Line
+    line: SheetLine
     at_header: bool  # directly above or under the header, where it is surely about the columns

@@ -10,7 +10,7 @@ from workbench.messages.errors import TableError
 from workbench.messages.notes import Note
 from workbench.messages.wording import listing
 from workbench.tables.cells import GAPS, Cells, folded
-from workbench.tables.draft import Draft, Line
+from workbench.tables.draft import Draft, SheetLine
 from workbench.tables.numerals import Convention, read_numbers
 from workbench.tables.words import FACTOR, WEIGHT, direction_of
 
@@ -40,7 +40,7 @@ def take_factor_rows(draft: Draft) -> Draft:
     return draft
 
 
-def with_directions(draft: Draft, line: Line) -> Draft:
+def with_directions(draft: Draft, line: SheetLine) -> Draft:
     signs = signs_of(line.cells)
     if np.isnan(signs).any():
         at = int(np.isnan(signs).argmax())
@@ -53,7 +53,7 @@ def with_directions(draft: Draft, line: Line) -> Draft:
     return replace(draft, directions=directions).noting(directions_note(directions, str(line)))
 
 
-def with_weights(draft: Draft, line: Line) -> Draft:
+def with_weights(draft: Draft, line: SheetLine) -> Draft:
     reading = read_numbers(line.cells, draft.convention)
     wrong = (reading.values < 0) | np.isinf(reading.values)
     if reading.fault or wrong.any():

@@ -15,7 +15,7 @@ SAMPLE = 300
 
 
 @dataclass(frozen=True)
-class Marks:
+class RowMarks:
     summary_words: float  # the share of its label that speaks of a summary
     nameless: bool  # while the others have names
     anonymous: bool  # the table has no names at all
@@ -34,7 +34,7 @@ class Marks:
         return bool(self.summary_words) or self.nameless or (self.apart and self.nearly_empty)
 
 
-def marks_of(draft: Draft, row: int) -> Marks:
+def marks_of(draft: Draft, row: int) -> RowMarks:
     label, first_rows = draft.labels[row], [at for at in range(min(draft.height, 12)) if at != row]
     labels = [draft.labels[at] for at in first_rows]
     others = [name for name in draft.columns if name not in draft.names]
@@ -44,7 +44,7 @@ def marks_of(draft: Draft, row: int) -> Marks:
     in_series = is_one_of_a_series(label, labels)
     numbers = int((~np.isnan(draft.numbers([row]))).sum())
     place = int(draft.rows[row])
-    return Marks(
+    return RowMarks(
         summary_words=share_of_summary_words(label),
         nameless=not label and 2 * sum(map(bool, labels)) > len(labels),
         anonymous=not label and not any(labels),

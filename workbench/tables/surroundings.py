@@ -13,7 +13,7 @@ from workbench.arrays import Floats
 from workbench.messages.notes import Note
 from workbench.messages.wording import listing
 from workbench.tables.cells import Cells, folded
-from workbench.tables.draft import Draft, Line, Nearby, RowQuestion
+from workbench.tables.draft import Draft, Nearby, RowQuestion, SheetLine
 from workbench.tables.factors import (
     are_directions,
     are_shares,
@@ -133,7 +133,7 @@ def lines_around(
     return found
 
 
-def _weights_by_position(sheet: SheetMap, columns: list[str]) -> Iterator[Line]:
+def _weights_by_position(sheet: SheetMap, columns: list[str]) -> Iterator[SheetLine]:
     """Numbers that are called weights, one for each column, under other headings or none."""
     for view, place in ((sheet, "row {}"), (sheet.turned(), "column {}")):
         for row in np.flatnonzero(view.number.sum(axis=1) >= len(columns))[:200]:
@@ -214,7 +214,7 @@ def _rows_attached(sheet: SheetMap, row: int, columns: Mapping[str, int]) -> lis
 
 def _line(
     sheet: SheetMap, row: int, columns: Mapping[str, int], place: str, headings: int | None = None
-) -> Line | None:
+) -> SheetLine | None:
     if not columns or row >= len(sheet.text):
         return None
     at = list(columns.values())
@@ -224,10 +224,12 @@ def _line(
     if not label and headings is not None and headings and row == headings + 1:
         label = sheet.text[headings - 1, max(0, min(at) - 1)]  # the block's title
     number = xl_col_to_name(row) if place.startswith("column") else row + 1
-    return Line(label, place.format(number), list(columns), cells) if cells.filled.any() else None
+    return (
+        SheetLine(label, place.format(number), list(columns), cells) if cells.filled.any() else None
+    )
 
 
-def _names_a_setting(line: Line) -> bool:
+def _names_a_setting(line: SheetLine) -> bool:
     return speaks_of_weights(line.label) or speaks_of_directions(line.label)
 
 
@@ -281,12 +283,14 @@ def _gives_directions(nearby: Nearby) -> bool:
     return -1 in values or (speaks_of_directions(nearby.line.label) and 0 not in values)
 
 
-def _may_be_weights(line: Line) -> bool:
+def _may_be_weights(line: SheetLine) -> bool:
     values = _values(line.cells)
     return bool((~np.isnan(values) == line.cells.filled).all() and not (values < 0).any())
 
 
-def _the_one(lines: Sequence[Line], meaning: Callable[[Cells], Floats], role: Role) -> Line:
+def _the_one(
+    lines: Sequence[SheetLine], meaning: Callable[[Cells], Floats], role: Role
+) -> SheetLine:
     """The first of some lines, if they all say the same."""
     first = dict(zip(lines[0].columns, meaning(lines[0].cells), strict=True))
     for line in lines[1:]:

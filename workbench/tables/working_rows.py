@@ -18,7 +18,7 @@ from workbench.tables.cells import UNCALCULATED
 from workbench.tables.draft import Draft
 from workbench.tables.factors import are_shares
 from workbench.tables.options import Role
-from workbench.tables.row_marks import Marks, marks_of
+from workbench.tables.row_marks import RowMarks, marks_of
 from workbench.tables.statistics import BEST_OR_WORST, UNEXPLAINED, Match, Statistics
 
 SURE, ASK, MENTION = 200, 1.5, 0.15  # odds that a row is no object
@@ -156,7 +156,7 @@ def _closes(row: Floats, total: Floats, size: int) -> bool:
     return bool(2 * near.sum(axis=1).max() > (~np.isnan(row)).sum())
 
 
-def _last_rows(draft: Draft) -> dict[int, Marks]:
+def _last_rows(draft: Draft) -> dict[int, RowMarks]:
     """The rows that may be working rows, from the last upwards, with their marks."""
     marks = {}
     for row in range(draft.height - 1, max(1, draft.height - 1 - _DEEPEST), -1):
@@ -210,7 +210,7 @@ def _matches(draft: Draft, values: Floats, first: int) -> dict[int, Match]:
     return matches
 
 
-def _odds(marks: Marks, match: Match) -> float:
+def _odds(marks: RowMarks, match: Match) -> float:
     """By how much a row's look and numbers raise the odds that it is no object."""
     odds = max(match.ratio, UNEXPLAINED)
     if marks.summary_words == 1:
@@ -231,7 +231,7 @@ def _odds(marks: Marks, match: Match) -> float:
     return odds * float(np.prod([factor for applies, factor in factors if applies]))
 
 
-def _is_plainly_working(marks: Marks, match: Match) -> bool:
+def _is_plainly_working(marks: RowMarks, match: Match) -> bool:
     """Whether a row that no statistic explains may be left out along with the others."""
     return not marks.in_series and (marks.summary_words == 1 or marks.nameless or match.off_scale)
 

@@ -13,14 +13,14 @@ import pandas as pd
 P = ParamSpec("P")
 
 
-class Origin(NamedTuple):
+class Call(NamedTuple):
     function: str
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
     as_returned: pd.DataFrame
 
 
-_ORIGINS: dict[int, Origin] = {}  # by the frame's id, for as long as it lives
+_ORIGINS: dict[int, Call] = {}  # by the frame's id, for as long as it lives
 
 
 def keeps_origin(analysis: Callable[P, pd.DataFrame]) -> Callable[P, pd.DataFrame]:
@@ -29,14 +29,14 @@ def keeps_origin(analysis: Callable[P, pd.DataFrame]) -> Callable[P, pd.DataFram
     @wraps(analysis)
     def remembering(*args: P.args, **kwargs: P.kwargs) -> pd.DataFrame:
         frame = analysis(*args, **kwargs)
-        _ORIGINS[id(frame)] = Origin(analysis.__name__, args, kwargs, frame.copy())
+        _ORIGINS[id(frame)] = Call(analysis.__name__, args, kwargs, frame.copy())
         weakref.finalize(frame, _ORIGINS.pop, id(frame), None)
         return frame
 
     return remembering
 
 
-def origin_of(frame: pd.DataFrame) -> Origin | None:
+def origin_of(frame: pd.DataFrame) -> Call | None:
     """None for any other frame, and for one that has been changed since."""
     origin = _ORIGINS.get(id(frame))
     return origin if origin and frame.equals(origin.as_returned) else None

@@ -11,7 +11,7 @@ from workbench.kernels.ranks import rank_scores
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
+class PillarProfile:
     """nodes  the index, then each group before its members: name, depth, is_group, weight, score,
            rank, the peers' median, low and high, and for a criterion its value and the peers' value
     peers  how many objects the medians are of, this one included
@@ -23,7 +23,7 @@ class Profile:
     kind: str | None
 
 
-def profile(result: Comparison, label: object) -> Profile:
+def profile(result: Comparison, label: object) -> PillarProfile:
     top, problem = index_tree(result), result.problem
     own = result.position(label)
     alike, kind = _peers_of(result, own)
@@ -47,7 +47,7 @@ def profile(result: Comparison, label: object) -> Profile:
             "median_value": cells[alike].median().reindex(criteria).to_numpy(),
         }
     )
-    return Profile(nodes, int(alike.sum()), kind)
+    return PillarProfile(nodes, int(alike.sum()), kind)
 
 
 def _peers_of(result: Comparison, own: int) -> tuple[np.ndarray, str | None]:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.index.pillars import has_pillars
-from workbench.analyses.index.profile import Profile, profile
+from workbench.analyses.index.profile import PillarProfile, profile
 from workbench.analyses.index.tree import indented, title_of
 from workbench.core.comparison import Comparison
 from workbench.views.blocks import Block, Chart, Grid, View
@@ -52,7 +52,7 @@ def _profile_view(result: Comparison, label: object) -> View:
     return View("Profile by pillar", _finding(name, nodes, peers), blocks)
 
 
-def _peers_in_words(result: Comparison, found: Profile) -> str:
+def _peers_in_words(result: Comparison, found: PillarProfile) -> str:
     if found.kind is None or result.settled.index is None:
         return f"all {found.peers:,} objects"
     return f"the {found.peers:,} objects whose {result.settled.index.peers} is {found.kind}"

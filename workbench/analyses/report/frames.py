@@ -7,10 +7,10 @@ from workbench.analyses.groups import views_by_group
 from workbench.analyses.relevance.regression import retro_regression
 from workbench.core.comparison import Comparison
 from workbench.views.blocks import View
-from workbench.views.origins import Origin
+from workbench.views.origins import Call
 
 
-def views_of(origin: Origin) -> list[View]:
+def views_of(origin: Call) -> list[View]:
     result, *arguments = origin.arguments
     make = _VIEWS[origin.function]
     return views_by_group(result, lambda group: make(group, *arguments, **origin.keywords))

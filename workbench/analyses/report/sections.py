@@ -93,7 +93,7 @@ def _on_request(result: Comparison) -> bool:
     return False
 
 
-class Section(NamedTuple):
+class AnnexSection(NamedTuple):
     """A report holds the sections that apply and are `usual`, unless others are chosen.
 
     Within groups, one that is for the `whole` is made once, and the others for each group.
@@ -174,63 +174,69 @@ def _needs_relevance(result: Comparison) -> bool:
     return _chose_its_method(result) and not is_audited
 
 
-SECTIONS: dict[Topic, Section] = {
-    "decision": Section("Decision", _decision, lambda result: result.settled.decision, whole=True),
-    "ranking": Section("Ranking", lambda it: [ranking_view(it.published, it.focus)], whole=True),
-    "values": Section(
+SECTIONS: dict[Topic, AnnexSection] = {
+    "decision": AnnexSection(
+        "Decision", _decision, lambda result: result.settled.decision, whole=True
+    ),
+    "ranking": AnnexSection(
+        "Ranking", lambda it: [ranking_view(it.published, it.focus)], whole=True
+    ),
+    "values": AnnexSection(
         "Values and points", lambda it: [values_view(it.result)], usual=_is_small, whole=True
     ),
-    "trends": Section(
+    "trends": AnnexSection(
         "Trends and movement",
         _of(trends),
         lambda result: result.periods or (result.settled.model and result.settled.model.pinned),
         whole=True,
     ),
-    "model": Section(
+    "model": AnnexSection(
         "Fixed model",
         _of(model),
         lambda result: result.settled.model and result.settled.model.fixed,
         whole=True,
     ),
-    "pillars": Section("Pillars and coherence", _of(index), has_pillars),
-    "profiles": Section("Profiles", _profiles),
-    "raters": Section("Evaluators", _of(raters), lambda result: result.settled.shape.rater),
-    "significance": Section(
+    "pillars": AnnexSection("Pillars and coherence", _of(index), has_pillars),
+    "profiles": AnnexSection("Profiles", _profiles),
+    "raters": AnnexSection("Evaluators", _of(raters), lambda result: result.settled.shape.rater),
+    "significance": AnnexSection(
         "Significance",
         _of(significance),
         usual=lambda result: result.settled.significance or result.settled.shape.repeat,
     ),
-    "robustness": Section(
+    "robustness": AnnexSection(
         "Robustness",
         lambda it: robustness.report_views(it.result, it.focus, it.done),
         usual=lambda result: result.settled.robustness and result.settled.robustness.parts,
     ),
-    "agreement": Section(
+    "agreement": AnnexSection(
         "Agreement",
         _of(agreement),
         usual=lambda result: len(result.keys) > 1 and _chose_its_method(result),
     ),
-    "relevance": Section("Relevance", _of(relevance), usual=_needs_relevance),
-    "pareto": Section("Pareto", _of(pareto), usual=_on_request),
-    "outcomes": Section("Known outcomes", _of(outcomes), lambda result: result.settled.outcome),
-    "scorecard": Section(
+    "relevance": AnnexSection("Relevance", _of(relevance), usual=_needs_relevance),
+    "pareto": AnnexSection("Pareto", _of(pareto), usual=_on_request),
+    "outcomes": AnnexSection(
+        "Known outcomes", _of(outcomes), lambda result: result.settled.outcome
+    ),
+    "scorecard": AnnexSection(
         "Classes and scorecard",
         _of(scorecard),
         lambda result: result.settled.outcome or result.settled.scorecard,
     ),
-    "experts": Section(
+    "experts": AnnexSection(
         "Experts and outside rankings",
         _of(experts),
         lambda result: result.settled.experts or result.settled.references,
     ),
-    "weights": Section("Weights", _weights, usual=_has_own_weighting),
-    "preparation": Section("Gaps and treatments", _of(preparation)),
-    "details": Section("Each method's details", _details, usual=_on_request),
-    "methods": Section(
+    "weights": AnnexSection("Weights", _weights, usual=_has_own_weighting),
+    "preparation": AnnexSection("Gaps and treatments", _of(preparation)),
+    "details": AnnexSection("Each method's details", _details, usual=_on_request),
+    "methods": AnnexSection(
         "Methods and references", lambda it: [methods_view(it.published)], whole=True
     ),
-    "notes": Section("Notes", _notes, whole=True),
-    "settings": Section("Settings", lambda it: [settings_view(it.published)], whole=True),
+    "notes": AnnexSection("Notes", _notes, whole=True),
+    "settings": AnnexSection("Settings", lambda it: [settings_view(it.published)], whole=True),
 }
 
 
