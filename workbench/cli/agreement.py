@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from workbench.cli.options import option
-from workbench.cli.request import RANKING, Request, with_request, writing
+from workbench.cli.output import writing
+from workbench.cli.request import RANKING, Request, with_request
 
 commands = typer.Typer()
 

@@ -8,7 +8,8 @@ import typer
 import workbench as wb
 from workbench.cli import terminal
 from workbench.cli.options import option
-from workbench.cli.request import READING, Request, with_request, writing
+from workbench.cli.output import writing
+from workbench.cli.request import READING, Request, with_request
 from workbench.files import write_whole
 from workbench.messages.errors import PluginError, WorkbenchError
 

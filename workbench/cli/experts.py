@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 from workbench.cli.options import Texts, option, pairs
-from workbench.cli.request import RANKING, Request, with_request, writing
+from workbench.cli.output import writing
+from workbench.cli.request import RANKING, Request, with_request
 from workbench.messages.errors import StudyError
 
 commands = typer.Typer()

@@ -9,8 +9,9 @@ import workbench as wb
 from workbench.cli import options, terminal
 from workbench.cli.index import PANEL
 from workbench.cli.options import Texts, option
+from workbench.cli.output import writing
 from workbench.cli.reading_options import reading
-from workbench.cli.request import RANKING, Request, with_request, writing
+from workbench.cli.request import RANKING, Request, with_request
 from workbench.files import check_writable
 
 commands = typer.Typer()

@@ -4,8 +4,9 @@ import typer
 
 import workbench as wb
 from workbench.cli import criteria_options, options
+from workbench.cli.output import writing
 from workbench.cli.reading_options import reading
-from workbench.cli.request import RANKING, Request, source, with_request, writing
+from workbench.cli.request import RANKING, Request, source, with_request
 from workbench.cli.scorecard import SaveStudy
 from workbench.cli.shape_options import shape
 from workbench.files import check_writable

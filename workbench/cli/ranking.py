@@ -6,7 +6,8 @@ import typer
 
 import workbench as wb
 from workbench.cli.options import option
-from workbench.cli.request import DECIDING, RANKING, Request, with_request, writing
+from workbench.cli.output import writing
+from workbench.cli.request import DECIDING, RANKING, Request, with_request
 from workbench.messages.errors import WorkbenchError
 
 if TYPE_CHECKING:

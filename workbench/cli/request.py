@@ -16,7 +16,7 @@ from workbench.cli import options, terminal
 from workbench.cli.criteria_options import criteria, gaps
 from workbench.cli.decision_options import decision
 from workbench.cli.options import option
-from workbench.cli.output import Output, writing
+from workbench.cli.output import Output
 from workbench.cli.reading_options import reading
 from workbench.cli.remedies import with_flags
 from workbench.cli.shape_options import shape
@@ -30,8 +30,6 @@ if TYPE_CHECKING:
     from workbench.study.study import Study
     from workbench.tables.table import Table
     from workbench.views.blocks import View
-
-__all__ = ["DECIDING", "RANKING", "READING", "Request", "with_request", "writing"]
 
 
 @dataclass

@@ -7,7 +7,8 @@ import typer
 
 import workbench as wb
 from workbench.cli.options import Texts, option, pairs
-from workbench.cli.request import RANKING, Request, with_request, writing
+from workbench.cli.output import writing
+from workbench.cli.request import RANKING, Request, with_request
 from workbench.messages.errors import StudyError
 
 if TYPE_CHECKING:

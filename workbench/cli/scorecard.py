@@ -19,8 +19,9 @@ from workbench.cli.outcomes import (
     save_scope,
     tell_once,
 )
+from workbench.cli.output import writing
 from workbench.cli.reading_options import reading
-from workbench.cli.request import Request, source, with_request, writing
+from workbench.cli.request import Request, source, with_request
 from workbench.files import check_writable
 from workbench.messages.errors import StudyError
 

@@ -9,7 +9,8 @@ from workbench.analyses.index.pillars import has_pillars, pillar_columns, pillar
 from workbench.analyses.ranking.table import cells_by_object
 from workbench.analyses.trends.trends import period_table
 from workbench.arrays import Integers
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.tables.table import Table
 from workbench.views.blocks import Grid, View, distinct
 

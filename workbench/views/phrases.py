@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.core.registry import list_methods
 from workbench.messages.wording import listing
 from workbench.views.blocks import Text

@@ -9,7 +9,8 @@ import pandas as pd
 from workbench.analyses.agreement.shuffles import chance_as_close
 from workbench.analyses.groups import for_each_group
 from workbench.arrays import Floats
-from workbench.core.comparison import CONSENSUS, Comparison, Ranking
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS, Ranking
 from workbench.kernels.ranks import kendall_tau, rank_scores, weighted_midranks
 from workbench.messages.errors import StudyError, unknown
 from workbench.views.origins import keeps_origin

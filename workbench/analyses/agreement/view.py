@@ -16,7 +16,8 @@ from workbench.analyses.agreement.measures import (
     least_alike,
     ranking_differences,
 )
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.errors import NotApplicable
 from workbench.messages.wording import count, listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View

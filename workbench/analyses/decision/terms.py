@@ -8,7 +8,8 @@ import pandas as pd
 from workbench.analyses.decision.rules import Banding, Selecting, Verdict
 from workbench.analyses.index.pillars import has_pillars, pillars
 from workbench.arrays import Floats, Integers
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.kernels.ranks import rank_scores
 from workbench.messages.errors import StudyError, unknown
 from workbench.messages.wording import listing

@@ -20,7 +20,8 @@ from workbench.analyses.decision.terms import (
 )
 from workbench.analyses.explain.requirements import in_words, reasons_in_words, requirement_in
 from workbench.analyses.ranking.contenders import contenders
-from workbench.core.comparison import CONSENSUS, Comparison, whole_numbers
+from workbench.core.comparison import Comparison, whole_numbers
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.wording import count, listing
 from workbench.study.decision import Decision
 from workbench.views.blocks import SHARED_MARK, Block, Chart, Grid, Text, View, distinct

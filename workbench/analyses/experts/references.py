@@ -6,7 +6,8 @@ import pandas as pd
 
 from workbench.analyses.agreement.measures import correlation
 from workbench.analyses.relevance.regression import RetroRegression, retro_regression
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 
 
 @dataclass(frozen=True, eq=False)

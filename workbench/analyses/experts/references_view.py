@@ -3,7 +3,8 @@
 from workbench.analyses.agreement.view import dispute_view
 from workbench.analyses.experts.references import OutsideRanking, outside_rankings
 from workbench.analyses.relevance.view import response_view
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.notes import Note
 from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import forms

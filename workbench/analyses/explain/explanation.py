@@ -10,7 +10,8 @@ import pandas as pd
 from workbench.analyses.explain.requirements import failed_requirements
 from workbench.analyses.pareto.dominance import relatives
 from workbench.arrays import Floats
-from workbench.core.comparison import CONSENSUS, Comparison, whole_numbers
+from workbench.core.comparison import Comparison, whole_numbers
+from workbench.core.ranking import CONSENSUS
 from workbench.core.registry import find_method
 from workbench.messages.errors import NotApplicable, PluginError, StudyError
 from workbench.study.criteria import Criterion

@@ -10,7 +10,8 @@ from workbench.analyses.explain.explanation import HeadToHead, NotAdmitted, Prof
 from workbench.analyses.explain.requirements import failed_requirements, in_words
 from workbench.analyses.index.profile_view import profile_views as pillar_views
 from workbench.analyses.robustness.wording import criterion_names, first_of, labels_of
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.core.registry import find_method
 from workbench.messages.wording import count, listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct

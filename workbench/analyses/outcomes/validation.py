@@ -29,7 +29,8 @@ from workbench.analyses.scorecard.fitted import FittedScorecard
 from workbench.analyses.scorecard.ranking import SCORECARD
 from workbench.analyses.scorecard.scope import Scope
 from workbench.arrays import Floats
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.errors import StudyError
 from workbench.messages.notes import Note
 from workbench.messages.wording import listing

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.analyses.ranking.contenders import contenders
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.wording import count, listing, nth
 from workbench.views.numbers import writer_for
 from workbench.views.phrases import name_of, object_names

@@ -5,7 +5,8 @@ import pandas as pd
 
 from workbench.analyses.ranking.finding import ranking_finding
 from workbench.analyses.ranking.table import ranking_grid
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.wording import count
 from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import charts_of, forms

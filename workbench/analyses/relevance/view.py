@@ -11,7 +11,8 @@ from workbench.analyses.relevance.regression import (
     retro_regression,
     variants_of,
 )
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.wording import count, listing
 from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import charts_of, forms

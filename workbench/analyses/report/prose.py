@@ -6,8 +6,9 @@ from collections.abc import Iterable
 import pandas as pd
 
 from workbench.analyses.explain.requirements import in_words, reason_in_words
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
 from workbench.core.method import Method
+from workbench.core.ranking import CONSENSUS
 from workbench.core.registry import FORMULA_METHOD, find_method
 from workbench.messages.references import Reference
 from workbench.messages.wording import count, listing

@@ -5,7 +5,8 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.core.registry import find_method
 from workbench.messages.errors import NotApplicable
 from workbench.views.blocks import Block, Grid, View, distinct

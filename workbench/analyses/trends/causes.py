@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.arrays import Floats, Integers
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.core.registry import find_method
 from workbench.messages.errors import NotApplicable
 

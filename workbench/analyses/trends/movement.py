@@ -9,7 +9,8 @@ import pandas as pd
 
 from workbench.analyses.groups import ByGroup
 from workbench.arrays import Floats
-from workbench.core.comparison import CONSENSUS, Comparison, whole_numbers
+from workbench.core.comparison import Comparison, whole_numbers
+from workbench.core.ranking import CONSENSUS
 from workbench.kernels.ranks import rank_scores
 from workbench.messages.errors import StudyError, unknown
 from workbench.messages.notes import Note

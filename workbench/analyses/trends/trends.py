@@ -8,7 +8,8 @@ import pandas as pd
 from workbench.analyses.index.pillars import pillar_columns
 from workbench.analyses.trends.causes import causes_of_change
 from workbench.analyses.trends.movement import Movement, moves
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.errors import StudyError, unknown
 from workbench.tables.table import locate
 from workbench.views.blocks import View, distinct

@@ -14,7 +14,8 @@ from workbench.analyses.trends.movement_view import (
     new_and_gone,
 )
 from workbench.analyses.trends.trends import Trends, trends
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.errors import NotApplicable
 from workbench.messages.wording import count, listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View, distinct

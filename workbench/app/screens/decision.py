@@ -8,7 +8,7 @@ from workbench.analyses.decision.terms import measures
 from workbench.analyses.decision.view import decision_view
 from workbench.app import show, widgets
 from workbench.app.widgets import bound, controlled, workspace
-from workbench.core.comparison import CONSENSUS
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.errors import StudyError
 from workbench.study.decision import Decision
 

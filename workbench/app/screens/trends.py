@@ -7,7 +7,8 @@ from workbench.analyses.trends.trends import period_table, trends
 from workbench.analyses.trends.view import pinned_views, trends_views
 from workbench.app import show
 from workbench.app.widgets import bound, button, choice, workspace
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.export.formats import for_a_file
 from workbench.export.text import csv_bytes
 from workbench.views.blocks import View
