@@ -27,6 +27,7 @@ def test_a_plain_table_has_about_ten_pages_and_the_others_come_with_their_settin
     plain = example_study("cars")
     assert len(in_menu(plain) - {"add"}) == 11
     assert in_menu(example_study("credit")) - in_menu(plain) == {"outcomes", "scorecard"}
+    assert in_menu(example_study("gapminder")) - in_menu(plain) == {"trends"}  # one method votes
     offered = links(opened("add"))
     for screen in navigation.SCREENS.values():
         assert screen.applies is None or screen.title in offered

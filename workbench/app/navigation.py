@@ -67,7 +67,8 @@ SECTIONS = {
         Screen(
             "consensus",
             "Consensus",
-            lambda study: study.consensus != Consensus(),
+            # One voter is the official ranking, which the Methods page sets.
+            lambda study: study.consensus != Consensus() and len(study.consensus.voters) != 1,
             "Choose which methods vote, and how their votes are counted.",
         ),
     ],

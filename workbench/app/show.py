@@ -120,9 +120,10 @@ def chart(shown: Chart, key: str = "") -> None:
     st.vega_lite_chart(spec=spec, width="stretch")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<p class="wb wb-aside">{escape(shown.caption)}</p>')
-        for kind, draw in (("png", png_bytes), ("svg", svg_bytes), ("pdf", pdf_bytes)):
-            name = f"{key} {shown.title} {kind}"
-            download(kind.upper(), partial(draw, shown), f"chart.{kind}", name, type="tertiary")
+        with st.container(horizontal=True, width="content"):  # the buttons wrap as one
+            for kind, draw in (("png", png_bytes), ("svg", svg_bytes), ("pdf", pdf_bytes)):
+                name = f"{key} {shown.title} {kind}"
+                download(kind.upper(), partial(draw, shown), f"chart.{kind}", name, type="tertiary")
 
 
 def download(

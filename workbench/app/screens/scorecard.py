@@ -150,7 +150,7 @@ def scorecard_tab(typed: bool) -> None:
         )
         points = partial(csv_bytes, card.model.points_table())
         show.download("Table of points", points, "points.csv")
-        show.link("outcomes", "Check it, and find a cut-off")
+        show.link("outcomes", "Check it, and find a cut-off", icon=":material/arrow_forward:")
     with st.expander("Change the points by hand"):
         points_editor(card.model)
 
