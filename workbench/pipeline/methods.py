@@ -94,7 +94,7 @@ def _giving_way_to_levels(asked: list[str], study: Study) -> tuple[dict[str, str
     if passed_over:
         text = (
             f"Only ordinal-safe methods run, because the levels of {ordinal} have an order but no "
-            f"distances. Not run: {method_names(passed_over)}. Name one to run it all the same."
+            f"distances. Not run: {method_names(passed_over)}. Any that you choose still runs."
         )
         notes.append(Note(text, "levels"))
     if forced:

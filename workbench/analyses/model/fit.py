@@ -186,11 +186,12 @@ def _columns_used(result: Comparison, where: tuple[str, ...]) -> tuple[set[str],
 
 
 def _caveats(problem: Problem, method: str) -> list[str]:
-    notes = []
+    notes, name = [], find_method(method).name
     if ordinal := [each.name for each in problem.settings if each.is_ordinal]:
-        notes.append(f"In {method}, the levels of {listing(ordinal)} count as equally spaced.")
+        notes.append(f"In {name}, the levels of {listing(ordinal)} count as equally spaced.")
     if method == "pca" and not problem.has_equal_weights:
         notes.append(
-            "pca finds its own weights and ignores the study's. To keep those, fix uti instead."
+            "The PCA index finds its own weights and ignores the study's. To keep those, fix the "
+            "weighted sum instead."
         )
     return notes

@@ -164,8 +164,8 @@ def _from_data(problem: Problem, settings: Weighting) -> tuple[Floats, list[Note
     scheme = settings.scheme
     if problem.gaps is not None:
         raise NotApplicable(
-            f"The scheme '{scheme}' needs every cell, and the gap rule 'own-average' fills none."
-            " Choose a rule that fills gaps, or give the weights yourself.",
+            f"Weighting by {SCHEME_NAMES[scheme]} needs every cell, and the gap rule 'own-average'"
+            " fills none. Choose a rule that fills gaps, or give the weights yourself.",
             settings=["objects.gaps", "weighting.scheme"],
         )
     if scheme == "entropy":
@@ -174,16 +174,16 @@ def _from_data(problem: Problem, settings: Weighting) -> tuple[Floats, list[Note
         weights = _FROM_SCALED[scheme](problem.scaled, problem.row_weights)
     if not weights.any():
         raise NotApplicable(
-            f"The scheme '{scheme}' finds no criterion that varies among the rows that count."
-            " Choose another scheme, or other row weights.",
+            f"Weighting by {SCHEME_NAMES[scheme]} finds no criterion that varies among the rows"
+            " that count. Choose another scheme, or other row weights.",
             settings=["weighting.scheme"],
         )
-    notes = []
+    notes, weighting = [], f"the weighting by {SCHEME_NAMES[scheme]}"
     if levels := [each.name for each in problem.settings if each.is_ordinal]:
-        text = f"In the scheme '{scheme}', the levels of {listing(levels)} count as equally spaced."
+        text = f"In {weighting}, the levels of {listing(levels)} count as equally spaced."
         notes.append(_note(text))
     if problem.has_row_weights:
-        text = f"Row weights enter the scheme '{scheme}', and so every method that uses weights."
+        text = f"Row weights enter {weighting}, and so every method that uses weights."
         notes.append(_note(text))
     return weights, notes
 
