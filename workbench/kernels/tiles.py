@@ -138,11 +138,13 @@ def as_votes(coded: Coded, weights: Floats) -> Votes:
     if len(weights) == 1:
         most = np.iinfo(np.int16).max
         smallest = weights[weights > 0].min()
-        for multiple in range(1, int(min(100, smallest * most)) + 1):
-            steps = weights * (multiple / smallest)
+        multiples = np.arange(1, int(min(100, smallest * most)) + 1)
+        for tried in (multiples[:1], multiples[1:]):  # the first nearly always does, if any
+            steps = weights * (tried[:, None] / smallest)
             whole = np.rint(steps)
-            if np.abs(steps - whole).sum() <= 1e-14 * whole.sum():
-                return Votes(whole.astype(np.int16), 1 / float(whole.sum()), coded.codes.dtype)
+            fitting = whole[np.abs(steps - whole).sum(axis=1) <= 1e-14 * whole.sum(axis=1)][:1]
+            if len(fitting):
+                return Votes(fitting.astype(np.int16), 1 / float(fitting.sum()), coded.codes.dtype)
     return Votes(weights, 1.0, np.float64)
 
 

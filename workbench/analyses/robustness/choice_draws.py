@@ -17,8 +17,8 @@ from workbench.analyses.robustness.ranker import Ranked
 from workbench.analyses.robustness.uncertain_choices import Choices
 from workbench.analyses.robustness.weight_draws import BLOCK
 from workbench.arrays import Floats, Integers
-from workbench.core.comparison import CONSENSUS
 from workbench.core.prepared import Prepared
+from workbench.core.ranking import CONSENSUS
 from workbench.kernels.ranks import rank_scores
 from workbench.messages.errors import NotApplicable, PluginError, WorkbenchError
 from workbench.study.robustness import Source

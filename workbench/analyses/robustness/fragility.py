@@ -20,9 +20,10 @@ from workbench.analyses.robustness.run_time import (
 from workbench.analyses.robustness.settings import robustness_settings
 from workbench.analyses.robustness.what_if import WhatIf, study_without
 from workbench.arrays import Booleans, Floats, Integers
-from workbench.core.comparison import CONSENSUS, Comparison, whole_numbers
+from workbench.core.comparison import Comparison, whole_numbers
 from workbench.core.prepared import Prepared
 from workbench.core.problem import Problem
+from workbench.core.ranking import CONSENSUS
 from workbench.kernels.batch_swaps import swapped_pairs
 from workbench.messages.errors import PluginError, WorkbenchError
 from workbench.messages.notes import Note

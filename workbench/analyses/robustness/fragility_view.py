@@ -9,7 +9,8 @@ import pandas as pd
 
 from workbench.analyses.robustness.fragility import Fragility
 from workbench.analyses.robustness.wording import criterion_names, first_of, labels_of, under
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.wording import count, listing, nth
 from workbench.views.blocks import Block, Chart, Grid, Text, View
 from workbench.views.drawing import charts_of

@@ -21,7 +21,8 @@ from workbench.analyses.robustness.smallest_change import (
 )
 from workbench.analyses.robustness.tipping_view import changes_view, tipping_view
 from workbench.analyses.robustness.weight_runs import weight_run_seconds
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.errors import PluginError, StudyError, WorkbenchError
 from workbench.messages.wording import listing
 from workbench.study.robustness import PARTS, Part, Robustness

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from workbench.arrays import Booleans, Floats
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
 from workbench.core.method import Method
 from workbench.core.problem import Problem
+from workbench.core.ranking import CONSENSUS
 from workbench.core.registry import find_method, method_names
 from workbench.kernels.ranks import rank_scores
 from workbench.messages.errors import NotApplicable, PluginError, StudyError, WorkbenchError

@@ -14,7 +14,8 @@ from workbench.analyses.robustness.ranker import (
 )
 from workbench.analyses.robustness.weight_draws import BLOCK, WeightDraws, in_use, weight_draws
 from workbench.analyses.robustness.what_if import WhatIf
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.errors import (
     NotApplicable,
     PluginError,

@@ -17,8 +17,9 @@ import pandas as pd
 
 from workbench.analyses.robustness.ranker import Ranker
 from workbench.arrays import Floats, Integers
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
 from workbench.core.prepared import Prepared
+from workbench.core.ranking import CONSENSUS
 from workbench.core.readings import Readings
 from workbench.core.shaped import Shaped
 from workbench.expressions import columns_in, depends_on_other_rows

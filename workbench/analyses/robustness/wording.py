@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.study.criteria import Criterion, Group
 from workbench.views.blocks import distinct
 
