@@ -9,7 +9,8 @@ import streamlit as st
 from workbench.analyses.robustness.parts import ANALYSES
 from workbench.app import long_work, show
 from workbench.app.widgets import controlled, literal, workspace
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.study.robustness import SOURCES, USUAL_SPREAD, Part, Robustness
 from workbench.views.blocks import View
 

@@ -12,7 +12,8 @@ import pandas as pd
 from workbench.analyses.explain.requirements import reason_in_words
 from workbench.analyses.index.pillars import has_pillars, pillars
 from workbench.arrays import Floats
-from workbench.core.comparison import CONSENSUS, Comparison
+from workbench.core.comparison import Comparison
+from workbench.core.ranking import CONSENSUS
 from workbench.messages.errors import TableError
 from workbench.messages.wording import listing
 from workbench.pipeline.fit.reading import read_criteria, weighted_criteria
