@@ -239,6 +239,12 @@ def test_finished_draws_survive_a_reload_and_only_they_join_the_report(monkeypat
     assert "of 1,000 draws" not in words(shown(again))
 
 
+def test_large_jobs_are_allowed_on_the_page_that_their_refusal_links_to():
+    (place,) = remedies.places_of(["methods.allow_large"])
+    app = opened(place.screen, tab=place.tab)
+    assert study(app.checkbox("methods.allow_large").check().run()).methods.allow_large
+
+
 def test_short_work_opens_with_its_answer():
     assert "of 1,000 draws" in words(opened("robustness"))
 

@@ -3,7 +3,7 @@ import streamlit as st
 from workbench.analyses.methods.choosing import official_method
 from workbench.analyses.methods.view import details_view, method_view
 from workbench.app import method_form, parameter_widgets, show
-from workbench.app.widgets import button, choice, tabs, workspace
+from workbench.app.widgets import bound, button, choice, tabs, workspace
 from workbench.core.registry import list_methods
 from workbench.messages.errors import WorkbenchError
 from workbench.messages.wording import count
@@ -27,6 +27,8 @@ def choose() -> None:
     with right:
         method_form.official()
     method_form.table()
+    meaning = "Run methods and analyses that would be refused for the time that they take."
+    bound(st.checkbox, "Allow large jobs", "methods.allow_large", help=meaning)
     ranking = [key for key in running if key not in method_form.obstacles()]
     finding = f"{count(len(ranking), 'method')} rank the table, and their consensus counts."
     if official:
