@@ -22,8 +22,6 @@ from workbench.messages.wording import listing
 from workbench.study.study import Study
 from workbench.tables.table import Table, locate
 
-__all__ = ["CONSENSUS", "Comparison", "Contest", "Ranking", "whole_numbers"]
-
 
 @dataclass(frozen=True, eq=False)
 class Contest:
