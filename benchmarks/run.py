@@ -39,7 +39,7 @@ def print_rows(rows: Iterator[Row], every_case: bool) -> None:
                 row.case,
                 amount(row.ours, row.unit),
                 f"{row.peer}: {amount(row.theirs, row.unit)}",
-                f"{ratio(row):.3g}",
+                f"{ratio(row):,.0f}" if ratio(row) >= 100 else f"{ratio(row):.3g}",
                 f"{row.target:.2f}".rstrip("0").rstrip("."),
                 "met" if ratio(row) >= row.target else "**missed**",
             ]

@@ -64,6 +64,7 @@ def test_every_option_that_the_manual_names_exists():
 
     known = options(runpy.run_path(str(ROOT / "docs/generate.py"))["commands_page"]())
     known |= {"--help", "--host"}  # the second is Dask's
+    known |= options((ROOT / "benchmarks/run.py").read_text("utf-8"))
     for page in PAGES:
         assert options(page.read_text("utf-8")) <= known, page.name
 

@@ -100,7 +100,7 @@ def refusal(result: Comparison, seconds: float) -> str:
     quickest = min(costs, key=costs.__getitem__, default="")
     remedy = "Ask"
     if quickest and 10 * costs[quickest] < sum(costs.values()):
-        remedy = f"Examine a quick method, such as '{quickest}', ask"
+        remedy = f"Examine a quick method, such as {largest.name_of(quickest)} ('{quickest}'), ask"
     size = (
         count(len(result.groups), "group") if result.groups else count(largest.problem.n, "object")
     )
