@@ -173,15 +173,18 @@ class Visitor:
         field.fill(text)
         self.does(field.press, "Enter")
 
-    def edit_cell(self, across, row, text):
+    def edit_cell(self, across, row, text, within=None):
         """Type into the first table: `across` is a share of its width, and rows count from 0."""
-        grid = self.main.get_by_test_id("data-grid-canvas").first
+        grid = (within or self.main).get_by_test_id("data-grid-canvas").first
         editor = self.page.locator("#portal :is(input, textarea)")
-        while not editor.count():  # a table that is still being laid out misses the click
+        for _ in range(100):  # a table that is still being laid out misses the click
+            grid.scroll_into_view_if_needed()
             box = grid.bounding_box()
             place = box["x"] + across * box["width"], box["y"] + 52 + 35 * row
             self.page.mouse.dblclick(*place, delay=60)
             self.page.wait_for_timeout(250)
+            if editor.count():
+                break
         editor.fill(text)
         self.page.wait_for_timeout(150)
         return editor

@@ -15,11 +15,7 @@ def test_a_points_cell_typed_without_enter_is_used(visit, address, tmp_path):
 
     user.main.get_by_text("Change the points by hand").click()
     user.settle()
-    grid = user.main.get_by_test_id("stForm").get_by_test_id("stDataFrame")
-    grid.scroll_into_view_if_needed()
-    box = grid.bounding_box()
-    user.page.mouse.dblclick(box["x"] + box["width"] - 60, box["y"] + 88, delay=80)
-    user.page.locator("#portal textarea").fill("8,5")
+    user.edit_cell(0.93, 1, "8,5", within=user.main.get_by_test_id("stForm"))
     user.click("Use these points")
     saved = json.loads(user.download("Save the scorecard", tmp_path / "card.json").read_text())
     assert saved["points"][0]["points"] == 8.5

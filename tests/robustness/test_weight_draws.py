@@ -218,7 +218,7 @@ def test_progress_is_reported_and_can_interrupt():
 
 def test_very_long_work_is_refused_with_a_remedy():
     result = ranked(frame_of("random", 1500, 3))
-    with pytest.raises(wb.StudyError, match=r"about \d+ hours.*such as '(uti|sar)'"):
+    with pytest.raises(wb.StudyError, match=r"about \d+ hours.*such as [\w ]+ \('(uti|sar)'\)"):
         wb.robustness(result, draws=1_000_000)
 
 
