@@ -12,8 +12,9 @@ from workbench.study.shape import ShapeOptions
 from workbench.study.study import Study
 
 
-class Options(CriterionOptions, GapOptions, ShapeOptions, total=False):
-    weighting: str | Mapping[str, Any]
+class TableOptions(ShapeOptions, total=False):
+    """The keywords of `compare` that choose rows or give columns a role."""
+
     corrections: Iterable[tuple[str, str, str]]
     derive: Mapping[str, str]
     exclude: Iterable[str]
@@ -21,8 +22,13 @@ class Options(CriterionOptions, GapOptions, ShapeOptions, total=False):
     where: str | Sequence[str]
     by: str
     row_weights: str
-    period: str
     only: str
+    references: Mapping[str, Direction] | Sequence[str]
+
+
+class Options(CriterionOptions, GapOptions, TableOptions, total=False):
+    weighting: str | Mapping[str, Any]
+    period: str
     methods: str | Sequence[str]
     params: Mapping[str, Mapping[str, Any]]
     allow_large: bool
@@ -31,7 +37,6 @@ class Options(CriterionOptions, GapOptions, ShapeOptions, total=False):
     official: str
     method_weights: Mapping[str, float]
     ridge: float
-    references: Mapping[str, Direction] | Sequence[str]
     experts: Mapping[str, Any]
     outcome: Mapping[str, Any]
     scorecard: Mapping[str, Any]

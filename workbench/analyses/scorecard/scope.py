@@ -16,24 +16,9 @@ from workbench.pipeline.compare import read_and_shape
 from workbench.pipeline.select import select
 from workbench.pipeline.sources import Data
 from workbench.study.names import as_tuple
-from workbench.study.options import Options
-from workbench.study.shape import ShapeOptions
+from workbench.study.options import Options, TableOptions
 from workbench.study.study import Study
 from workbench.tables.table import Table
-
-
-class TableOptions(ShapeOptions, total=False):
-    """The keywords of `compare` that choose rows or give columns a role."""
-
-    corrections: Sequence[tuple[str, str, str]]
-    derive: Mapping[str, str]
-    exclude: Sequence[str]
-    keep: Mapping[str, Any]
-    where: str | Sequence[str]
-    by: str
-    only: str
-    row_weights: str
-    references: Mapping[str, str] | Sequence[str]
 
 
 class ClassOptions(TypedDict, total=False):
